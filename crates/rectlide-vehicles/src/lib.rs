@@ -1,0 +1,1 @@
+//! Collision guard, fleet simulation and trajectory audit.

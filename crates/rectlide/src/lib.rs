@@ -1,0 +1,1 @@
+//! Exact collision detection for 2D rectangles.
