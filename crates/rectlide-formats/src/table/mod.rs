@@ -1,0 +1,180 @@
+//! Streams CSV as spreadsheets and people write it, in constant memory.
+//!
+//! ```
+//! use rectlide_formats::table::{Field, Table};
+//!
+//! const FIELDS: [Field; 2] = [Field::text(&["id"]), Field::number(&["width", "ancho"])];
+//! let csv = "Plan\n\nID;Ancho (mm)\nshelf;1,5\n";
+//! let mut table = Table::open("plan.csv", csv.as_bytes(), &FIELDS, None)?;
+//! let (id, width) = (table.require(0, "id")?, table.require(1, "width")?);
+//! assert_eq!(width.unit.as_deref(), Some("mm"));
+//! while let Some(row) = table.next_row()? {
+//!     assert_eq!((&*row.text(&id)?, row.number(&width)?), ("shelf", 1.5));
+//! }
+//! # Ok::<(), rectlide_formats::Error>(())
+//! ```
+
+mod dialect;
+mod header;
+mod number;
+mod records;
+pub mod unit;
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{BufReader, Read};
+
+pub use header::{Column, Field, Header, Schema, normalize};
+pub use number::{Decimal, NumberStyle};
+
+use crate::{Error, Result, escape, text};
+use dialect::Dialect;
+use records::{Record, Records};
+
+/// A CSV file, positioned after its header.
+pub struct Table<'a> {
+    file: String,
+    dialect: Dialect,
+    records: Records<BufReader<Box<dyn Read + Send + 'a>>>,
+    first_short_row: Option<u64>,
+}
+
+impl<'a> Table<'a> {
+    /// Finds the header that best matches `fields`. `file` names the source in messages.
+    pub fn open(
+        file: &str,
+        source: impl Read + Send + 'a,
+        fields: &[Field],
+        decimal: Option<Decimal>,
+    ) -> Result<Self> {
+        let (head, source) = text::decoding(source)
+            .and_then(|source| text::peek(source, text::HEAD_BYTES))
+            .map_err(|error| Error::new(file, error))?;
+        let mut dialect = Dialect::learn(file, &head, fields)?;
+        if decimal.is_some() {
+            dialect.numbers = NumberStyle::new(decimal);
+        }
+        let source: Box<dyn Read + Send> = Box::new(source);
+        let mut table = Self {
+            file: file.to_owned(),
+            records: Records::new(BufReader::with_capacity(1 << 16, source), dialect.separator),
+            dialect,
+            first_short_row: None,
+        };
+        for _ in 0..table.dialect.rows_before_data {
+            table.advance()?;
+        }
+        Ok(table)
+    }
+
+    /// The column of each of the fields given to [`Table::open`].
+    pub fn columns(&self) -> &[Option<Column>] {
+        &self.dialect.header.columns
+    }
+
+    /// The column of `fields[field]`, or an error that says `what` is missing.
+    pub fn require(&self, field: usize, what: &str) -> Result<Column> {
+        let column = self.columns()[field].clone();
+        column.ok_or_else(|| self.header_error(format!("no column for {what}")))
+    }
+
+    /// An error at the header, which lists the columns there are.
+    pub fn header_error(&self, message: impl Display) -> Error {
+        Error::new(&self.file, message)
+            .at_line(self.dialect.header_line)
+            .with_value(&self.dialect.titles.join(", "))
+    }
+
+    /// What the user should know about the rows read so far.
+    pub fn warning(&self) -> Option<String> {
+        let message = "the row has fewer cells than the header; the last ones were taken as empty";
+        let at_line = |line| Error::new(&self.file, message).at_line(line).to_string();
+        self.first_short_row.map(at_line)
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        self.records
+            .advance()
+            .map_err(|error| Error::new(&self.file, error).at_line(self.records.current().line))
+    }
+
+    /// The next row that is not empty.
+    #[inline]
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        if !self.advance()? {
+            return Ok(None);
+        }
+        let record = self.records.current();
+        let titles = &self.dialect.titles;
+        if !record.is_empty_from(titles.len()) {
+            let message = format!(
+                "the row has {} cells and the header {}; \
+                 put quotes around any value with a separator or decimal comma in it",
+                record.len,
+                titles.len()
+            );
+            return Err(Error::new(&self.file, message).at_line(record.line));
+        }
+        if self.first_short_row.is_none() && titles.iter().skip(record.len).any(|t| !t.is_empty()) {
+            self.first_short_row = Some(record.line);
+        }
+        Ok(Some(Row {
+            file: &self.file,
+            record,
+            numbers: self.dialect.numbers,
+        }))
+    }
+}
+
+/// One row of a [`Table`].
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    file: &'a str,
+    record: &'a Record,
+    numbers: NumberStyle,
+}
+
+impl<'a> Row<'a> {
+    /// The line the row starts on, from 1.
+    pub fn line(&self) -> u64 {
+        self.record.line
+    }
+
+    /// The cell's bytes, trimmed.
+    #[inline]
+    pub fn bytes(&self, column: &Column) -> &'a [u8] {
+        self.record.cell(column.index)
+    }
+
+    /// The cell's text, trimmed, and with the escaping of our own CSV output undone.
+    #[inline]
+    pub fn text(&self, column: &Column) -> Result<Cow<'a, str>> {
+        match std::str::from_utf8(self.bytes(column)) {
+            Ok(text) => Ok(escape::undo_csv(text.trim())),
+            Err(_) => Err(self.error(column, "unreadable characters; save the file as UTF-8")),
+        }
+    }
+
+    /// The finite number in the cell.
+    #[inline]
+    pub fn number(&self, column: &Column) -> Result<f64> {
+        let parsed = self.numbers.parse(self.bytes(column));
+        parsed.map_err(|expected| self.error(column, expected))
+    }
+
+    /// The finite number in the cell, unless it is empty or the file has no such column.
+    #[inline]
+    pub fn optional_number(&self, column: Option<&Column>) -> Result<Option<f64>> {
+        let filled = column.filter(|column| !self.bytes(column).is_empty());
+        filled.map(|column| self.number(column)).transpose()
+    }
+
+    /// An error that names the file, line, column and value.
+    #[cold]
+    pub fn error(&self, column: &Column, message: impl Display) -> Error {
+        Error::new(self.file, message)
+            .at_line(self.line())
+            .in_column(&column.title)
+            .with_value(&String::from_utf8_lossy(self.bytes(column)))
+    }
+}

@@ -1,0 +1,1 @@
+//! Fleet scenarios, trajectory logs and their reports.
