@@ -1,1 +1,110 @@
-//! The `rectlide` command.
+//! The `rectlide` command. This library has no public interface.
+
+// Until every command has landed.
+#![allow(dead_code)]
+
+mod global;
+mod input;
+mod output;
+mod progress;
+mod values;
+mod vehicles;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{CommandFactory, Parser, Subcommand};
+use rectlide_formats::escape;
+
+use global::Global;
+
+/// Exact collisions between 2D rectangles, aligned or rotated.
+#[derive(Parser)]
+#[command(
+    name = "rectlide",
+    bin_name = "rectlide",
+    version,
+    max_term_width = 100
+)]
+#[command(after_help = "Exit status: 0 it ran, 1 --check found a collision, 2 bad input or usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Vehicles(vehicles::Command),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will load the script
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command that ran ended; the value is the exit status.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Done = 0,
+    CheckFailed = 1,
+}
+
+impl Outcome {
+    fn of_check(check: bool, collided: bool) -> Self {
+        if check && collided {
+            Self::CheckFailed
+        } else {
+            Self::Done
+        }
+    }
+}
+
+const BAD_INPUT: u8 = 2;
+
+/// Runs the command line `args`, whose first item is the program's name, and gives the exit status.
+#[doc(hidden)]
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { BAD_INPUT } else { 0 };
+        }
+    };
+    match run_on_threads(cli) {
+        Ok(outcome) => outcome as u8,
+        Err(error) => {
+            tell("error", &format!("{error:#}"));
+            BAD_INPUT
+        }
+    }
+}
+
+fn run_on_threads(Cli { command, global }: Cli) -> anyhow::Result<Outcome> {
+    // A pool of its own, since a host program may call `run` again with another count.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(global.threads.map_or(0, usize::from))
+        .build()?;
+    pool.install(|| match command {
+        Command::Vehicles(command) => vehicles::run(command, &global),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "rectlide", &mut script);
+            global.write(|out| out.write_all(&script))?;
+            Ok(Outcome::Done)
+        }
+    })
+}
+
+/// Prints a warning on standard error.
+fn warn(message: &str) {
+    tell("warning", message);
+}
+
+fn tell(kind: &str, message: &str) {
+    // There is nowhere left to report a closed standard error.
+    let _ = writeln!(io::stderr(), "{kind}: {}", escape::terminal(message));
+}

@@ -1,0 +1,91 @@
+//! Output files that are replaced whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+/// Collects a file's new contents. Dropped without [`OutputFile::commit`], it changes nothing.
+pub struct OutputFile {
+    path: PathBuf,
+    /// Has no name, so that even a killed process leaves nothing behind.
+    draft: BufWriter<File>,
+}
+
+fn folder_of(path: &Path) -> &Path {
+    let parent = path.parent().filter(|parent| *parent != Path::new(""));
+    parent.unwrap_or(Path::new("."))
+}
+
+/// A device or a named pipe, which must be written to and never replaced.
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    // The kind alone, because the full text may name a temporary file.
+    let message = match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+        kind => kind.to_string(),
+    };
+    io::Error::other(format!("cannot write {}: {message}", path.display()))
+}
+
+impl OutputFile {
+    /// Call this before long work, so that a wrong path is reported at once.
+    pub fn create(path: &Path) -> Result<Self> {
+        let draft = if path.is_dir() {
+            Err(io::ErrorKind::IsADirectory.into())
+        } else if is_special(path) {
+            tempfile::tempfile()
+        } else {
+            tempfile::tempfile_in(folder_of(path))
+        };
+        let draft = draft.map_err(|error| cannot_write(path, &error))?;
+        Ok(Self {
+            path: path.to_owned(),
+            draft: BufWriter::with_capacity(1 << 16, draft),
+        })
+    }
+
+    /// For a flag such as `--svg` that may not have been given.
+    pub fn optional(path: Option<&Path>) -> Result<Option<Self>> {
+        path.map(Self::create).transpose()
+    }
+
+    /// Puts the new contents in place.
+    pub fn commit(mut self) -> Result<()> {
+        Ok(self.replace().map_err(|e| cannot_write(&self.path, &e))?)
+    }
+
+    fn replace(&mut self) -> io::Result<()> {
+        self.draft.rewind()?;
+        let draft = self.draft.get_mut();
+        if is_special(&self.path) {
+            return io::copy(draft, &mut File::create(&self.path)?).map(drop);
+        }
+        // Write through a symbolic link, not over it.
+        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
+        let mut copy =
+            tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&target) {
+            copy.as_file().set_permissions(old.permissions())?;
+        }
+        io::copy(draft, copy.as_file_mut())?;
+        copy.as_file().sync_data()?;
+        copy.persist(target)?;
+        Ok(())
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.draft.write(bytes);
+        written.map_err(|error| cannot_write(&self.path, &error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.flush().map_err(|e| cannot_write(&self.path, &e))
+    }
+}
