@@ -1,0 +1,127 @@
+use core::fmt;
+
+use crate::math::{Scalar, Vec2};
+
+/// Why a call was refused. Nothing was changed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN, infinite, or outside what its argument allows.
+    #[non_exhaustive]
+    OutOfRange {
+        /// The argument, such as `width`.
+        name: &'static str,
+        /// What was given.
+        value: f64,
+        /// The least value allowed.
+        min: f64,
+        /// The greatest value allowed.
+        max: f64,
+    },
+    /// A direction is zero or not finite.
+    #[non_exhaustive]
+    NoDirection {
+        /// The argument, such as `axis`.
+        name: &'static str,
+    },
+    /// Two batches differ in length.
+    LengthMismatch {
+        /// The length of the first.
+        a: usize,
+        /// The length of the second.
+        b: usize,
+    },
+    /// There are more boxes than a search or a world can number.
+    TooManyBoxes {
+        /// The most it takes.
+        limit: usize,
+    },
+    /// A search found more pairs than its `max_pairs`.
+    TooManyPairs {
+        /// The limit in force.
+        limit: usize,
+    },
+    /// The handle's body has been removed.
+    StaleHandle,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::OutOfRange {
+                name,
+                value,
+                min,
+                max,
+            } => {
+                let [value, min, max] = [value, min, max].map(Short);
+                write!(
+                    f,
+                    "{name} is {value}; expected a number from {min} to {max}"
+                )
+            }
+            Self::NoDirection { name } => write!(f, "{name} must be finite and not zero"),
+            Self::LengthMismatch { a, b } => {
+                write!(f, "the batches hold {a} and {b} boxes; they must be equal")
+            }
+            Self::TooManyBoxes { limit } => write!(f, "there are more than {limit} boxes"),
+            Self::TooManyPairs { limit } => {
+                write!(f, "there are more than {limit} pairs (max_pairs)")
+            }
+            Self::StaleHandle => f.write_str("the handle's body is not in this world any more"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// Shows very large and very small numbers with an exponent.
+struct Short(f64);
+
+impl fmt::Display for Short {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 == 0.0 || (1e-5..1e6).contains(&self.0.abs()) {
+            write!(f, "{}", self.0)
+        } else {
+            write!(f, "{:e}", self.0)
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn check<T: Scalar>(name: &'static str, value: T, min: T, max: T) -> Result<T, Error> {
+    if min <= value && value <= max {
+        return Ok(value);
+    }
+    Err(Error::OutOfRange {
+        name,
+        value: value.to_f64(),
+        min: min.to_f64(),
+        max: max.to_f64(),
+    })
+}
+
+#[inline(always)]
+pub(crate) fn check_length<T: Scalar>(name: &'static str, value: T) -> Result<T, Error> {
+    check(name, value, T::ZERO, T::LIMIT)
+}
+
+#[inline(always)]
+pub(crate) fn check_number<T: Scalar>(name: &'static str, value: T) -> Result<T, Error> {
+    check(name, value, -T::LIMIT, T::LIMIT)
+}
+
+#[inline(always)]
+pub(crate) fn check_vector<T: Scalar>(
+    name: &'static str,
+    vector: impl Into<Vec2<T>>,
+) -> Result<Vec2<T>, Error> {
+    let Vec2 { x, y } = vector.into();
+    Ok(Vec2::new(check_number(name, x)?, check_number(name, y)?))
+}
+
+#[inline(always)]
+pub(crate) fn check_size<T: Scalar>(size: impl Into<Vec2<T>>) -> Result<Vec2<T>, Error> {
+    let Vec2 { x, y } = size.into();
+    Ok(Vec2::new(check_length("width", x)?, check_length("height", y)?) + Vec2::ZERO)
+}

@@ -1,0 +1,238 @@
+use super::exact::ExactPair;
+use super::frame::{Frame, least_axis, rounding_bound};
+use super::points::FaceView;
+use super::relation::least_sign;
+use super::{Contact, Policy, Relation, Touch};
+use crate::error::{Error, check_vector};
+use crate::math::{Scalar, Vec2};
+use crate::shape::{Rect, Shape};
+
+/// When and where two moving boxes meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact<T = f64> {
+    /// The fraction of the move, from 0 to 1.
+    pub time: T,
+    /// A unit vector from A towards B, across the face that is hit.
+    pub normal: Vec2<T>,
+    /// The world position of the impact: the corner, or the middle of a flush edge.
+    pub point: Vec2<T>,
+    /// The fraction at which a straight move would come out again, if it does by the end.
+    pub exit: Option<T>,
+    /// The contact, if the boxes already overlap at the start. `time` is then 0.
+    pub start: Option<Contact<T>>,
+}
+
+/// The first impact of two boxes that move in straight lines, in closed form.
+///
+/// It is a hit only if the penetration becomes positive, or the move crosses a box with no
+/// thickness: sliding along a face, leaving one and brushing a corner are not. Whether there is a
+/// hit is exact for the stored numbers; its time and place are rounded.
+///
+/// ```
+/// use rectlide::{Aabb, cast};
+/// let bullet = Aabb::from_center_size([0.0, 0.0], [2.0, 2.0])?;
+/// let wall = Aabb::new([251.0, -50.0], [251.01, 50.0])?;
+/// let hit = cast(&bullet, [1000.0, 0.0], &wall, [0.0, 0.0])?.unwrap();
+/// assert_eq!(hit.time, 0.25);
+/// # Ok::<(), rectlide::Error>(())
+/// ```
+///
+/// # Errors
+/// If a move is NaN or past [`Scalar::LIMIT`].
+#[inline]
+pub fn cast<T: Scalar>(
+    a: &impl Shape<T>,
+    move_a: impl Into<Vec2<T>>,
+    b: &impl Shape<T>,
+    move_b: impl Into<Vec2<T>>,
+) -> Result<Option<Impact<T>>, Error> {
+    Policy::new(Touch::Exclude).cast(a, move_a, b, move_b)
+}
+
+impl<T: Scalar> Policy<T> {
+    /// [`cast`]. Under [`Touch::Include`] the first touch is a hit, even at the start.
+    ///
+    /// # Errors
+    /// If a move is NaN or past [`Scalar::LIMIT`].
+    #[inline(always)]
+    pub fn cast(
+        self,
+        a: &impl Shape<T>,
+        move_a: impl Into<Vec2<T>>,
+        b: &impl Shape<T>,
+        move_b: impl Into<Vec2<T>>,
+    ) -> Result<Option<Impact<T>>, Error> {
+        let moves = [
+            check_vector("move_a", move_a)?,
+            check_vector("move_b", move_b)?,
+        ];
+        Ok(self.cast_valid(a, b, moves))
+    }
+
+    #[inline(always)]
+    pub(crate) fn cast_valid(
+        self,
+        a: &impl Shape<T>,
+        b: &impl Shape<T>,
+        moves: [Vec2<T>; 2],
+    ) -> Option<Impact<T>> {
+        let path = Path::new(a.rect(), b.rect(), moves);
+        let slack = self.widened(path.error_bound(), a.rect(), b.rect());
+        let depths = path.depths();
+        let [on_a_x, on_a_y, on_b_x, on_b_y, across] = depths;
+        let on_faces = on_a_x.lesser(on_a_y).lesser(on_b_x.lesser(on_b_y));
+        let across_slack = slack * path.travel.taxicab() + T::TINY;
+        if (on_faces < -slack) | (across < -across_slack) {
+            return None;
+        }
+        let clear = (on_faces > slack) & (across > across_slack);
+        if !clear && !self.counts(self.close_path_relation(a.rect(), b.rect(), moves)) {
+            return None;
+        }
+        if path.frame.least_depth() >= -slack {
+            return Some(self.impact_near_start(a.rect(), b.rect(), moves));
+        }
+        Some(path.impact(a.center(), moves[0], slack))
+    }
+
+    /// How A lies to everything that B covers on its way.
+    #[cold]
+    #[inline(never)]
+    fn close_path_relation(self, a: Rect<T>, b: Rect<T>, moves: [Vec2<T>; 2]) -> Relation {
+        if moves[0] == moves[1] {
+            return self.relation(&a, &b);
+        }
+        let path = Path::new(a, b, moves);
+        let depths = path.depths();
+        let slack = self.slack(a, b);
+        if slack > T::ZERO {
+            let across = depths[4] / path.travel.length().greater(T::TINY);
+            let least = depths[..4]
+                .iter()
+                .fold(across, |least, depth| least.lesser(*depth));
+            let slack = slack + self.relative * (moves[0].largest() + moves[1].largest());
+            if least.magnitude() <= slack {
+                return Relation::Touching;
+            }
+        }
+        let mut errors = [path.error_bound(); 5];
+        errors[4] = errors[4] * path.travel.taxicab() + T::TINY;
+        let exact = ExactPair::new(a, b).moving(moves[0], moves[1]);
+        Relation::from_depth_sign(least_sign(depths, errors, |axis| exact.depth_sign(axis)))
+    }
+
+    /// The impact of a pair that is known to hit, and may already meet.
+    #[inline(never)]
+    fn impact_near_start(self, a: Rect<T>, b: Rect<T>, moves: [Vec2<T>; 2]) -> Impact<T> {
+        let path = Path::new(a, b, moves);
+        let slack = self.widened(path.error_bound(), a, b);
+        match self.impact_at_start(a, b) {
+            Some(impact) => Impact {
+                exit: path.exit(&path.speeds(), T::ZERO, slack),
+                ..impact
+            },
+            None => path.impact(a.center(), moves[0], slack),
+        }
+    }
+
+    /// The impact at time zero, if the boxes collide where they stand.
+    pub(super) fn impact_at_start(self, a: Rect<T>, b: Rect<T>) -> Option<Impact<T>> {
+        let found = self.contact_points(&a, &b)?;
+        let points = found.points();
+        Some(Impact {
+            time: T::ZERO,
+            normal: found.contact.normal,
+            point: (points[0] + points[points.len() - 1]) * T::HALF,
+            exit: None,
+            start: Some(found.contact).filter(|start| start.relation == Relation::Overlapping),
+        })
+    }
+}
+
+/// B's straight path relative to A.
+struct Path<T> {
+    frame: Frame<T>,
+    travel: Vec2<T>,
+}
+
+impl<T: Scalar> Path<T> {
+    #[inline(always)]
+    fn new(a: Rect<T>, b: Rect<T>, [move_a, move_b]: [Vec2<T>; 2]) -> Self {
+        Self {
+            frame: Frame::new(a, b),
+            travel: move_b - move_a,
+        }
+    }
+
+    /// The terms of the bound for still boxes, with the offset and the travel among them.
+    #[inline(always)]
+    fn error_bound(&self) -> T {
+        rounding_bound(self.frame.extent() + self.frame.offset.taxicab() + self.travel.taxicab())
+    }
+
+    #[inline(always)]
+    fn speeds(&self) -> [T; 4] {
+        self.frame.along_axes(self.travel)
+    }
+
+    /// B covers a convex shape whose faces are its own and two along the travel. So the boxes'
+    /// four axes and one across the travel decide the hit. The last is scaled by the travel.
+    #[inline(always)]
+    fn depths(&self) -> [T; 5] {
+        let frame = &self.frame;
+        let (radii, speeds) = (frame.radii(), self.speeds());
+        let middle = frame.along_axes(frame.offset + self.travel * T::HALF);
+        let on = |k: usize| radii[k] + speeds[k].magnitude() * T::HALF - middle[k].magnitude();
+        let width = frame.half_a.dot(Vec2::new(speeds[1], speeds[0]).abs())
+            + frame.half_b.dot(Vec2::new(speeds[3], speeds[2]).abs());
+        let across = width - self.travel.cross(frame.offset).magnitude();
+        [on(0), on(1), on(2), on(3), across]
+    }
+
+    /// On each axis, how far B has to go before its centre is level with A's.
+    #[inline(always)]
+    fn leads(&self, speeds: &[T; 4]) -> [T; 4] {
+        let offsets = self.frame.along_axes(self.frame.offset);
+        core::array::from_fn(|k| offsets[k] * T::ONE.with_sign_of(-speeds[k]))
+    }
+
+    #[inline(always)]
+    fn exit(&self, speeds: &[T; 4], entry: T, slack: T) -> Option<T> {
+        let (radii, leads) = (self.frame.radii(), self.leads(speeds));
+        let [p, q, r, s]: [T; 4] = core::array::from_fn(|k| {
+            let (speed, way) = (speeds[k].magnitude(), leads[k] + radii[k]);
+            T::choose(speed > slack, way / speed, T::INFINITY)
+        });
+        let exit = p.lesser(q).lesser(r.lesser(s)).greater(entry);
+        (exit <= T::ONE).then_some(exit)
+    }
+
+    /// The impact is where the last gap closes.
+    #[inline(always)]
+    fn impact(&self, center_a: Vec2<T>, move_a: Vec2<T>, slack: T) -> Impact<T> {
+        let speeds = self.speeds();
+        let (radii, leads) = (self.frame.radii(), self.leads(&speeds));
+        let earliness: [T; 4] = core::array::from_fn(|k| {
+            let (speed, gap) = (speeds[k].magnitude(), leads[k] - radii[k]);
+            // A gap within the slack is closed already: over a tiny speed it would be noise.
+            let gap = T::choose(gap > slack, gap, gap.lesser(T::ZERO));
+            T::choose(speed > T::ZERO, (T::ZERO - gap) / speed, T::INFINITY)
+        });
+        let axis = least_axis(earliness);
+        let time = (T::ZERO - earliness[axis]).between(T::ZERO, T::ONE);
+        let normal = self.frame.axes()[axis] * T::ONE.with_sign_of(-speeds[axis]) + Vec2::ZERO;
+        let frame = Frame {
+            offset: self.frame.offset + self.travel * time,
+            ..self.frame
+        };
+        let point = FaceView::new(&frame, axis, normal).meeting_point(slack);
+        Impact {
+            time,
+            normal,
+            point: center_a + (move_a * time + point),
+            exit: self.exit(&speeds, time, slack),
+            start: None,
+        }
+    }
+}

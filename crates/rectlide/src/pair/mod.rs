@@ -1,0 +1,31 @@
+//! Questions about two boxes, one to a file. Nothing here allocates.
+
+mod area;
+mod axes;
+mod cast;
+mod contact;
+mod contain;
+mod distance;
+mod exact;
+mod frame;
+mod motion;
+mod points;
+mod policy;
+mod ray;
+mod relation;
+mod sweep;
+
+pub use area::{Polygon, intersection, intersection_area, iou};
+pub use axes::{AxisProjection, axes};
+pub use cast::{Impact, cast};
+pub use contact::{Contact, contact};
+pub use contain::{clamp_inside, contains, contains_point};
+pub use distance::{ClosestPoints, closest_points, distance};
+#[cfg(feature = "alloc")]
+pub(crate) use frame::{FILTER_BOUND, Frame};
+pub use motion::{Motion, Substeps, substeps, swept_bounds};
+pub use points::{ContactPoints, contact_points};
+pub use policy::{Policy, Tolerance, Touch};
+pub use ray::{Ray, RayHit, raycast};
+pub use relation::{Relation, overlaps, relation};
+pub use sweep::{Sweep, SweepOptions, sweep};

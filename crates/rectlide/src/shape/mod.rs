@@ -1,0 +1,94 @@
+//! The boxes and their validation.
+
+mod aabb;
+mod obb;
+mod rect;
+#[cfg(feature = "serde")]
+mod stored;
+
+pub use aabb::Aabb;
+pub use obb::Obb;
+pub use rect::Rect;
+
+use crate::error::Error;
+use crate::math::{Interval, Scalar, Vec2};
+
+mod sealed {
+    pub trait Sealed {}
+    impl<T> Sealed for super::Aabb<T> {}
+    impl<T> Sealed for super::Obb<T> {}
+    impl<T> Sealed for super::Rect<T> {}
+}
+
+/// An [`Aabb`], an [`Obb`] or a [`Rect`]. Every query takes any mix of them. Sealed.
+pub trait Shape<T: Scalar = f64>: sealed::Sealed + Copy + Send + Sync {
+    /// The same box, exactly, as the type that holds either kind.
+    fn rect(&self) -> Rect<T>;
+
+    /// The box moved by `offset`.
+    ///
+    /// # Errors
+    /// If it would leave the range of coordinates.
+    fn translated(&self, offset: impl Into<Vec2<T>>) -> Result<Self, Error>;
+
+    /// The centre.
+    #[inline]
+    fn center(&self) -> Vec2<T> {
+        self.rect().to_obb().center()
+    }
+
+    /// Full width and height, along the box's own axes.
+    #[inline]
+    fn size(&self) -> Vec2<T> {
+        self.rect().to_obb().size()
+    }
+
+    /// The unit vector along the width.
+    #[inline]
+    fn axis(&self) -> Vec2<T> {
+        self.rect().to_obb().axis()
+    }
+
+    /// Radians from +x towards +y, from -π to π.
+    fn angle(&self) -> T {
+        self.rect().to_obb().angle()
+    }
+
+    /// The enclosing aligned box, rounded outward.
+    #[inline]
+    fn bounds(&self) -> Aabb<T> {
+        match self.rect() {
+            Rect::Aligned(aabb) => aabb,
+            Rect::Oriented(obb) => obb.enclosing(),
+        }
+    }
+
+    /// The corners, turning from +x towards +y, from the box's own minimum corner.
+    #[inline]
+    fn corners(&self) -> [Vec2<T>; 4] {
+        match self.rect() {
+            Rect::Aligned(Aabb { min, max }) => {
+                [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
+            }
+            Rect::Oriented(obb) => corner_offsets(obb.half, obb.axis).map(|at| obb.center + at),
+        }
+    }
+
+    /// The range of `axis · p` over the box's points `p`: its shadow, if `axis` is a unit vector.
+    fn project(&self, axis: impl Into<Vec2<T>>) -> Interval<T> {
+        let axis = axis.into();
+        let [a, b, c, d] = self.corners().map(|corner| corner.dot(axis));
+        Interval::new(
+            a.lesser(b).lesser(c.lesser(d)),
+            a.greater(b).greater(c.greater(d)),
+        )
+    }
+}
+
+/// The corners relative to the centre, in the order of [`Shape::corners`].
+#[inline(always)]
+pub(crate) fn corner_offsets<T: Scalar>(half: Vec2<T>, axis: Vec2<T>) -> [Vec2<T>; 4] {
+    let (along, across) = (axis * half.x, axis.perp() * half.y);
+    let (diagonal, other) = (along + across, along - across);
+    [-diagonal, other, diagonal, -other]
+}

@@ -1,0 +1,5 @@
+//! Bodies behind handles: updates, queries, contact events and stepping.
+
+mod body;
+
+pub use body::{BodyKind, Face, Layers};
