@@ -1,12 +1,33 @@
 //! Readers and writers for rectlide: scenes, levels, layouts, logs and reports.
 //!
 //! Readers take bytes and a name for their messages, so they work without a file system.
+//!
+//! ```
+//! use rectlide_formats::{Disk, ReadOptions, read_scene};
+//!
+//! let csv = "id,x,y,width,height\nshelf,0,0,4,4\npallet,3,1,3,2\n";
+//! let scene = read_scene("plan.csv", csv.as_bytes(), &Disk, &ReadOptions::default())?;
+//! assert_eq!(scene.ids.get(1), "pallet");
+//! assert!(rectlide::overlaps(&scene.shapes[0], &scene.shapes[1]));
+//! # Ok::<(), rectlide_formats::Error>(())
+//! ```
 
 mod error;
 #[doc(hidden)]
 pub mod escape;
+mod layout;
+mod level;
+mod merge;
+mod options;
+#[doc(hidden)]
+pub mod picture;
+mod read;
+#[doc(hidden)]
+pub mod replay;
 #[doc(hidden)]
 pub mod report;
+mod scene;
+mod side_files;
 #[doc(hidden)]
 pub mod table;
 #[doc(hidden)]
@@ -14,4 +35,10 @@ pub mod text;
 pub mod vehicles;
 
 pub use error::{Error, Result};
+pub use layout::Grid;
+pub use level::Solid;
+pub use options::{Anchor, ReadOptions};
+pub use read::{open_scene, read_scene};
+pub use scene::{Attributes, Ids, Scene};
+pub use side_files::{Disk, SideFiles};
 pub use table::Decimal;

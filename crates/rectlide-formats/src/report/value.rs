@@ -37,7 +37,7 @@ impl Column {
 }
 
 /// What a cell of a report holds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'a> {
     /// Does not apply: an empty cell, and no key in JSON.
     Absent,

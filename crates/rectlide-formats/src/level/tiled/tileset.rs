@@ -1,0 +1,226 @@
+//! Tilesets, and where a placed tile's shapes end up.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use rectlide::Vec2;
+
+use super::{Reader, parse};
+use crate::level::figure::Figure;
+use crate::level::node::Node;
+use crate::level::select::Traits;
+use crate::{Result, side_files};
+
+const FLIP_X: u32 = 1 << 31;
+const FLIP_Y: u32 = 1 << 30;
+const FLIP_DIAGONAL: u32 = 1 << 29;
+/// The fourth flag turns hexagons, and may be left over in any map.
+const TILE_BITS: u32 = (1 << 28) - 1;
+
+struct Tile {
+    size: Vec2,
+    /// Its collision shapes or, without any, all of it; from its top left corner.
+    figures: Vec<(Figure, Traits)>,
+}
+
+impl Tile {
+    fn whole(size: Vec2, traits: Traits) -> Self {
+        let figures = vec![(Figure::rectangle(size), traits)];
+        Self { size, figures }
+    }
+}
+
+pub(super) struct Tileset {
+    described: HashMap<u32, Tile>,
+    plain: Tile,
+    offset: Vec2,
+    /// The point of a tile object that is at its position, in parts of its size.
+    alignment: Vec2,
+    fills_the_cell: bool,
+    keeps_aspect: bool,
+}
+
+/// The tilesets of a map or template, by their first gid in rising order.
+#[derive(Default)]
+pub(super) struct Tilesets(Vec<(u32, Rc<Tileset>)>);
+
+impl Tilesets {
+    /// None for an empty cell.
+    pub fn stamp(&self, user: Node, gid: u32) -> Result<Option<Stamp>> {
+        let number = gid & TILE_BITS;
+        if number == 0 {
+            return Ok(None);
+        }
+        let before = self.0.partition_point(|entry| entry.0 <= number);
+        let (first, tileset) = (self.0[..before].last())
+            .ok_or_else(|| user.error(format!("no tileset has tile {number}")))?;
+        Ok(Some(Stamp {
+            tileset: tileset.clone(),
+            id: number - first,
+            gid,
+        }))
+    }
+}
+
+/// A tile with its flips.
+#[derive(Clone)]
+pub(super) struct Stamp {
+    tileset: Rc<Tileset>,
+    id: u32,
+    gid: u32,
+}
+
+fn times(a: Vec2, b: Vec2) -> Vec2 {
+    Vec2::new(a.x * b.x, a.y * b.y)
+}
+
+impl Stamp {
+    fn tile(&self) -> &Tile {
+        (self.tileset.described.get(&self.id)).unwrap_or(&self.tileset.plain)
+    }
+
+    /// From the top left corner of a cell. A larger tile grows up and to the right.
+    pub fn in_cell(&self, cell: Vec2) -> impl Iterator<Item = (Figure, Traits)> {
+        let size = match self.tileset.fills_the_cell {
+            true => cell,
+            false => self.tile().size,
+        };
+        self.drawn(size, Vec2::new(0.0, cell.y))
+    }
+
+    /// From the position of a tile object, before its rotation.
+    pub fn as_object(&self, size: [Option<f64>; 2]) -> impl Iterator<Item = (Figure, Traits)> {
+        let own = self.tile().size;
+        let [width, height] = size.map(|side| side.filter(|&side| side != 0.0));
+        let size = Vec2::new(width.unwrap_or(own.x), height.unwrap_or(own.y));
+        let bottom_left = Vec2::new(0.0, size.y) - times(self.tileset.alignment, size);
+        self.drawn(size, bottom_left)
+    }
+
+    fn drawn(&self, size: Vec2, bottom_left: Vec2) -> impl Iterator<Item = (Figure, Traits)> {
+        let (tile, gid) = (self.tile(), self.gid);
+        let mut scale = Vec2::new(size.x / tile.size.x, size.y / tile.size.y);
+        let mut shown = size;
+        if self.tileset.keeps_aspect {
+            scale = Vec2::new(1.0, 1.0) * scale.x.min(scale.y);
+            shown = times(tile.size, scale);
+        }
+        let offset = times(self.tileset.offset, scale);
+        let place = move |point: Vec2| {
+            // Dividing first keeps the tile's own edges exact.
+            let part = Vec2::new(point.x / tile.size.x, point.y / tile.size.y);
+            let scaled = if shown == tile.size {
+                point
+            } else {
+                times(part, shown)
+            };
+            let (mut point, mut size) = (scaled + (size - shown) * 0.5, size);
+            if gid & FLIP_DIAGONAL != 0 {
+                (point, size) = (Vec2::new(point.y, point.x), Vec2::new(size.y, size.x));
+            }
+            if gid & FLIP_X != 0 {
+                point.x = size.x - point.x;
+            }
+            if gid & FLIP_Y != 0 {
+                point.y = size.y - point.y;
+            }
+            point + Vec2::new(0.0, -size.y) + bottom_left + offset
+        };
+        (tile.figures.iter()).map(move |&(figure, traits)| (figure.map(place), traits))
+    }
+}
+
+fn alignment(tileset: Node) -> Result<Vec2> {
+    Ok(Vec2::from(match &*tileset.text("objectalignment") {
+        "topleft" => [0.0, 0.0],
+        "top" => [0.5, 0.0],
+        "topright" => [1.0, 0.0],
+        "left" => [0.0, 0.5],
+        "center" => [0.5, 0.5],
+        "right" => [1.0, 0.5],
+        "" | "unspecified" | "bottomleft" => [0.0, 1.0],
+        "bottom" => [0.5, 1.0],
+        "bottomright" => [1.0, 1.0],
+        _ => return Err(tileset.bad("objectalignment", "expected a side or a corner")),
+    }))
+}
+
+impl Reader<'_> {
+    pub(super) fn tilesets<'n>(
+        &mut self,
+        nodes: impl IntoIterator<Item = Node<'n>>,
+    ) -> Result<Tilesets> {
+        let mut all = Vec::new();
+        for node in nodes {
+            let tileset = match node.get("source") {
+                // Built into the editor, for automapping rules.
+                Some(source) if source.as_text().starts_with(":/") => continue,
+                Some(_) => self.external_tileset(node)?,
+                None => self.tileset(node)?,
+            };
+            all.push((node.whole("firstgid")?, tileset));
+        }
+        all.sort_by_key(|entry| entry.0);
+        Ok(Tilesets(all))
+    }
+
+    fn external_tileset(&mut self, user: Node) -> Result<Rc<Tileset>> {
+        let path = side_files::resolve(user.file, &user.text("source"));
+        if let Some(tileset) = self.tilesets.get(&path) {
+            return Ok(tileset.clone());
+        }
+        let tileset = self.side_file(user, "tileset", &path, |reader, bytes| {
+            reader.tileset(Node {
+                file: &path,
+                value: &parse(&path, bytes)?,
+            })
+        })?;
+        self.tilesets.insert(path, tileset.clone());
+        Ok(tileset)
+    }
+
+    fn tileset(&mut self, node: Node) -> Result<Rc<Tileset>> {
+        let size = Vec2::new(node.size("tilewidth")?, node.size("tileheight")?);
+        let shared = self.traits(node, &["class"])?;
+        let mut described = HashMap::new();
+        for tile in node.list("tiles")? {
+            described.insert(tile.whole("id")?, self.tile(tile, size, shared)?);
+        }
+        let offset = node.get("tileoffset").map(|it| it.point("x", "y"));
+        Ok(Rc::new(Tileset {
+            described,
+            plain: Tile::whole(size, shared),
+            offset: offset.transpose()?.unwrap_or_default().into(),
+            alignment: alignment(node)?,
+            fills_the_cell: node.text("tilerendersize") == "grid",
+            keeps_aspect: node.text("fillmode") == "preserve-aspect-fit",
+        }))
+    }
+
+    fn tile(&mut self, node: Node, usual_size: Vec2, shared: Traits) -> Result<Tile> {
+        // A tile may be a part of an image of its own.
+        let side = |keys: [&str; 2], usual: f64| -> Result<f64> {
+            let given = node.number(keys[0])?.or(node.number(keys[1])?);
+            Ok(given.filter(|&side| side > 0.0).unwrap_or(usual))
+        };
+        let size = Vec2::new(
+            side(["width", "imagewidth"], usual_size.x)?,
+            side(["height", "imageheight"], usual_size.y)?,
+        );
+        let traits = self.traits(node, &["type", "class"])?.over(shared);
+        let mut figures = Vec::new();
+        if let Some(group) = node.get("objectgroup") {
+            for shape in group.list("objects")? {
+                let object = self.object(shape, &Tilesets::default())?;
+                if object.is_tile() {
+                    return Err(shape.error("a tile's collision shape cannot be a tile"));
+                }
+                figures.extend(object.figures().iter().map(|it| (it.0, it.1.over(traits))));
+            }
+        }
+        Ok(match figures.is_empty() {
+            true => Tile::whole(size, traits),
+            false => Tile { size, figures },
+        })
+    }
+}

@@ -1,0 +1,85 @@
+use std::io::Read;
+
+use crate::{Decimal, Error, Result, Solid};
+
+/// What `x, y` means in a scene file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Anchor {
+    /// The box's centre.
+    Center,
+    /// The minimum corner, about which the box then turns.
+    Corner,
+}
+
+/// How to read a scene, level or layout. Each field has the name of its command line flag.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Needed only for turned boxes given by `x, y` or by bounds.
+    pub anchor: Option<Anchor>,
+    /// Needed only where the file's numbers do not show it.
+    pub decimal: Option<Decimal>,
+    /// The side of a cell of a MovingAI map.
+    pub cell: f64,
+    /// What is solid in a level: whatever any of these rules matches.
+    pub solid: Vec<Solid>,
+    /// One level of an LDtk project; by default, all of them.
+    pub level: Option<String>,
+    /// Whether neighbouring tiles and cells become one box.
+    pub merge: bool,
+    /// The most boxes in a scene.
+    pub max_boxes: usize,
+    /// The most cells in a layout, or tiles and tile shapes in a level.
+    pub max_cells: u64,
+    /// The largest file, in megabytes, of the kinds that are read whole: all but CSV.
+    pub max_file_mb: u64,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            anchor: None,
+            decimal: None,
+            cell: 1.6,
+            solid: Vec::new(),
+            level: None,
+            merge: true,
+            max_boxes: 20_000_000,
+            max_cells: 100_000_000,
+            max_file_mb: 2000,
+        }
+    }
+}
+
+fn past_limit(file: &str, limit: u64, what: &str, flag: &str) -> Error {
+    let message = format!("more than {limit} {what}; raise the limit with {flag}");
+    Error::new(file, message)
+}
+
+impl ReadOptions {
+    pub(crate) fn check_boxes(&self, file: &str, count: usize) -> Result<()> {
+        let limit = self.max_boxes.min(u32::MAX as usize);
+        if count > limit {
+            return Err(past_limit(file, limit as u64, "boxes", "--max-boxes"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_cells(&self, file: &str, count: u64) -> Result<()> {
+        if count > self.max_cells {
+            return Err(past_limit(file, self.max_cells, "cells", "--max-cells"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn read_whole(&self, file: &str, source: impl Read) -> Result<Vec<u8>> {
+        let limit = self.max_file_mb.saturating_mul(1_000_000);
+        let mut bytes = Vec::new();
+        let read = source.take(limit.saturating_add(1)).read_to_end(&mut bytes);
+        if read.map_err(|error| Error::new(file, error))? as u64 > limit {
+            return Err(past_limit(file, self.max_file_mb, "MB", "--max-file-mb"));
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,206 @@
+//! A still result as SVG.
+
+use std::io::{self, Write};
+
+use rectlide::{Aabb, BodyKind, Rect, Shape, Vec2};
+
+use crate::{Scene, escape};
+
+/// Something drawn over a scene.
+#[derive(Clone, Copy, Debug)]
+pub enum Mark {
+    /// A contact point or a hit.
+    Point(Vec2),
+    /// An arrow of fixed length from a point, along a unit vector.
+    Normal(Vec2, Vec2),
+    /// A dashed line: a ray, a path or a gap.
+    Line(Vec2, Vec2),
+    /// A dashed box: a region, or a box at another time.
+    Outline(Rect),
+}
+
+/// The longer side of the drawing, in pixels.
+const SPAN: f64 = 1000.0;
+const MARGIN: f64 = 36.0;
+const CAPTION_HEIGHT: f64 = 24.0;
+const LETTER_WIDTH: f64 = 6.4;
+const ARROW_LENGTH: f64 = 26.0;
+/// With more boxes, ids are only in the tooltips.
+const MOST_LABELS: usize = 400;
+
+const STYLE: &str = "\
+polygon{fill:#4c8fd6;fill-opacity:.3;stroke:#2b5f96;stroke-linejoin:round}\
+.static{fill:#7d8793;stroke:#4a535e}\
+.hit{fill:#f08c2e;fill-opacity:.4;stroke:#a84a00;stroke-width:2}\
+.dashed{fill:none;stroke:#6b3fb5;stroke-width:1.5;stroke-dasharray:5 4}\
+.face{stroke:#14753c;stroke-width:4}\
+.normal{stroke:#b3121f;stroke-width:2;marker-end:url(#tip)}\
+circle,marker path{fill:#b3121f}\
+text{font:12px sans-serif;fill:#1c232b}\
+.id{text-anchor:middle;dominant-baseline:central;pointer-events:none}";
+
+/// From the scene's coordinates to pixels.
+struct View {
+    corner: Vec2,
+    extent: Vec2,
+    scale: f64,
+    y_down: bool,
+}
+
+impl View {
+    fn new(scene: &Scene, marks: impl Iterator<Item = Mark>) -> Self {
+        let of_marks = marks.filter_map(|mark| match mark {
+            Mark::Point(at) | Mark::Normal(at, _) => Aabb::from_corners(at, at).ok(),
+            Mark::Line(from, to) => Aabb::from_corners(from, to).ok(),
+            Mark::Outline(shape) => Some(shape.bounds()),
+        });
+        let all = scene.shapes.iter().map(Shape::bounds).chain(of_marks);
+        let bounds = all.reduce(|all, one| all.union(&one));
+        let (corner, extent) = bounds.map_or((Vec2::ZERO, Vec2::ZERO), |it| (it.min(), it.size()));
+        let scale = SPAN / extent.x.max(extent.y);
+        Self {
+            corner,
+            extent,
+            scale: if scale.is_finite() { scale } else { 1.0 },
+            y_down: scene.y_down,
+        }
+    }
+
+    fn pixel(&self, point: Vec2) -> Vec2 {
+        let mut local = point - self.corner;
+        if !self.y_down {
+            local.y = self.extent.y - local.y;
+        }
+        local * self.scale + Vec2::new(MARGIN, MARGIN + CAPTION_HEIGHT)
+    }
+
+    fn outline(&self, shape: &Rect) -> String {
+        let corners = shape.corners().map(|corner| self.pixel(corner));
+        corners
+            .map(|at| format!("{:.2},{:.2}", at.x, at.y))
+            .join(" ")
+    }
+}
+
+/// Draws `scene` with the boxes for which `is_hit` holds picked out, then `marks`.
+pub fn write_svg(
+    out: &mut dyn Write,
+    caption: &str,
+    scene: &Scene,
+    is_hit: &dyn Fn(usize) -> bool,
+    marks: impl Iterator<Item = Mark> + Clone,
+) -> io::Result<()> {
+    let view = View::new(scene, marks.clone());
+    let caption = format!("{caption} (y {})", if scene.y_down { "down" } else { "up" });
+    let drawing = view.extent * view.scale;
+    let width = drawing.x.max(text_width(&caption)) + 2.0 * MARGIN;
+    let height = drawing.y + 2.0 * MARGIN + CAPTION_HEIGHT;
+    writeln!(
+        out,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width:.0} {height:.0}\" \
+         width=\"{width:.0}\" height=\"{height:.0}\">\n<style>{STYLE}</style>\n\
+         <marker id=\"tip\" viewBox=\"0 0 6 6\" refX=\"4\" refY=\"3\" markerWidth=\"4\" \
+         markerHeight=\"4\" orient=\"auto\"><path d=\"M0 0L6 3L0 6z\"/></marker>\n\
+         <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+         <text x=\"{MARGIN}\" y=\"{CAPTION_HEIGHT}\">{}</text>",
+        escape::markup(&caption)
+    )?;
+    for index in 0..scene.shapes.len() {
+        write_box(out, &view, scene, index, is_hit(index))?;
+    }
+    for mark in marks {
+        write_mark(out, &view, mark)?;
+    }
+    if scene.shapes.len() <= MOST_LABELS {
+        write_labels(out, &view, scene, is_hit)?;
+    }
+    writeln!(out, "</svg>")
+}
+
+fn text_width(text: &str) -> f64 {
+    text.chars().count() as f64 * LETTER_WIDTH
+}
+
+fn write_box(
+    out: &mut dyn Write,
+    view: &View,
+    scene: &Scene,
+    index: usize,
+    is_hit: bool,
+) -> io::Result<()> {
+    let (shape, attributes) = (scene.shapes[index], scene.attributes(index));
+    let class = match attributes.kind {
+        _ if is_hit => " class=\"hit\"",
+        BodyKind::Static => " class=\"static\"",
+        _ => "",
+    };
+    let (points, id) = (view.outline(&shape), escape::markup(scene.ids.get(index)));
+    writeln!(
+        out,
+        "<polygon{class} points=\"{points}\"><title>{id}</title></polygon>"
+    )?;
+    if let Some(face) = attributes.one_way {
+        let outward = face.outward(shape.axis());
+        let mut corners = shape.corners();
+        corners.sort_by(|a, b| b.dot(outward).total_cmp(&a.dot(outward)));
+        write_line(out, "face", view.pixel(corners[0]), view.pixel(corners[1]))?;
+    }
+    Ok(())
+}
+
+/// Labels the boxes that have room for it, and all hits, but never one label over another.
+fn write_labels(
+    out: &mut dyn Write,
+    view: &View,
+    scene: &Scene,
+    is_hit: &dyn Fn(usize) -> bool,
+) -> io::Result<()> {
+    let mut order: Vec<usize> = (0..scene.shapes.len()).collect();
+    order.sort_by_key(|&index| !is_hit(index));
+    let mut taken: Vec<Aabb> = Vec::new();
+    for index in order {
+        let (shape, id) = (scene.shapes[index], scene.ids.get(index));
+        let (at, size) = (view.pixel(shape.center()), [text_width(id), 12.0]);
+        let room = shape.bounds().size() * view.scale;
+        let Ok(label) = Aabb::from_center_size(at, size) else {
+            continue;
+        };
+        let fits = is_hit(index) || (size[0] <= room.x && size[1] <= room.y);
+        if fits && !taken.iter().any(|other| rectlide::overlaps(other, &label)) {
+            taken.push(label);
+            let (x, y, id) = (at.x, at.y, escape::markup(id));
+            writeln!(
+                out,
+                "<text class=\"id\" x=\"{x:.2}\" y=\"{y:.2}\">{id}</text>"
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn write_mark(out: &mut dyn Write, view: &View, mark: Mark) -> io::Result<()> {
+    match mark {
+        Mark::Point(point) => {
+            let Vec2 { x, y } = view.pixel(point);
+            writeln!(out, "<circle cx=\"{x:.2}\" cy=\"{y:.2}\" r=\"3\"/>")
+        }
+        Mark::Normal(point, Vec2 { x, y }) => {
+            let along = Vec2::new(x, if view.y_down { y } else { -y });
+            let from = view.pixel(point);
+            write_line(out, "normal", from, from + along * ARROW_LENGTH)
+        }
+        Mark::Line(from, to) => write_line(out, "dashed", view.pixel(from), view.pixel(to)),
+        Mark::Outline(shape) => {
+            let points = view.outline(&shape);
+            writeln!(out, "<polygon class=\"dashed\" points=\"{points}\"/>")
+        }
+    }
+}
+
+fn write_line(out: &mut dyn Write, class: &str, from: Vec2, to: Vec2) -> io::Result<()> {
+    writeln!(
+        out,
+        "<line class=\"{class}\" x1=\"{:.2}\" y1=\"{:.2}\" x2=\"{:.2}\" y2=\"{:.2}\"/>",
+        from.x, from.y, to.x, to.y
+    )
+}

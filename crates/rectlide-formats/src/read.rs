@@ -1,0 +1,115 @@
+//! Tells the kinds of file apart, by their contents, and hands each to its reader.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde_json::value::RawValue;
+
+use crate::level::{ldtk, tiled};
+use crate::{Disk, Error, ReadOptions, Result, Scene, SideFiles, layout, scene, text};
+
+/// Reads the scene, level or layout at `path`.
+pub fn open_scene(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Scene> {
+    let name = path.as_ref().display().to_string();
+    let file = File::open(path).map_err(|error| Error::new(&name, error))?;
+    read_scene(&name, file, &Disk, options)
+}
+
+/// Reads a scene (CSV, JSON), a level (Tiled, LDtk) or a layout (MovingAI, ROS).
+///
+/// `name` stands in messages, and files that this one refers to are looked for beside it.
+pub fn read_scene(
+    name: &str,
+    source: impl Read + Send,
+    files: &dyn SideFiles,
+    options: &ReadOptions,
+) -> Result<Scene> {
+    let (head, source) = text::peek(source, 4096).map_err(|error| Error::new(name, error))?;
+    let kind = Kind::of(name, text::decode(&head).trim_start());
+    let read = match kind {
+        Kind::Csv => return scene::csv::read(name, source, options),
+        Kind::Image => {
+            let message = "this is an image; give the occupancy map's YAML file";
+            return Err(Error::new(name, message));
+        }
+        Kind::Json => read_json,
+        Kind::Xml => tiled::read,
+        Kind::MovingAi => layout::moving_ai::read,
+        Kind::Ros => layout::ros::read,
+    };
+    let bytes = options.read_whole(name, source)?;
+    read(&Source {
+        name,
+        text: &text::decode(&bytes),
+        files,
+        options,
+    })
+}
+
+/// A file that has been read whole.
+pub(crate) struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub files: &'a dyn SideFiles,
+    pub options: &'a ReadOptions,
+}
+
+enum Kind {
+    Csv,
+    Json,
+    Xml,
+    MovingAi,
+    Ros,
+    Image,
+}
+
+impl Kind {
+    fn of(name: &str, head: &str) -> Self {
+        let extension = name.rsplit('.').next().unwrap_or("").to_ascii_lowercase();
+        let has_line = |start| head.lines().any(|line| line.starts_with(start));
+        let list = head.strip_prefix('[').map(str::trim_start);
+        match extension.as_str() {
+            _ if head.starts_with('{') || list.is_some_and(|it| it.starts_with(['{', ']'])) => {
+                Self::Json
+            }
+            "csv" | "tsv" => Self::Csv,
+            "json" | "tmj" | "ldtk" | "ldtkl" => Self::Json,
+            "pgm" | "png" | "bmp" => Self::Image,
+            "yaml" | "yml" => Self::Ros,
+            "map" => Self::MovingAi,
+            _ if head.starts_with('<') => Self::Xml,
+            _ if head.starts_with("type octile") => Self::MovingAi,
+            _ if has_line("image:") && has_line("resolution:") => Self::Ros,
+            _ => Self::Csv,
+        }
+    }
+}
+
+fn read_json(source: &Source) -> Result<Scene> {
+    if source.text.trim_start().starts_with('[') {
+        return scene::json::read_list(source, source.text);
+    }
+    let keys: BTreeMap<String, &RawValue> =
+        serde_json::from_str(source.text).map_err(|error| invalid_json(source.name, &error))?;
+    let has = |key| keys.contains_key(key);
+    if has("boxes") {
+        scene::json::read_document(source, &keys)
+    } else if has("levels") || has("layerInstances") {
+        ldtk::read(source)
+    } else if has("tilewidth") {
+        tiled::read(source)
+    } else {
+        let expected = "expected a list of boxes, {\"version\": 1, \"boxes\": [...]}, \
+                        a Tiled map or an LDtk project";
+        Err(Error::new(source.name, expected))
+    }
+}
+
+pub(crate) fn invalid_json(file: &str, error: &serde_json::Error) -> Error {
+    if error.is_eof() {
+        return Error::new(file, "the file ends too early").at_line(error.line() as u64);
+    }
+    Error::new(file, format!("cannot read this JSON: {error}"))
+}

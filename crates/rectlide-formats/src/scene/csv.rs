@@ -1,0 +1,43 @@
+//! Scene files in CSV.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use super::columns::{Columns, FIELDS};
+use super::record::{Builder, Cells};
+use crate::table::{Column, Row, Table};
+use crate::{Error, ReadOptions, Result, Scene};
+
+pub(crate) fn read(name: &str, source: impl Read + Send, options: &ReadOptions) -> Result<Scene> {
+    let mut table = Table::open(name, source, &FIELDS, options.decimal)?;
+    let columns = Columns::new(table.columns().to_vec()).map_err(|e| table.header_error(e))?;
+    let mut builder = Builder::new(name, options);
+    while let Some(row) = table.next_row()? {
+        builder.add(&columns, &row)?;
+    }
+    let mut scene = builder.finish()?;
+    scene.warnings.extend(table.warning());
+    Ok(scene)
+}
+
+impl Cells for Row<'_> {
+    fn line(&self) -> u64 {
+        Row::line(self)
+    }
+
+    fn is_empty(&self, column: &Column) -> bool {
+        self.bytes(column).is_empty()
+    }
+
+    fn text(&self, column: &Column) -> Result<Cow<'_, str>> {
+        Row::text(self, column)
+    }
+
+    fn number(&self, column: &Column) -> Result<f64> {
+        Row::number(self, column)
+    }
+
+    fn error(&self, column: &Column, message: &str) -> Error {
+        Row::error(self, column, message)
+    }
+}

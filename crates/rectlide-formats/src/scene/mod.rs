@@ -1,0 +1,99 @@
+//! Boxes with ids, and the files that list them.
+
+mod columns;
+pub(crate) mod csv;
+mod ids;
+pub(crate) mod json;
+mod record;
+pub(crate) mod words;
+mod write;
+
+use rectlide::{BodyKind, Face, Layers, Rect, Vec2};
+
+use crate::Grid;
+pub use ids::Ids;
+
+/// The boxes of a scene, level or layout, in the file's order.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// One for each shape, all different.
+    pub ids: Ids,
+    /// The boxes, in the source's own coordinates.
+    pub shapes: Vec<Rect>,
+    /// The cells of a layout.
+    pub grid: Option<Grid>,
+    /// Whether the source is drawn with y growing downwards. It changes only pictures.
+    pub y_down: bool,
+    /// What the user should be told, such as shapes that were left out.
+    pub warnings: Vec<String>,
+    /// The last entry holds for every later box, so a scene of like boxes stores one.
+    attributes: Vec<Attributes>,
+}
+
+/// Everything about a box but its id and shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Attributes {
+    /// Length per second.
+    pub velocity: Vec2,
+    /// Radians per second, about the centre.
+    pub omega: f64,
+    /// How it moves in a simulation.
+    pub kind: BodyKind,
+    /// Above zero.
+    pub mass: f64,
+    /// From 0 to 1.
+    pub restitution: f64,
+    /// Which other boxes it meets.
+    pub layers: Layers,
+    /// The only solid face, in the box's own frame.
+    pub one_way: Option<Face>,
+}
+
+impl Default for Attributes {
+    fn default() -> Self {
+        Self {
+            velocity: Vec2::ZERO,
+            omega: 0.0,
+            kind: BodyKind::Dynamic,
+            mass: 1.0,
+            restitution: 0.0,
+            layers: Layers::default(),
+            one_way: None,
+        }
+    }
+}
+
+impl Attributes {
+    pub(crate) fn wall(one_way: Option<Face>) -> Self {
+        Self {
+            kind: BodyKind::Static,
+            one_way,
+            ..Self::default()
+        }
+    }
+}
+
+impl Scene {
+    /// The attributes of `shapes[index]`.
+    pub fn attributes(&self, index: usize) -> Attributes {
+        let stored = self.attributes.get(index).or(self.attributes.last());
+        stored.copied().unwrap_or_default()
+    }
+
+    /// Whether some pair of boxes may be kept apart by their layers and masks.
+    pub fn has_layers(&self) -> bool {
+        (self.attributes.iter()).any(|attributes| attributes.layers != Layers::default())
+    }
+
+    pub(crate) fn push(&mut self, id: &str, shape: Rect, attributes: Attributes) {
+        let last = self.attributes.last().copied();
+        if last != Some(attributes) {
+            (self.attributes).resize(self.shapes.len(), last.unwrap_or_default());
+            self.attributes.push(attributes);
+        }
+        self.ids.push(id);
+        self.shapes.push(shape);
+    }
+}

@@ -1,0 +1,54 @@
+//! A scene as a scene file.
+
+use std::io;
+
+use rectlide::Shape;
+
+use super::words::{FACES, KINDS};
+use super::{Attributes, Scene};
+use crate::report::{Column, Report, Value};
+
+const ALWAYS: [&str; 6] = ["id", "cx", "cy", "width", "height", "angle"];
+
+type Getter = fn(&Attributes) -> Value<'static>;
+
+const OPTIONAL: [(&str, Getter); 9] = [
+    ("kind", |it| Value::Text(KINDS.word(it.kind))),
+    ("vx", |it| Value::Number(it.velocity.x)),
+    ("vy", |it| Value::Number(it.velocity.y)),
+    ("omega", |it| Value::Number(it.omega)),
+    ("mass", |it| Value::Number(it.mass)),
+    ("restitution", |it| Value::Number(it.restitution)),
+    ("layer", |it| Value::Count(it.layers.layer.into())),
+    ("mask", |it| Value::Count(it.layers.mask.into())),
+    ("one_way", |it| {
+        (it.one_way).map_or(Value::Absent, |face| Value::Text(FACES.word(face)))
+    }),
+];
+
+impl Scene {
+    /// Writes every box, with each optional column that some box needs.
+    #[doc(hidden)]
+    pub fn write(&self, report: &mut Report) -> io::Result<()> {
+        let default = Attributes::default();
+        let needed: Vec<_> = (OPTIONAL.iter())
+            .filter(|(_, get)| self.attributes.iter().any(|it| get(it) != get(&default)))
+            .collect();
+        let names = ALWAYS.into_iter().chain(needed.iter().map(|it| it.0));
+        let columns: Vec<_> = names.map(Column::Plain).collect();
+        if self.y_down {
+            report.field("y_down", Value::Flag(true))?;
+        }
+        report.list("boxes", &columns, self.shapes.len(), |index, row| {
+            let shape = self.shapes[index];
+            let (center, size) = (shape.center(), shape.size());
+            row.text(self.ids.get(index));
+            for number in [center.x, center.y, size.x, size.y, shape.angle()] {
+                row.number(number);
+            }
+            for (_, get) in &needed {
+                row.put(get(&self.attributes(index)));
+            }
+        })
+    }
+}
