@@ -3,10 +3,12 @@
 // Until every command has landed.
 #![allow(dead_code)]
 
+mod commands;
 mod global;
 mod input;
 mod output;
 mod progress;
+mod scene;
 mod values;
 mod vehicles;
 
@@ -36,6 +38,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// List the boxes at a point, in a region, along a ray, or nearest to a point
+    Query(commands::query::Args),
+    /// Write any scene, level or layout as a scene file
+    Convert(commands::convert::Args),
     #[command(flatten)]
     Vehicles(vehicles::Command),
     /// Print a completion script for a shell
@@ -89,6 +95,8 @@ fn run_on_threads(Cli { command, global }: Cli) -> anyhow::Result<Outcome> {
         .num_threads(global.threads.map_or(0, usize::from))
         .build()?;
     pool.install(|| match command {
+        Command::Query(args) => commands::query::run(&args, &global),
+        Command::Convert(args) => commands::convert::run(&args, &global),
         Command::Vehicles(command) => vehicles::run(command, &global),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,0 +1,34 @@
+//! `rectlide convert`
+
+use std::iter;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::shared::{Picture, counted};
+use crate::Outcome;
+use crate::global::Global;
+use crate::scene::SceneArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Draw the boxes
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let mut picture = Picture::create(args.svg.as_deref())?;
+    let scene = args.scene.load()?;
+    let summary = counted(scene.shapes.len(), "box", "boxes");
+    let caption = format!("{}: {summary}", args.scene.title());
+    picture.draw(&caption, &scene, iter::empty(), iter::empty())?;
+    global.report(|report| {
+        report.note(&summary)?;
+        scene.write(report)
+    })?;
+    picture.commit()?;
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,97 @@
+//! The flags that say how to read a scene, level or layout.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions, Scene, Solid, read_scene};
+
+use crate::input::Input;
+use crate::values::{self, one_of};
+
+#[derive(clap::Args)]
+pub struct SceneArgs {
+    /// A scene (CSV, JSON), level (Tiled, LDtk) or layout (MovingAI, ROS); - for standard input
+    file: PathBuf,
+    /// Draw pictures with y growing downwards, as levels always are
+    #[arg(long)]
+    y_down: bool,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl SceneArgs {
+    pub fn load(&self) -> Result<Scene> {
+        let mut scene = self.read.load(&self.file)?;
+        scene.y_down |= self.y_down;
+        Ok(scene)
+    }
+
+    /// For a caption, so without its folders.
+    pub fn title(&self) -> String {
+        match self.file.file_name().filter(|name| *name != "-") {
+            Some(name) => name.to_string_lossy().into_owned(),
+            None => "standard input".to_owned(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading scenes, levels and layouts")]
+pub struct ReadArgs {
+    /// What the columns x, y mean for a turned box: its centre, or the corner it turns about
+    #[arg(long, ignore_case = true)]
+    #[arg(value_parser = one_of(&[("center", Anchor::Center), ("corner", Anchor::Corner)]))]
+    anchor: Option<Anchor>,
+    /// The decimal mark, where a file's own numbers do not show it
+    #[arg(long, ignore_case = true, value_name = "MARK", value_parser = values::decimal())]
+    pub decimal: Option<Decimal>,
+    /// What is solid in a level: layer=NAME, class=NAME, intgrid=1,3 or PROPERTY=VALUE; repeatable
+    #[arg(long, value_name = "RULE")]
+    solid: Vec<Solid>,
+    /// One level of an LDtk project [default: all]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// Keep a box for each tile or cell
+    #[arg(long)]
+    no_merge: bool,
+    /// The side of a cell of a MovingAI map
+    #[arg(long, value_name = "LENGTH", value_parser = values::positive)]
+    #[arg(default_value_t = ReadOptions::default().cell)]
+    cell: f64,
+    /// Refuse more boxes than this
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    #[arg(default_value_t = ReadOptions::default().max_boxes)]
+    max_boxes: usize,
+    /// Refuse more tiles or map cells than this
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    #[arg(default_value_t = ReadOptions::default().max_cells)]
+    max_cells: u64,
+    /// Refuse a JSON, level or layout file of more megabytes than this
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    #[arg(default_value_t = ReadOptions::default().max_file_mb)]
+    max_file_mb: u64,
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.anchor = self.anchor;
+        options.decimal = self.decimal;
+        options.solid = self.solid.clone();
+        options.level = self.level.clone();
+        options.merge = !self.no_merge;
+        options.cell = self.cell;
+        options.max_boxes = self.max_boxes;
+        options.max_cells = self.max_cells;
+        options.max_file_mb = self.max_file_mb;
+        options
+    }
+
+    /// Reads the file and prints its warnings.
+    pub fn load(&self, path: &Path) -> Result<Scene> {
+        let input = Input::open(path)?;
+        let scene = read_scene(&input.name, input.reader, &Disk, &self.options())?;
+        scene.warnings.iter().for_each(|it| crate::warn(it));
+        Ok(scene)
+    }
+}
