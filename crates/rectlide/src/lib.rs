@@ -6,7 +6,11 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[cfg(feature = "alloc")]
+mod batch;
 mod error;
+#[cfg(feature = "alloc")]
+mod index;
 mod math;
 mod pair;
 mod response;
@@ -14,7 +18,11 @@ mod shape;
 #[cfg(feature = "alloc")]
 mod world;
 
+#[cfg(feature = "alloc")]
+pub use batch::{ContactBatch, ObbBatch};
 pub use error::Error;
+#[cfg(feature = "alloc")]
+pub use index::{PairSearch, pairs, pairs_between};
 pub use math::{Interval, Scalar, Vec2};
 pub use pair::*;
 pub use response::{bounce, push_apart, rebound, slide};

@@ -121,6 +121,17 @@ pub(crate) fn level() -> Level {
     Level::try_detect().unwrap_or(Level::baseline())
 }
 
+/// The positions of the bits that are set, lowest first.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 #[cfg(test)]
 pub(crate) mod every_level {
     use core::cell::Cell;

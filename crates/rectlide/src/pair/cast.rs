@@ -219,9 +219,13 @@ impl<T: Scalar> Path<T> {
             let gap = T::choose(gap > slack, gap, gap.lesser(T::ZERO));
             T::choose(speed > T::ZERO, (T::ZERO - gap) / speed, T::INFINITY)
         });
-        let axis = least_axis(earliness);
+        let mut axis = least_axis(earliness);
         let time = (T::ZERO - earliness[axis]).between(T::ZERO, T::ONE);
-        let normal = self.frame.axes()[axis] * T::ONE.with_sign_of(-speeds[axis]) + Vec2::ZERO;
+        let mut normal = self.frame.axes()[axis] * T::ONE.with_sign_of(-speeds[axis]) + Vec2::ZERO;
+        if earliness[axis] > T::ZERO {
+            // No gap was seen to close, so the boxes start flush and sink by a rounding error.
+            (axis, normal) = (least_axis(self.frame.depths()), self.frame.normal());
+        }
         let frame = Frame {
             offset: self.frame.offset + self.travel * time,
             ..self.frame

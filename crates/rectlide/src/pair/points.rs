@@ -31,7 +31,7 @@ impl<T> ContactPoints<T> {
 /// let floor = Aabb::new([0.0, -1.0], [10.0, 0.0])?;
 /// let sunk = Aabb::new([2.0, -0.25], [3.0, 0.75])?;
 /// let found = contact_points(&floor, &sunk).unwrap();
-/// assert_eq!(found.points(), [Vec2::new(2.0, -0.25), Vec2::new(3.0, -0.25)]);
+/// assert_eq!(found.points(), [Vec2::new(3.0, -0.25), Vec2::new(2.0, -0.25)]);
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]

@@ -1,0 +1,156 @@
+//! Cuts a scene into bands across y, with edges that follow the data.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::lens::{Lens, Ruler};
+use super::{CONTINUED, Entry, sample};
+use crate::math::Scalar;
+use crate::shape::Shape;
+
+/// The fewest boxes worth a band of their own.
+pub(super) const SMALLEST_BAND: u32 = 64;
+/// A band ends only where this many boxes began in it for each that crosses its edge. So the
+/// copies in later bands add an eighth at most, whatever the sizes of the boxes.
+const BEGUN_PER_CROSSING: u32 = 8;
+
+/// The fine cells in which boxes are counted.
+#[derive(Clone, Copy)]
+pub(super) struct Cells<T> {
+    ruler: Ruler<T>,
+    count: usize,
+}
+
+impl<T: Scalar> Cells<T> {
+    /// Cells over most of a sample's range, so that an outlier does not squeeze the rest into one.
+    pub fn over<S: Shape<T>>(
+        boxes: usize,
+        lens: &Lens<T>,
+        entry: impl Fn(usize) -> Entry<S>,
+    ) -> Self {
+        let mut lows = sample::<32>(boxes).map(|at| lens.bounds(&entry(at).shape).min.y);
+        lows.sort_unstable_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
+        let spare = (lows[29] - lows[2]) * T::from_f64(0.3);
+        let count = (boxes / 16).clamp(16, 1 << 13);
+        Self {
+            ruler: Ruler::new(lows[2] - spare, lows[29] + spare, count),
+            count,
+        }
+    }
+}
+
+/// A run of the boxes, sorted into bands. Threads fill one each.
+#[derive(Clone, Debug)]
+pub(super) struct Part<S> {
+    boxes: Range<usize>,
+    /// Each box's first and last cell.
+    spans: Vec<[u16; 2]>,
+    /// How many boxes begin, and how many end, in each cell.
+    tallies: Vec<[u32; 2]>,
+    entries: Vec<Entry<S>>,
+    /// Where each band's entries end.
+    ends: Vec<u32>,
+}
+
+impl<S> Default for Part<S> {
+    fn default() -> Self {
+        Self {
+            boxes: 0..0,
+            spans: Vec::new(),
+            tallies: Vec::new(),
+            entries: Vec::new(),
+            ends: Vec::new(),
+        }
+    }
+}
+
+impl<S: Copy> Part<S> {
+    pub fn count<T: Scalar>(
+        &mut self,
+        boxes: Range<usize>,
+        cells: &Cells<T>,
+        lens: &Lens<T>,
+        entry: impl Fn(usize) -> Entry<S>,
+    ) where
+        S: Shape<T>,
+    {
+        self.boxes = boxes.clone();
+        self.spans.clear();
+        self.spans.extend(boxes.map(|at| {
+            let bounds = lens.bounds(&entry(at).shape);
+            [bounds.min.y, bounds.max.y].map(|y| cells.ruler.cell(y) as u16)
+        }));
+        self.tallies.clear();
+        self.tallies.resize(cells.count, [0; 2]);
+        for &[first, last] in &self.spans {
+            self.tallies[usize::from(first)][0] += 1;
+            self.tallies[usize::from(last)][1] += 1;
+        }
+    }
+
+    /// Copies each box into every band that it reaches.
+    pub fn fill(
+        &mut self,
+        band_of_cell: &[u16],
+        transposed: bool,
+        entry: impl Fn(usize) -> Entry<S>,
+    ) {
+        // Until the boxes are placed, `ends` holds where each band begins.
+        self.ends.clear();
+        let (mut total, mut crossing) = (0, 0);
+        for (&band, [begun, ended]) in band_of_cell.iter().zip(&self.tallies) {
+            if usize::from(band) == self.ends.len() {
+                self.ends.push(total);
+                total += crossing;
+            }
+            total += begun;
+            crossing = crossing + begun - ended;
+        }
+        if self.entries.len() < total as usize {
+            self.entries.resize(total as usize, entry(self.boxes.start));
+        }
+        let (entries, ends) = (&mut self.entries[..], &mut self.ends[..]);
+        let mut place = |band: u16, entry| {
+            let end = &mut ends[usize::from(band)];
+            entries[*end as usize] = entry;
+            *end += 1;
+        };
+        for (at, span) in self.boxes.clone().zip(&self.spans) {
+            let [mut band, last] = span.map(|cell| band_of_cell[usize::from(cell)]);
+            let mut entry = entry(at);
+            place(band, entry);
+            entry.tag |= CONTINUED[usize::from(transposed)];
+            while band < last {
+                band += 1;
+                place(band, entry);
+            }
+        }
+    }
+
+    pub fn bands(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn band(&self, band: usize) -> &[Entry<S>] {
+        let start = band.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.entries[start as usize..self.ends[band] as usize]
+    }
+}
+
+/// Assigns the cells to bands, from the parts' counts.
+pub(super) fn cut<S>(parts: &[Part<S>], band_of_cell: &mut Vec<u16>) {
+    band_of_cell.clear();
+    let (mut band, mut begun, mut crossing) = (0, 0, 0);
+    for cell in 0..parts[0].tallies.len() {
+        if begun >= SMALLEST_BAND && begun / BEGUN_PER_CROSSING >= crossing {
+            band += 1;
+            begun = 0;
+        }
+        band_of_cell.push(band);
+        for part in parts {
+            let [begin, end] = part.tallies[cell];
+            begun += begin;
+            crossing = crossing + begin - end;
+        }
+    }
+}

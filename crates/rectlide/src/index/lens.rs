@@ -1,0 +1,123 @@
+use super::sample;
+use crate::math::{Scalar, Vec2};
+use crate::pair::Policy;
+use crate::shape::{Aabb, Obb, Rect, Shape};
+
+/// How a search sees a box: as bounds, widened by the tolerance, in the search's own axes.
+#[derive(Clone, Copy)]
+pub(super) struct Lens<T> {
+    /// Whether the bounds need no margin and no turn.
+    plain: bool,
+    margin: T,
+    margin_per_scale: T,
+    /// The search's x axis.
+    axis: Vec2<T>,
+    /// Whether x and y are exchanged.
+    pub transposed: bool,
+}
+
+impl<T: Scalar> Lens<T> {
+    /// A lens through which boxes that collide, or are `within` of each other, have bounds that meet.
+    pub fn new(policy: Policy<T>, within: Option<T>) -> Self {
+        // The extra covers the rounding of the turn, and of the distance that is compared.
+        let margin = (policy.absolute + within.unwrap_or(T::ZERO)) * T::from_f64(0.501);
+        Self {
+            plain: policy.is_exact() && within.is_none(),
+            margin,
+            margin_per_scale: policy.relative + T::EPSILON * T::from_f64(16.0),
+            axis: Vec2::X,
+            transposed: false,
+        }
+    }
+
+    /// Turns to lie along the boxes, if that halves a sample's bounds. Long parallel diagonals
+    /// have bounds that all meet although the boxes do not.
+    pub fn aligned_with<S: Shape<T>>(self, count: usize, shape: impl Fn(usize) -> S) -> Self {
+        if count < 256 {
+            return self;
+        }
+        let shapes = sample::<32>(count).map(shape);
+        let area = |lens: &Self, shape: &S| {
+            let size = lens.bounds(shape).size();
+            size.x * size.y
+        };
+        let larger = |a: S, b: S| {
+            if area(&self, &b) > area(&self, &a) {
+                b
+            } else {
+                a
+            }
+        };
+        let turned = Self {
+            plain: false,
+            axis: shapes.into_iter().fold(shapes[0], larger).axis(),
+            ..self
+        };
+        let total = |lens| {
+            shapes
+                .iter()
+                .fold(T::ZERO, |sum, shape| sum + area(lens, shape))
+        };
+        if total(&turned) * T::TWO < total(&self) {
+            turned
+        } else {
+            self
+        }
+    }
+
+    pub fn transpose(self) -> Self {
+        Self {
+            transposed: !self.transposed,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, shape: &impl Shape<T>) -> Aabb<T> {
+        let mut rect = shape.rect();
+        let bounds = if self.plain {
+            rect.loose_bounds()
+        } else {
+            let margin = self.margin + self.margin_per_scale * rect.scale();
+            if self.axis != Vec2::X {
+                let obb = rect.to_obb();
+                rect = Rect::Oriented(Obb {
+                    center: obb.center.seen_from(self.axis),
+                    axis: obb.axis.seen_from(self.axis),
+                    ..obb
+                });
+            }
+            rect.loose_bounds().grown(margin)
+        };
+        if !self.transposed {
+            return bounds;
+        }
+        Aabb {
+            min: bounds.min.swapped(),
+            max: bounds.max.swapped(),
+        }
+    }
+}
+
+/// Divides a range into equal cells. A larger value never gets a smaller cell, which is all that
+/// correctness needs; values outside the range go to the end cells.
+#[derive(Clone, Copy)]
+pub(super) struct Ruler<T> {
+    low: T,
+    scale: T,
+    last: T,
+}
+
+impl<T: Scalar> Ruler<T> {
+    pub fn new(low: T, high: T, cells: usize) -> Self {
+        let last = T::from_f64((cells - 1) as f64);
+        let scale = (last / (high - low).greater(T::TINY)).lesser(T::ONE / T::TINY);
+        Self { low, scale, last }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, value: T) -> usize {
+        let position = (value - self.low) * self.scale;
+        position.between(T::ZERO, self.last).small_index() as usize
+    }
+}

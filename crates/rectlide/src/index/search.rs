@@ -1,0 +1,150 @@
+//! Drives one thread's all-pairs search, and keeps its buffers for the next.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use super::Entry;
+use super::bands::{Cells, Part, SMALLEST_BAND, cut};
+use super::lens::Lens;
+use super::scan::{Scan, Sink};
+use crate::math::Scalar;
+use crate::pair::{Policy, distance};
+use crate::shape::Shape;
+
+/// Past this many comparisons for each box, cutting a band again is worth trying.
+const CROWDED: u64 = 96;
+/// Bands nested deeper than this are scanned as they are: slowly perhaps, but correctly.
+const DEEPEST: usize = 12;
+
+/// Which pairs are wanted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wanted<T> {
+    pub policy: Policy<T>,
+    pub within: Option<T>,
+    pub two_sets: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Search<T, S> {
+    scan: Scan<T>,
+    band_of_cell: Vec<u16>,
+    /// One for each depth of nesting.
+    parts: Vec<Part<S>>,
+}
+
+impl<T: Scalar, S> Default for Search<T, S> {
+    fn default() -> Self {
+        Self {
+            scan: Scan::default(),
+            band_of_cell: Vec::new(),
+            parts: Vec::new(),
+        }
+    }
+}
+
+/// How a band came about.
+#[derive(Clone, Copy)]
+pub(super) struct Nesting<T> {
+    pub lens: Lens<T>,
+    pub depth: usize,
+    /// How many cuts in a row have left this band nearly whole. Two mean a pile.
+    pub futile_cuts: u8,
+}
+
+impl<T: Scalar> Nesting<T> {
+    pub fn outermost<S: Shape<T>>(
+        wanted: &Wanted<T>,
+        count: usize,
+        entry: impl Fn(usize) -> Entry<S>,
+    ) -> Self {
+        Self {
+            lens: Lens::new(wanted.policy, wanted.within).aligned_with(count, |at| entry(at).shape),
+            depth: 0,
+            futile_cuts: 0,
+        }
+    }
+
+    pub fn after_cut(self, whole: usize, band: usize) -> Self {
+        let futile = band > whole - whole / 16;
+        Self {
+            depth: self.depth + 1,
+            futile_cuts: if futile { self.futile_cuts + 1 } else { 0 },
+            ..self
+        }
+    }
+}
+
+impl<T: Scalar, S: Shape<T>> Search<T, S> {
+    /// Gives `sink` every wanted pair among `count` entries, once.
+    pub fn run(
+        &mut self,
+        wanted: &Wanted<T>,
+        count: usize,
+        entry: impl Fn(usize) -> Entry<S>,
+        sink: &mut Sink<'_>,
+    ) -> ControlFlow<()> {
+        if count < 2 {
+            return ControlFlow::Continue(());
+        }
+        self.cut_and_search(
+            wanted,
+            Nesting::outermost(wanted, count, &entry),
+            count,
+            entry,
+            sink,
+        )
+    }
+
+    fn cut_and_search(
+        &mut self,
+        wanted: &Wanted<T>,
+        nesting: Nesting<T>,
+        count: usize,
+        entry: impl Fn(usize) -> Entry<S>,
+        sink: &mut Sink<'_>,
+    ) -> ControlFlow<()> {
+        if self.parts.len() <= nesting.depth {
+            self.parts.resize_with(nesting.depth + 1, Part::default);
+        }
+        let lens = &nesting.lens;
+        let mut part = core::mem::take(&mut self.parts[nesting.depth]);
+        part.count(0..count, &Cells::over(count, lens, &entry), lens, &entry);
+        cut(core::slice::from_ref(&part), &mut self.band_of_cell);
+        part.fill(&self.band_of_cell, lens.transposed, &entry);
+        let outcome = (0..part.bands())
+            .map(|band| part.band(band))
+            .try_for_each(|band| {
+                self.search_band(wanted, nesting.after_cut(count, band.len()), band, sink)
+            });
+        self.parts[nesting.depth] = part;
+        outcome
+    }
+
+    pub(super) fn search_band(
+        &mut self,
+        wanted: &Wanted<T>,
+        nesting: Nesting<T>,
+        band: &[Entry<S>],
+        sink: &mut Sink<'_>,
+    ) -> ControlFlow<()> {
+        if band.len() < 2 {
+            return ControlFlow::Continue(());
+        }
+        let work = self.scan.load(band, &nesting.lens, wanted.two_sets);
+        let crowded = work > CROWDED * band.len() as u64 && band.len() > 4 * SMALLEST_BAND as usize;
+        if crowded && nesting.futile_cuts < 2 && nesting.depth < DEEPEST {
+            let lens = nesting.lens.transpose();
+            let nesting = Nesting { lens, ..nesting };
+            return self.cut_and_search(wanted, nesting, band.len(), |at| band[at], sink);
+        }
+        let policy = wanted.policy;
+        match wanted.within {
+            None => self.scan.run(band, |a, b| policy.collides(a, b), sink),
+            Some(within) => {
+                let near =
+                    |a: &S, b: &S| distance(a, b) <= within + policy.slack(a.rect(), b.rect());
+                self.scan.run(band, near, sink)
+            }
+        }
+    }
+}

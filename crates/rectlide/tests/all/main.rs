@@ -1,0 +1,10 @@
+//! The library, tested through its public calls against independent oracles.
+
+mod all_pairs;
+mod cases;
+mod casts;
+mod oracle;
+mod pair_queries;
+mod random;
+mod shapes;
+mod sweeps;
