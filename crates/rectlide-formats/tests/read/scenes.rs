@@ -1,0 +1,168 @@
+//! Scene files.
+
+use rectlide::{Aabb, BodyKind, Face, Obb, Rect, Shape, Vec2};
+use rectlide_formats::report::{Format, Report};
+use rectlide_formats::{Anchor, ReadOptions, Result, Scene};
+
+use crate::{assert_refused, bounds, options, read};
+
+fn scene(text: &str) -> Result<Scene> {
+    read(&[("s", text)], &ReadOptions::default())
+}
+
+#[test]
+fn saved_version_1_files_load_and_are_written_again() {
+    for (text, format) in [
+        (include_str!("saved/scene-v1.csv"), Format::Csv),
+        (include_str!("saved/scene-v1.json"), Format::Json),
+    ] {
+        let scene = scene(text).unwrap();
+        assert!(scene.ids.iter().eq(["=ledge", "crate, big"]));
+        let turned = Obb::new([0.1, 4000000.5], [2.0, 1.0], 0.5).unwrap();
+        assert_eq!(scene.shapes[1], turned.into());
+        let [ledge, it] = [0, 1].map(|index| scene.attributes(index));
+        assert_eq!(
+            (ledge.kind, ledge.one_way),
+            (BodyKind::Static, Some(Face::MaxY))
+        );
+        assert_eq!((it.velocity, it.omega), (Vec2::new(-1.0, 2.0), 0.25));
+        assert_eq!((it.mass, it.restitution), (3.0, 0.5));
+        assert_eq!((it.layers.layer, it.layers.mask), (2, 3));
+
+        let mut written = Vec::new();
+        let mut report = Report::new(&mut written, format);
+        scene.write(&mut report).unwrap();
+        report.finish().unwrap();
+        assert!(String::from_utf8(written).unwrap().lines().eq(text.lines()));
+    }
+}
+
+#[test]
+fn every_form_gives_the_same_box() {
+    for text in [
+        "cx,cy,width,height\n2,4,2,4",
+        "X;Y;Ancho (m);Alto (m);Ángulo\n1,0;2;2;4;",
+        "xmin,ymin,xmax,ymax\n1,2,3,6",
+        "min_x,min_y,w,h\n1,2,2,4",
+        "cx,cy,w,h,angle_deg\n2,4,4,2,90",
+        "cx,cy,w,h,Angle (°)\n2,4,4,2,90",
+        "cx (m),cy (m),width_mm,height [cm]\n2,4,2000,400",
+        "cx,cy,width,height,angle\n,,,,deg\n2,4,4,2,-90",
+        "cx,cy,x,y,width,height\n,,1,2,2,4",
+        r#"[{"Min X": 1, "minY": "2", "max_x": 3.0, "max_y": 6, "angle": null, "note": [1]}]"#,
+    ] {
+        let scene = scene(text).unwrap();
+        assert_eq!(bounds(&scene), [[1.0, 2.0, 3.0, 6.0]], "{text}");
+        assert_eq!((scene.ids.get(0), scene.warnings.len()), ("1", 0), "{text}");
+    }
+}
+
+#[test]
+fn bounds_are_kept_exactly() {
+    let scene = scene("min_x,min_y,max_x,max_y\n0.1,0.7,0.3,4000000.1").unwrap();
+    let exact = Aabb::new([0.1, 0.7], [0.3, 4000000.1]).unwrap();
+    assert_eq!(scene.shapes, [Rect::Aligned(exact)]);
+}
+
+#[test]
+fn a_turned_corner_needs_an_anchor() {
+    let text = "x,y,width,height,angle_deg\n10,20,4,2,90";
+    assert_refused(scene(text), "--anchor");
+    for (anchor, center) in [
+        (Anchor::Center, [10.0, 20.0]),
+        (Anchor::Corner, [9.0, 22.0]),
+    ] {
+        let scene = read(&[("s", text)], &options(|it| it.anchor = Some(anchor))).unwrap();
+        assert_eq!(scene.shapes[0].center(), center.into());
+    }
+}
+
+#[test]
+fn rates_are_converted() {
+    let scene = scene("cx,cy,w,h,vx (km/h),omega (deg/s)\n0,0,1,1,36,180").unwrap();
+    assert!((scene.attributes(0).velocity.x - 10.0).abs() < 1e-12);
+    assert_eq!(scene.attributes(0).omega, std::f64::consts::PI);
+}
+
+#[test]
+fn attributes_stay_with_their_rows() {
+    let masses = [1.0, 1.0, 2.0, 2.0, 2.0, 1.0, 3.0, 3.0];
+    let rows = masses.map(|mass| format!("0,0,1,1,{mass}\n")).concat();
+    let scene = scene(&format!("cx,cy,w,h,mass\n{rows}")).unwrap();
+    assert!((0..8).map(|index| scene.attributes(index).mass).eq(masses));
+}
+
+#[test]
+fn doubtful_rows_draw_a_warning() {
+    for (text, boxes, warning) in [
+        ("cx,cy,w,h,angle\n0,0,1,1,45", 1, "looks like degrees"),
+        ("cx,cy,largo,ancho,alto\n0,0,3,1,2", 1, "not used"),
+        ("cx,cy,w,h,angle\n0,0,1,1", 1, "fewer cells"),
+        (
+            "id,x,y,w,h\na,0,0,1,1\nb,0,0,2,1\nTotal,0,0,3,2",
+            2,
+            "row of totals",
+        ),
+    ] {
+        let scene = scene(text).unwrap();
+        assert_eq!(scene.shapes.len(), boxes);
+        assert!(scene.warnings[0].contains(warning), "{text}");
+    }
+    let named_total = scene("id,x,y,w,h\na,0,0,1,1\nb,0,0,2,1\ntotal,0,0,5,2");
+    assert_eq!(named_total.unwrap().shapes.len(), 3);
+}
+
+#[test]
+fn a_header_alone_is_an_empty_scene() {
+    for text in ["cx,cy,width,height", "[]", r#"{"version": 1, "boxes": []}"#] {
+        assert!(scene(text).unwrap().shapes.is_empty());
+    }
+}
+
+#[test]
+fn bad_input_is_refused_with_its_place() {
+    for (text, cause) in [
+        (
+            "x,y,W,h\n0,0,-1,1",
+            "s, line 2, column \"W\", value \"-1\": expected a size",
+        ),
+        (
+            "x,y,w,h\n0,,1,1",
+            "column \"y\", value \"\": expected a number",
+        ),
+        ("x,y,w,h\n1e300,0,1,1", "within"),
+        ("xmin,ymin,xmax,ymax\n2,0,1,1", "no less than the minimum"),
+        (
+            "id,x,y,w,h\na,0,0,1,1\nb,0,0,1,1\n\na,0,0,1,1",
+            "line 5, column \"id\", value \"a\": line 2",
+        ),
+        ("x,y,w,h,kind\n0,0,1,1,wall", "static, kinematic"),
+        ("x,y,w,h,mass\n0,0,1,1,0", "above zero"),
+        ("x,y,w,h,restitution\n0,0,1,1,2", "0 to 1"),
+        ("x,y,w,h,mask\n0,0,1,1,4294967296", "32-bit"),
+        ("x,y,w (mm),h (m)\n", "different units"),
+        ("x,y,w,h,angle (turns)\n", "rad or deg"),
+        ("x,y,w\n0,0,1", "expected cx, cy"),
+        (
+            "[\n{\"x\":0,\"y\":0,\"w\":1,\"h\":1},\n{\"x\":0,\"y\":0,\"w\":true,\"h\":1}]",
+            "line 3, column \"w\"",
+        ),
+        (r#"[{"x":0,"x":1,"y":0,"w":1,"h":1}]"#, "the same thing"),
+        (r#"{"version": 2, "boxes": []}"#, "version 1"),
+        (r#"[{"x": 0"#, "ends too early"),
+    ] {
+        assert_refused(scene(text), cause);
+    }
+}
+
+#[test]
+fn limits_name_their_flags() {
+    let two = [("s", "x,y,w,h\n0,0,1,1\n0,0,1,1")];
+    assert!(read(&two, &options(|it| it.max_boxes = 2)).is_ok());
+    assert_refused(read(&two, &options(|it| it.max_boxes = 1)), "--max-boxes");
+    let padded = format!("[]{}", " ".repeat(1_000_000));
+    assert_refused(
+        read(&[("s", &padded)], &options(|it| it.max_file_mb = 1)),
+        "--max-file-mb",
+    );
+}
