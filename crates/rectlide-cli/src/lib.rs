@@ -38,6 +38,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// List every pair of boxes that collide, with depth, normal and contact points
+    Collide(commands::collide::Args),
+    /// List each pair's first impact as the boxes move and turn
+    Sweep(commands::sweep::Args),
     /// List the boxes at a point, in a region, along a ray, or nearest to a point
     Query(commands::query::Args),
     /// Write any scene, level or layout as a scene file
@@ -95,6 +99,8 @@ fn run_on_threads(Cli { command, global }: Cli) -> anyhow::Result<Outcome> {
         .num_threads(global.threads.map_or(0, usize::from))
         .build()?;
     pool.install(|| match command {
+        Command::Collide(args) => commands::collide::run(&args, &global),
+        Command::Sweep(args) => commands::sweep::run(&args, &global),
         Command::Query(args) => commands::query::run(&args, &global),
         Command::Convert(args) => commands::convert::run(&args, &global),
         Command::Vehicles(command) => vehicles::run(command, &global),

@@ -1,6 +1,6 @@
 //! The columns of a scene file, their other names and their units.
 
-use crate::table::{Column, Field, unit};
+use crate::table::{Column, Field, normalize, unit};
 
 /// An index into [`FIELDS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,13 +80,24 @@ pub(super) struct Columns {
     pub forms: Vec<[Key; 4]>,
     /// Degrees are not scaled, so that quarter turns stay exact.
     pub in_degrees: bool,
+    /// A column that is ignored, though its name suggests that it holds the missing angle.
+    pub likely_angle: Option<String>,
 }
 
 impl Columns {
-    pub fn new(found: Vec<Option<Column>>) -> Result<Self, String> {
+    pub fn new(found: Vec<Option<Column>>, titles: &[impl AsRef<str>]) -> Result<Self, String> {
+        let suggests_angle = |title: &&str| {
+            let stems = [
+                "angle", "angulo", "rotat", "rotac", "orienta", "degrees", "grados",
+            ];
+            stems.iter().any(|stem| normalize(title).starts_with(stem))
+        };
+        let likely_angle = titles.iter().map(AsRef::as_ref).find(suggests_angle);
         let has_all = |form: &[Key; 4]| form.iter().all(|&key| found[key as usize].is_some());
         let mut columns = Self {
             forms: FORMS.into_iter().filter(has_all).collect(),
+            likely_angle: (likely_angle.filter(|_| found[Angle as usize].is_none()))
+                .map(str::to_owned),
             found,
             scales: [1.0; FIELDS.len()],
             in_degrees: false,

@@ -10,7 +10,8 @@ use crate::{Error, ReadOptions, Result, Scene};
 
 pub(crate) fn read(name: &str, source: impl Read + Send, options: &ReadOptions) -> Result<Scene> {
     let mut table = Table::open(name, source, &FIELDS, options.decimal)?;
-    let columns = Columns::new(table.columns().to_vec()).map_err(|e| table.header_error(e))?;
+    let columns = Columns::new(table.columns().to_vec(), table.titles())
+        .map_err(|e| table.header_error(e))?;
     let mut builder = Builder::new(name, options);
     while let Some(row) = table.next_row()? {
         builder.add(&columns, &row)?;

@@ -48,11 +48,13 @@ pub(crate) fn read_list(source: &Source, list: &str) -> Result<Scene> {
         let (_, columns) = match &mut known {
             Some(known) if known.0 == keys => known,
             other => {
-                let header = schema.header(keys.iter().map(|key| &key.0));
+                let titles: Vec<&str> = keys.iter().map(|key| &*key.0).collect();
+                let header = schema.header(&titles);
                 if let Some(complaint) = header.complaint() {
                     return Err(error(complaint));
                 }
-                other.insert((keys, Columns::new(header.columns).map_err(error)?))
+                let columns = Columns::new(header.columns, &titles).map_err(error)?;
+                other.insert((keys, columns))
             }
         };
         let object = Object {

@@ -189,6 +189,10 @@ impl<'a> Builder<'a> {
             let message = "read as radians, but it looks like degrees; if so, name it angle_deg";
             self.warn(&record.error(Key::Angle, message));
         }
+        if let Some(title) = columns.likely_angle.as_ref().filter(|_| count == 1) {
+            let message = "not used; if it is the boxes' angle, name it angle or angle_deg";
+            self.warn(&Error::new(self.file, message).in_column(title));
+        }
         if count == 1 && record.filled(Key::ThirdSize).is_some() {
             let message = "not used: a box's size is its width along x and its height along y";
             self.warn(&record.error(Key::ThirdSize, message));

@@ -6,7 +6,7 @@ use rectlide::Shape;
 
 use super::words::{FACES, KINDS};
 use super::{Attributes, Scene};
-use crate::report::{Column, Report, Value};
+use crate::report::{Column, Format, Report, Value};
 
 const ALWAYS: [&str; 6] = ["id", "cx", "cy", "width", "height", "angle"];
 
@@ -36,7 +36,7 @@ impl Scene {
             .collect();
         let names = ALWAYS.into_iter().chain(needed.iter().map(|it| it.0));
         let columns: Vec<_> = names.map(Column::Plain).collect();
-        if self.y_down {
+        if self.y_down && report.format() == Format::Json {
             report.field("y_down", Value::Flag(true))?;
         }
         report.list("boxes", &columns, self.shapes.len(), |index, row| {

@@ -93,10 +93,10 @@ impl Dialect {
 
     /// Takes the row under the header as units if its number columns hold nothing else.
     fn take_units(&mut self, cells: impl Iterator<Item = (usize, String)>) {
-        let units: Vec<_> = cells
-            .filter(|(_, unit)| !matches!(unit.as_str(), "" | "-"))
-            .collect();
-        if units.is_empty() || !units.iter().all(|(_, unit)| is_unit(unit)) {
+        let mut units: Vec<_> = cells.filter(|(_, unit)| !unit.is_empty()).collect();
+        let filled = units.len();
+        units.retain(|(_, unit)| unit != "-");
+        if filled == 0 || !units.iter().all(|(_, unit)| is_unit(unit)) {
             return;
         }
         self.rows_before_data += 1;

@@ -72,6 +72,9 @@ fn split_unit(title: &str) -> Option<(&str, String)> {
         let starts_word = " _-/°º".contains(c)
             || (c.is_uppercase() && name.ends_with(|before: char| before.is_lowercase()));
         let unit = bare_unit(rest.trim_start_matches([' ', '_', '-', '/']));
+        let name = [" in", " en", "_in"]
+            .iter()
+            .fold(name, |name, word| name.trim_end_matches(word));
         (starts_word && is_unit(&unit)).then_some((name, unit))
     })
 }

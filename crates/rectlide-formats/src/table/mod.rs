@@ -72,6 +72,11 @@ impl<'a> Table<'a> {
         &self.dialect.header.columns
     }
 
+    /// Every name in the header.
+    pub fn titles(&self) -> &[String] {
+        &self.dialect.titles
+    }
+
     /// The column of `fields[field]`, or an error that says `what` is missing.
     pub fn require(&self, field: usize, what: &str) -> Result<Column> {
         let column = self.columns()[field].clone();

@@ -46,9 +46,9 @@ impl Record {
         (first..self.len).all(|index| self.cell(index).is_empty())
     }
 
-    /// An empty row, or a `#` comment.
+    /// An empty row, a `#` comment, or the code fence around a pasted table.
     fn is_filler(&self) -> bool {
-        matches!(self.cell(0), [] | [b'#', ..]) && self.is_empty_from(1)
+        matches!(self.cell(0), [] | [b'#', ..] | b"```") && self.is_empty_from(1)
     }
 }
 

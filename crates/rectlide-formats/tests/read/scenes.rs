@@ -45,6 +45,8 @@ fn every_form_gives_the_same_box() {
         "xmin,ymin,xmax,ymax\n1,2,3,6",
         "min_x,min_y,w,h\n1,2,2,4",
         "cx,cy,w,h,angle_deg\n2,4,4,2,90",
+        "cx,cy,w,h,Ángulo en grados\n2,4,4,2,90",
+        "```csv\ncx,cy,w,h\n-,-,-,-\n2,4,2,4\n```",
         "cx,cy,w,h,Angle (°)\n2,4,4,2,90",
         "cx (m),cy (m),width_mm,height [cm]\n2,4,2000,400",
         "cx,cy,width,height,angle\n,,,,deg\n2,4,4,2,-90",
@@ -96,6 +98,7 @@ fn attributes_stay_with_their_rows() {
 fn doubtful_rows_draw_a_warning() {
     for (text, boxes, warning) in [
         ("cx,cy,w,h,angle\n0,0,1,1,45", 1, "looks like degrees"),
+        ("cx,cy,w,h,Rotation Z\n0,0,1,1,1", 1, "name it angle"),
         ("cx,cy,largo,ancho,alto\n0,0,3,1,2", 1, "not used"),
         ("cx,cy,w,h,angle\n0,0,1,1", 1, "fewer cells"),
         (

@@ -1,0 +1,178 @@
+//! `rectlide collide`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rectlide::{Policy, Rect, Relation, Shape, Touch, Vec2};
+use rectlide_formats::picture::Mark;
+use rectlide_formats::report::{Column, Format, Row, Value};
+
+use super::shared::{PairLimit, Picture, PolicyArgs, counted, meet};
+use crate::global::Global;
+use crate::scene::SceneArgs;
+use crate::{Outcome, values};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    policy: PolicyArgs,
+    /// Compare each box's enclosing axis-aligned box instead
+    #[arg(long)]
+    bounds: bool,
+    /// Also list pairs that touch or are no further apart than this
+    #[arg(long, value_name = "LENGTH", value_parser = values::non_negative)]
+    within: Option<f64>,
+    /// Add each pair's shared area and intersection over union
+    #[arg(long)]
+    area: bool,
+    /// Print only the number of pairs
+    #[arg(long)]
+    count: bool,
+    /// Exit with status 1 if any pair is listed
+    #[arg(long)]
+    check: bool,
+    /// Draw the boxes, contact points and normals
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    limit: PairLimit,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let mut picture = Picture::create(args.svg.as_deref())?;
+    let mut scene = args.scene.load()?;
+    if args.bounds {
+        (scene.shapes.iter_mut()).for_each(|shape| *shape = shape.bounds().into());
+    }
+    let inclusive = args.policy.with_touch(Touch::Include)?;
+    let policy = match args.within {
+        Some(_) => inclusive,
+        None => args.policy.policy(Touch::Exclude)?,
+    };
+    let layers: &(dyn Fn(usize, usize) -> bool + Sync) = &|a, b| meet(&scene, a, b);
+    let filter = scene.has_layers().then_some(layers);
+    let pairs = args
+        .limit
+        .find(&scene.shapes, policy, args.within, filter)?;
+    let shapes_of = |pair: [u32; 2]| pair.map(|index| &scene.shapes[index as usize]);
+
+    let summary = format!(
+        "{} among {}",
+        counted(pairs.len(), "pair", "pairs"),
+        counted(scene.shapes.len(), "box", "boxes")
+    );
+    picture.draw(
+        &format!("{}: {summary}", args.scene.title()),
+        &scene,
+        pairs.iter().flatten().map(|&index| index as usize),
+        (pairs.iter()).flat_map(|&pair| Finding::new(inclusive, shapes_of(pair)).marks()),
+    )?;
+    if args.count && global.format() != Format::Json {
+        global.write(|out| writeln!(out, "{}", pairs.len()))?;
+    } else if args.count {
+        global.report(|report| report.field("count", Value::Count(pairs.len() as u64)))?;
+    } else {
+        global.report(|report| {
+            report.note(&summary)?;
+            report.list("contacts", &columns(args), pairs.len(), |index, row| {
+                for index in pairs[index] {
+                    row.text(scene.ids.get(index as usize));
+                }
+                fill(row, args, inclusive, shapes_of(pairs[index]));
+            })
+        })?;
+    }
+    picture.commit()?;
+    Ok(Outcome::of_check(args.check, !pairs.is_empty()))
+}
+
+fn columns(args: &Args) -> Vec<Column> {
+    let mut columns = ["a", "b", "relation", "depth"].map(Column::Plain).to_vec();
+    columns.extend(["normal", "mtv"].map(Column::Vector));
+    columns.push(Column::Points("points"));
+    columns.extend(args.within.map(|_| Column::Plain("distance")));
+    if args.area {
+        columns.extend(["area", "iou"].map(Column::Plain));
+    }
+    columns
+}
+
+fn fill(row: &mut Row, args: &Args, policy: Policy, [a, b]: [&Rect; 2]) {
+    let found = Finding::new(policy, [a, b]);
+    let relation = match found.relation {
+        Relation::Overlapping => "overlapping",
+        Relation::Touching => "touching",
+        Relation::Separated => "separated",
+    };
+    row.text(relation).number(found.depth).vector(found.normal);
+    row.vector(found.mtv);
+    row.put(Value::Points(
+        &found.points.map(Into::into)[..found.point_count],
+    ));
+    if args.within.is_some() {
+        row.number(found.distance);
+    }
+    if args.area && found.relation == Relation::Overlapping {
+        row.number(rectlide::intersection_area(a, b));
+        row.number(rectlide::iou(a, b));
+    } else if args.area {
+        row.number(0.0).number(0.0);
+    }
+}
+
+/// What is reported of one pair. It is worked out when written, so that only indices are stored.
+struct Finding {
+    relation: Relation,
+    depth: f64,
+    distance: f64,
+    normal: Vec2,
+    mtv: Vec2,
+    /// Contact points or, for a separated pair, the closest point on each box.
+    points: [Vec2; 2],
+    point_count: usize,
+}
+
+impl Finding {
+    fn new(policy: Policy, [a, b]: [&Rect; 2]) -> Self {
+        let Some(found) = policy.contact_points(a, b) else {
+            return Self::separated(a, b);
+        };
+        let (contact, points) = (found.contact, found.points());
+        Self {
+            relation: contact.relation,
+            depth: contact.depth,
+            distance: 0.0,
+            normal: contact.normal,
+            mtv: contact.mtv_for_a(),
+            points: [points[0], points[points.len() - 1]],
+            point_count: points.len(),
+        }
+    }
+
+    fn separated(a: &Rect, b: &Rect) -> Self {
+        let closest = rectlide::closest_points(a, b);
+        let gap = closest.on_b - closest.on_a;
+        let normal = Vec2::new(gap.x / gap.length(), gap.y / gap.length());
+        Self {
+            relation: Relation::Separated,
+            depth: 0.0,
+            distance: closest.distance,
+            // A gap can be too small for its two ends to differ.
+            normal: if gap.length() > 0.0 { normal } else { gap },
+            mtv: Vec2::ZERO,
+            points: [closest.on_a, closest.on_b],
+            point_count: 2,
+        }
+    }
+
+    fn marks(&self) -> [Mark; 3] {
+        let [first, second] = self.points;
+        let link = match self.relation {
+            Relation::Separated => Mark::Line(first, second),
+            _ => Mark::Normal((first + second) * 0.5, self.normal),
+        };
+        [Mark::Point(first), Mark::Point(second), link]
+    }
+}

@@ -1,0 +1,180 @@
+//! `rectlide sweep`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use rectlide::{Aabb, BodyKind, Impact, Motion, Rect, Shape, Sweep, SweepOptions, Touch, Vec2};
+use rectlide_formats::Scene;
+use rectlide_formats::picture::Mark;
+use rectlide_formats::report::{Column, Row, Value};
+
+use super::shared::{PairLimit, Picture, PolicyArgs, counted, meet};
+use crate::global::Global;
+use crate::scene::SceneArgs;
+use crate::{Outcome, values};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How far ahead to look; each box keeps its vx, vy and omega
+    #[arg(long, value_name = "SECONDS", default_value_t = 1.0, value_parser = values::non_negative)]
+    dt: f64,
+    #[command(flatten)]
+    policy: PolicyArgs,
+    /// Exit with status 1 if any pair is listed
+    #[arg(long)]
+    check: bool,
+    /// Draw the boxes, their paths and their poses at each impact
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    limit: PairLimit,
+}
+
+const COLUMNS: [Column; 6] = [
+    Column::Plain("a"),
+    Column::Plain("b"),
+    Column::Plain("time"),
+    Column::Vector("normal"),
+    Column::Vector("point"),
+    Column::Plain("status"),
+];
+
+pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let mut picture = Picture::create(args.svg.as_deref())?;
+    let scene = args.scene.load()?;
+    let (motions, bounds): (Vec<_>, Vec<_>) = (0..scene.shapes.len())
+        .map(|index| {
+            let id = scene.ids.get(index);
+            motion(&scene, index, args.dt).with_context(|| format!("\"{id}\" goes too far in --dt"))
+        })
+        .collect::<Result<_>>()?;
+    let moving = Moving {
+        scene: &scene,
+        motions,
+        options: SweepOptions::default().with_policy(args.policy.policy(Touch::Exclude)?),
+    };
+    let collides = |a, b| meet(&scene, a, b) && !matches!(moving.sweep([a, b]), Sweep::Miss);
+    let broad = args.policy.with_touch(Touch::Include)?;
+    let pairs = args.limit.find(&bounds, broad, None, Some(&collides))?;
+    let pair = |index: usize| pairs[index].map(|index| index as usize);
+
+    let summary = format!(
+        "{} among {} within {} s",
+        counted(pairs.len(), "impact", "impacts"),
+        counted(scene.shapes.len(), "box", "boxes"),
+        args.dt
+    );
+    picture.draw(
+        &format!("{}: {summary}", args.scene.title()),
+        &scene,
+        (0..pairs.len()).flat_map(pair),
+        ((0..scene.shapes.len()).filter_map(|index| moving.path(index)))
+            .chain((0..pairs.len()).flat_map(|index| moving.marks(pair(index)))),
+    )?;
+    global.report(|report| {
+        report.note(&summary)?;
+        report.list("impacts", &COLUMNS, pairs.len(), |index, row| {
+            let [a, b] = pair(index);
+            row.text(scene.ids.get(a)).text(scene.ids.get(b));
+            fill(row, moving.sweep([a, b]), args.dt);
+        })
+    })?;
+    picture.commit()?;
+    Ok(Outcome::of_check(args.check, !pairs.is_empty()))
+}
+
+fn motion(scene: &Scene, index: usize, dt: f64) -> Result<(Motion, Aabb), rectlide::Error> {
+    let attributes = scene.attributes(index);
+    let motion = match attributes.kind {
+        BodyKind::Static => Motion::STILL,
+        _ => Motion::new(attributes.velocity * dt, attributes.omega * dt)?,
+    };
+    Ok((
+        motion,
+        rectlide::swept_bounds(&scene.shapes[index], &motion)?,
+    ))
+}
+
+fn fill(row: &mut Row, sweep: Sweep, dt: f64) {
+    match sweep {
+        Sweep::Hit(impact) => {
+            row.number(impact.time * dt).vector(impact.normal);
+            row.vector(impact.point);
+            row.text(if starts_inside(&impact) {
+                "overlapping"
+            } else {
+                "hit"
+            });
+        }
+        Sweep::Unresolved { safe_time, .. } => {
+            row.number(safe_time * dt).put(Value::Null).put(Value::Null);
+            row.text("unresolved");
+        }
+        Sweep::Miss => {}
+    }
+}
+
+fn starts_inside(impact: &Impact) -> bool {
+    (impact.start).is_some_and(|start| start.relation == rectlide::Relation::Overlapping)
+}
+
+/// A hit on the side of a turned box has a normal this far, at most, from square to its face.
+const SQUARE: f64 = 1e-9;
+
+struct Moving<'a> {
+    scene: &'a Scene,
+    motions: Vec<Motion>,
+    options: SweepOptions,
+}
+
+impl Moving<'_> {
+    fn sweep(&self, [a, b]: [usize; 2]) -> Sweep {
+        let (shapes, motions) = (&self.scene.shapes, &self.motions);
+        match rectlide::sweep(
+            &shapes[a],
+            &motions[a],
+            &shapes[b],
+            &motions[b],
+            &self.options,
+        ) {
+            Sweep::Hit(hit) if self.lets_through(a, &hit, 1.0) => Sweep::Miss,
+            Sweep::Hit(hit) if self.lets_through(b, &hit, -1.0) => Sweep::Miss,
+            other => other,
+        }
+    }
+
+    /// Whether a one-way box is met anywhere but on its solid face. `sign` turns the normal outward.
+    fn lets_through(&self, index: usize, impact: &Impact, sign: f64) -> bool {
+        self.scene.attributes(index).one_way.is_some_and(|face| {
+            let outward = face.outward(self.pose(index, impact.time).axis());
+            starts_inside(impact) || outward.dot(impact.normal) * sign <= SQUARE
+        })
+    }
+
+    fn pose(&self, index: usize, time: f64) -> Rect {
+        let shape = self.scene.shapes[index];
+        (self.motions[index].pose(&shape, time)).map_or(shape, Rect::from)
+    }
+
+    fn path(&self, index: usize) -> Option<Mark> {
+        let [from, to]: [Vec2; 2] = [0.0, 1.0].map(|time| self.pose(index, time).center());
+        (from != to).then_some(Mark::Line(from, to))
+    }
+
+    fn marks(&self, pair: [usize; 2]) -> Vec<Mark> {
+        let Sweep::Hit(impact) = self.sweep(pair) else {
+            return Vec::new();
+        };
+        let moved = pair
+            .into_iter()
+            .filter(|&it| self.motions[it] != Motion::STILL);
+        let poses = moved.map(|index| Mark::Outline(self.pose(index, impact.time)));
+        let contact = [
+            Mark::Point(impact.point),
+            Mark::Normal(impact.point, impact.normal),
+        ];
+        poses.chain(contact).collect()
+    }
+}
