@@ -76,12 +76,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     } else {
         global.report(|report| {
             report.note(&summary)?;
-            report.list("contacts", &columns(args), pairs.len(), |index, row| {
-                for index in pairs[index] {
-                    row.text(scene.ids.get(index as usize));
-                }
-                fill(row, args, inclusive, shapes_of(pairs[index]));
-            })
+            let id_and_shape = |at: u32| (scene.ids.get(at as usize), scene.shapes[at as usize]);
+            report.gathered_list(
+                "contacts",
+                &columns(args),
+                pairs.len(),
+                |index| pairs[index].map(id_and_shape),
+                |[a, b], row| fill(row.text(a.0).text(b.0), args, inclusive, [&a.1, &b.1]),
+            )
         })?;
     }
     picture.commit()?;

@@ -35,9 +35,9 @@ pub enum Format {
 }
 
 /// Rows that one thread spells at a time. The first such block also sizes a table's columns.
-const BLOCK_ROWS: usize = 2048;
-/// Blocks held in memory at once.
-const BLOCKS_IN_FLIGHT: usize = 32;
+const BLOCK_ROWS: usize = 1024;
+/// Blocks that each thread spells between one write and the next.
+const BLOCKS_PER_THREAD: usize = 8;
 
 /// A result made of named fields and lists, written as it is given.
 pub struct Report<'a> {
@@ -109,25 +109,45 @@ impl<'a> Report<'a> {
         len: usize,
         fill: impl Fn(usize, &mut Row) + Sync,
     ) -> io::Result<()> {
+        self.gathered_list(
+            name,
+            columns,
+            len,
+            |index| index,
+            |&index, row| fill(index, row),
+        )
+    }
+
+    /// As [`Report::list`], for rows whose data is scattered in memory. `gather` runs for a block of
+    /// rows before any is spelled, so that the cache misses overlap.
+    pub fn gathered_list<T>(
+        &mut self,
+        name: &str,
+        columns: &[Column],
+        len: usize,
+        gather: impl Fn(usize) -> T + Sync,
+        fill: impl Fn(&T, &mut Row) + Sync,
+    ) -> io::Result<()> {
         let format = self.format;
-        let spell = |block: usize, widths: &mut [usize]| {
-            let mut text = String::new();
-            for index in block * BLOCK_ROWS..len.min((block + 1) * BLOCK_ROWS) {
+        let spell = |block: usize, widths: &mut [usize], text: &mut String| {
+            text.clear();
+            let indices = block * BLOCK_ROWS..len.min((block + 1) * BLOCK_ROWS);
+            let items: Vec<T> = indices.clone().map(&gather).collect();
+            for (index, item) in indices.zip(&items) {
                 if format == Format::Json {
                     text.push_str(if index == 0 { "\n    " } else { ",\n    " });
                 }
-                Row::write(format, columns, widths, &mut text, |row| fill(index, row));
+                Row::write(format, columns, widths, text, |row| fill(item, row));
                 if format != Format::Json {
                     text.push('\n');
                 }
             }
-            text
         };
         let mut widths = vec![0; columns.len()];
         match format {
             Format::Table if len == 0 => return Ok(()),
             Format::Table => {
-                spell(0, &mut widths);
+                spell(0, &mut widths, &mut String::new());
                 let mut header = String::from(if self.started { "\n" } else { "" });
                 Row::write(format, columns, &mut widths, &mut header, |row| {
                     for column in columns {
@@ -146,15 +166,9 @@ impl<'a> Report<'a> {
                 write!(self.out, ",\n  \"{name}\": [")?;
             }
         }
-        let blocks: Vec<usize> = (0..len.div_ceil(BLOCK_ROWS)).collect();
-        for batch in blocks.chunks(BLOCKS_IN_FLIGHT) {
-            let texts: Vec<String> = (batch.par_iter())
-                .map(|&block| spell(block, &mut widths.clone()))
-                .collect();
-            for text in texts {
-                self.out.write_all(text.as_bytes())?;
-            }
-        }
+        write_blocks(self.out, len.div_ceil(BLOCK_ROWS), |block, text| {
+            spell(block, &mut widths.clone(), text);
+        })?;
         if format == Format::Json {
             self.out.write_all(if len == 0 { b"]" } else { b"\n  ]" })?;
         }
@@ -178,6 +192,27 @@ impl<'a> Report<'a> {
         }
         self.out.flush()
     }
+}
+
+/// Writes blocks in order, while the other threads spell the next ones.
+fn write_blocks(
+    out: &mut dyn Write,
+    count: usize,
+    spell: impl Fn(usize, &mut String) + Sync,
+) -> io::Result<()> {
+    let batch = count.clamp(1, BLOCKS_PER_THREAD * rayon::current_num_threads());
+    let [mut ready, mut next] = [(); 2].map(|()| vec![String::new(); batch]);
+    for first in (0..count + batch).step_by(batch) {
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                let texts = next.par_iter_mut().enumerate();
+                texts.for_each(|(offset, text)| spell(first + offset, text));
+            });
+            (ready.iter()).try_for_each(|text| out.write_all(text.as_bytes()))
+        })?;
+        std::mem::swap(&mut ready, &mut next);
+    }
+    Ok(())
 }
 
 fn write_csv_header(out: &mut dyn Write, columns: &[Column]) -> io::Result<()> {

@@ -112,6 +112,7 @@ impl Value<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn push_csv(self, out: &mut String, column: Column) {
         let mut numbers: &[f64] = &[];
         match &self {

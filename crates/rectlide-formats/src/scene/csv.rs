@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use super::columns::{Columns, FIELDS};
-use super::record::{Builder, Cells};
+use super::record::{Builder, Cells, Parsed};
 use crate::table::{Column, Row, Table};
 use crate::{Error, ReadOptions, Result, Scene};
 
@@ -13,9 +13,10 @@ pub(crate) fn read(name: &str, source: impl Read + Send, options: &ReadOptions) 
     let columns = Columns::new(table.columns().to_vec(), table.titles())
         .map_err(|e| table.header_error(e))?;
     let mut builder = Builder::new(name, options);
-    while let Some(row) = table.next_row()? {
-        builder.add(&columns, &row)?;
-    }
+    table.map_rows(
+        |row| Parsed::new(name, &columns, &row, options),
+        |row, parsed| builder.add(&columns, &row, parsed),
+    )?;
     let mut scene = builder.finish()?;
     scene.warnings.extend(table.warning());
     Ok(scene)

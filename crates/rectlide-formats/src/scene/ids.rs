@@ -11,6 +11,7 @@ pub struct Ids {
 
 impl Ids {
     /// The id of box `index`. Panics if the scene has no such box.
+    #[inline]
     pub fn get(&self, index: usize) -> &str {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.text[start..self.ends[index]]
@@ -29,18 +30,20 @@ impl Ids {
     /// The first use and the repeat, for the earliest id that is used again.
     pub(super) fn first_repeat(&self) -> Option<[usize; 2]> {
         // Sorting hashes walks memory in order, which a hash set of millions does not.
+        // A key is half a hash, then the index.
         let hasher = RandomState::new();
-        let mut keys: Vec<(u64, usize)> = (self.iter().enumerate())
-            .map(|(index, id)| (hasher.hash_one(id), index))
+        let mut keys: Vec<u64> = (self.iter().enumerate())
+            .map(|(index, id)| hasher.hash_one(id) << 32 | index as u64)
             .collect();
         keys.par_sort_unstable();
-        let repeat_in = |group: &[(u64, usize)]| {
-            group.iter().enumerate().find_map(|(at, &(_, later))| {
-                let same = |key: &&(u64, usize)| self.get(key.1) == self.get(later);
-                Some([group[..at].iter().find(same)?.1, later])
+        let repeat_in = |group: &[u64]| {
+            let indices = group.iter().map(|&key| key as u32 as usize);
+            indices.clone().enumerate().find_map(|(at, later)| {
+                let same = |&earlier: &usize| self.get(earlier) == self.get(later);
+                Some([indices.clone().take(at).find(same)?, later])
             })
         };
-        let groups = keys.chunk_by(|a, b| a.0 == b.0);
+        let groups = keys.chunk_by(|a, b| a >> 32 == b >> 32);
         groups.filter_map(repeat_in).min_by_key(|pair| pair[1])
     }
 }

@@ -8,7 +8,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::columns::{Columns, FIELDS};
-use super::record::{Builder, Cells};
+use super::record::{Builder, Cells, Parsed};
 use crate::read::{Source, invalid_json};
 use crate::table::{Column, NumberStyle, Schema};
 use crate::{Error, Result, Scene};
@@ -63,7 +63,8 @@ pub(crate) fn read_list(source: &Source, list: &str) -> Result<Scene> {
             values,
             quoted_numbers: NumberStyle::new(source.options.decimal),
         };
-        builder.add(columns, &object)?;
+        let parsed = Parsed::new(file, columns, &object, source.options);
+        builder.add(columns, &object, parsed)?;
     }
     builder.finish()
 }

@@ -31,6 +31,7 @@ impl<C: Cells> Record<'_, C> {
         self.columns.get(key).filter(|it| !self.cells.is_empty(it))
     }
 
+    #[cold]
     fn error(&self, key: Key, message: &str) -> Error {
         match self.columns.get(key) {
             Some(column) => self.cells.error(column, message),
@@ -38,6 +39,7 @@ impl<C: Cells> Record<'_, C> {
         }
     }
 
+    #[inline(always)]
     fn number(&self, key: Key) -> Result<Option<f64>> {
         let Some(column) = self.filled(key) else {
             return Ok(None);
@@ -71,7 +73,10 @@ impl<C: Cells> Record<'_, C> {
     fn shape(&self, angle: f64, anchor: Option<Anchor>) -> Result<Rect> {
         let forms = &self.columns.forms;
         let is_filled = |form: &&[Key; 4]| form.iter().all(|&key| self.filled(key).is_some());
-        let keys = forms.iter().find(is_filled).unwrap_or(&forms[0]);
+        let keys = match forms.as_slice() {
+            [only] => only,
+            several => several.iter().find(is_filled).unwrap_or(&several[0]),
+        };
         let place = Vec2::new(self.required(keys[0])?, self.required(keys[1])?);
         let extent = Vec2::new(self.required(keys[2])?, self.required(keys[3])?);
         let is_bounds = keys[2] == Key::MaxX;
@@ -139,6 +144,34 @@ fn bits(text: &str) -> Result<u32, String> {
     parsed.map_err(|_| "expected a 32-bit mask, such as 5, 0x5 or 0b101".to_owned())
 }
 
+/// What a row says by itself, which can be worked out on any thread.
+pub(super) struct Parsed {
+    angle: f64,
+    shape: Rect,
+    attributes: Attributes,
+}
+
+impl Parsed {
+    pub fn new(
+        file: &str,
+        columns: &Columns,
+        cells: &impl Cells,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let record = Record {
+            file,
+            columns,
+            cells,
+        };
+        let angle = record.number(Key::Angle)?.unwrap_or(0.0);
+        Ok(Self {
+            angle,
+            shape: record.shape(angle, options.anchor)?,
+            attributes: record.attributes()?,
+        })
+    }
+}
+
 /// Collects the rows of a scene file, and checks what only the whole file shows.
 pub(super) struct Builder<'a> {
     file: &'a str,
@@ -161,7 +194,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn add(&mut self, columns: &Columns, cells: &impl Cells) -> Result<()> {
+    pub fn add(
+        &mut self,
+        columns: &Columns,
+        cells: &impl Cells,
+        parsed: Result<Parsed>,
+    ) -> Result<()> {
         let record = Record {
             file: self.file,
             columns,
@@ -177,9 +215,12 @@ impl<'a> Builder<'a> {
             self.warn(&record.error(Key::Id, "left out, as a row of totals"));
             return Ok(());
         }
-        let angle = record.number(Key::Angle)?.unwrap_or(0.0);
-        let shape = record.shape(angle, self.options.anchor)?;
-        self.scene.push(&id, shape, record.attributes()?);
+        let Parsed {
+            angle,
+            shape,
+            attributes,
+        } = parsed?;
+        self.scene.push(&id, shape, attributes);
         self.lines.push(cells.line());
         self.total_width += rectlide::Shape::size(&shape).x;
 

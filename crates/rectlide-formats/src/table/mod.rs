@@ -14,6 +14,7 @@
 //! # Ok::<(), rectlide_formats::Error>(())
 //! ```
 
+mod batch;
 mod dialect;
 mod header;
 mod number;

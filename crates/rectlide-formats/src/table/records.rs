@@ -6,6 +6,7 @@ use csv_core::ReadRecordResult;
 
 /// A longer row is refused, so that memory stays constant whatever the input.
 const LONGEST_ROW: usize = 1 << 20;
+const USUAL_ROW: usize = 1 << 12;
 
 pub(super) struct Records<R> {
     source: R,
@@ -25,7 +26,7 @@ pub(super) struct Record {
 
 impl Record {
     /// The cell without the spaces around it; empty if the row is too short to have it.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, index: usize) -> &[u8] {
         if index >= self.len {
             return &[];
@@ -33,6 +34,7 @@ impl Record {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         let cell = &self.bytes[start..self.ends[index]];
         match cell {
+            [b'!'..=u8::MAX, .., b'!'..=u8::MAX] => cell,
             // The parser leaves the quotes on when a space follows the separator.
             [b' ', ..] => match cell.trim_ascii() {
                 [b'"', inner @ .., b'"'] => inner.trim_ascii(),
@@ -40,6 +42,11 @@ impl Record {
             },
             _ => cell.trim_ascii(),
         }
+    }
+
+    /// Bytes, separators included.
+    pub fn size(&self) -> usize {
+        self.ends[..self.len].last().map_or(0, |end| end + self.len)
     }
 
     pub fn is_empty_from(&self, first: usize) -> bool {
@@ -66,6 +73,14 @@ impl<R: BufRead> Records<R> {
     #[inline]
     pub fn current(&self) -> &Record {
         &self.record
+    }
+
+    /// Hands over the current row, and reuses the memory of `spent` unless that is unusually large.
+    pub fn take(&mut self, spent: &mut Record) {
+        std::mem::swap(&mut self.record, spent);
+        if self.record.bytes.len().max(self.record.ends.len()) > USUAL_ROW {
+            self.record = Record::default();
+        }
     }
 
     /// Moves to the next row that holds something; false at the end.
@@ -137,6 +152,6 @@ fn grow<T: Clone + Default>(buffer: &mut Vec<T>) -> io::Result<()> {
             "the row is longer than 1 MB; is a closing quote missing?",
         ));
     }
-    buffer.resize((buffer.len() * 2).max(256), T::default());
+    buffer.resize((buffer.len() * 2).max(16), T::default());
     Ok(())
 }

@@ -159,6 +159,22 @@ fn bad_input_is_refused_with_its_place() {
 }
 
 #[test]
+fn a_long_file_keeps_its_order_and_reports_its_first_fault() {
+    let mut rows: Vec<String> = (0..30_000).map(|x| format!("{x},0,1,1")).collect();
+    let read = |rows: &[String]| scene(&format!("cx,cy,w,h\n{}", rows.join("\n")));
+    let centers = read(&rows)
+        .unwrap()
+        .shapes
+        .into_iter()
+        .map(|it| it.center().x);
+    assert!(centers.eq((0..30_000).map(f64::from)));
+    rows[20_001] = "1,2,3,4,5".into();
+    assert_refused(read(&rows), "line 20003");
+    rows[20_000] = "x,0,1,1".into();
+    assert_refused(read(&rows), "line 20002");
+}
+
+#[test]
 fn limits_name_their_flags() {
     let two = [("s", "x,y,w,h\n0,0,1,1\n0,0,1,1")];
     assert!(read(&two, &options(|it| it.max_boxes = 2)).is_ok());
