@@ -1,1 +1,20 @@
-//! Collision guard, fleet simulation and trajectory audit.
+//! Collision guard, fleet simulation and trajectory audit for rectangular vehicles.
+//!
+//! - [`guard`] judges one control tick: who must slow down, for whom, and to what speed.
+//! - [`fleet`] drives vehicles along routes or through a warehouse, tick by tick.
+//! - [`audit`] finds the collisions and near misses in a trajectory log.
+//!
+//! Lengths are metres, times are seconds, and angles are radians from +x towards +y.
+//! The crate does no I/O and needs no clock or thread.
+
+pub mod audit;
+mod error;
+pub mod fleet;
+pub mod guard;
+mod layout;
+mod path;
+mod vehicle;
+
+pub use error::Error;
+pub use path::Move;
+pub use vehicle::{Pose, VehicleType};

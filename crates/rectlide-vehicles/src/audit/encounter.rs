@@ -1,0 +1,361 @@
+//! What happens between two strides during the time they share.
+//!
+//! The *gap* is the distance between the footprints, or minus their depth. Without turning it
+//! is a convex function of time, so it has one dip, which a search finds. A turn is cut into
+//! parts so small that this stays all but true, and a rotating sweep of each part makes sure
+//! that no overlap hides from the search.
+
+use std::f64::consts::FRAC_PI_2;
+
+use rectlide::{Motion, Obb, Sweep, SweepOptions, Vec2};
+
+use super::AuditOptions;
+use super::episode::{Episode, Overlap};
+use super::stride::Stride;
+
+/// The most that the two vehicles together turn within one part, in radians.
+const PART_TURN: f64 = 0.04;
+/// Either search narrows its interval to a billionth.
+const BISECTIONS: u32 = 30;
+const GOLDEN_SECTIONS: u32 = 44;
+/// A collision further off than this many seconds, and than the threshold, is none.
+const TTC_HORIZON: f64 = 1000.0;
+
+/// Seconds into the encounter, and the gap then.
+#[derive(Clone, Copy)]
+struct Reading {
+    at: f64,
+    gap: f64,
+}
+
+/// Positions are measured from `a`'s sample and times from `start`, so that map coordinates
+/// and calendar times cost no accuracy.
+struct Encounter<'a> {
+    a: &'a Stride,
+    b: &'a Stride,
+    start: f64,
+    end: f64,
+    /// Gaps within this of a threshold are the rounding of the log's numbers.
+    noise: f64,
+}
+
+/// Reports, in order of time, the spells of closeness between two strides that share some time.
+#[inline]
+pub(super) fn examine(
+    a: &Stride,
+    b: &Stride,
+    options: &AuditOptions,
+    report: &mut impl FnMut(Episode),
+) {
+    let (start, end) = (a.start.max(b.start), a.end.min(b.end));
+    let offset =
+        b.center_after(start - b.start, a.center) - a.center_after(start - a.start, a.center);
+    let approach = a.velocity_at(start) - b.velocity_at(start);
+    let reach = a.radius + b.radius + 1e-3;
+    let may_be_near = passes_within(
+        offset,
+        (a.drift - b.drift) * (end - start),
+        reach + options.clearance,
+    );
+    if may_be_near || passes_within(offset, approach * options.ttc, reach) {
+        let noise = 1e-7 + 8.0 * f64::EPSILON * (a.center.x.abs() + a.center.y.abs());
+        Encounter {
+            a,
+            b,
+            start,
+            end,
+            noise,
+        }
+        .run(approach, options, report);
+    }
+}
+
+/// Whether the segment from the origin along `travel` comes within `reach` of `point`.
+fn passes_within(point: Vec2, travel: Vec2, reach: f64) -> bool {
+    let along = point.dot(travel);
+    let nearest = if along <= 0.0 {
+        point
+    } else {
+        point - travel * (along / travel.dot(travel)).min(1.0)
+    };
+    nearest.dot(nearest) <= reach * reach
+}
+
+/// The widest gap along an edge direction, which the distance is never below, and that direction
+/// from `a` towards `b`.
+fn separation(a: &Obb, b: &Obb) -> (f64, Vec2) {
+    let offset = b.center() - a.center();
+    let extent = |shape: &Obb, axis: Vec2| {
+        shape.half_extents().x * shape.axis().dot(axis).abs()
+            + shape.half_extents().y * shape.axis().cross(axis).abs()
+    };
+    let along = |axis: Vec2| {
+        (
+            offset.dot(axis).abs() - extent(a, axis) - extent(b, axis),
+            axis * offset.dot(axis).signum(),
+        )
+    };
+    let others = [a.axis().perp(), b.axis(), b.axis().perp()].map(along);
+    others.into_iter().fold(
+        along(a.axis()),
+        |best, next| if next.0 > best.0 { next } else { best },
+    )
+}
+
+impl Encounter<'_> {
+    fn run(&self, approach: Vec2, options: &AuditOptions, report: &mut impl FnMut(Episode)) {
+        let duration = self.end - self.start;
+        let [first, second] = self.footprints(0.0);
+        let (apart, direction) = separation(&first, &second);
+        let may_be_near = apart
+            - (self.a.drift - self.b.drift).dot(direction).max(0.0) * duration
+            - self.swing() * duration;
+        let may_be_near = may_be_near < options.clearance;
+        if !may_be_near && apart > approach.dot(direction) * options.ttc {
+            return;
+        }
+        let mut ttc =
+            self.time_to_collision(&first, &second, approach, options.ttc.max(TTC_HORIZON));
+        let is_urgent = ttc.is_some_and(|ttc| ttc < options.ttc * (1.0 - 1e-7));
+        if !may_be_near && !is_urgent {
+            return;
+        }
+
+        let mut from = Reading {
+            at: 0.0,
+            gap: gap(&first, &second),
+        };
+        for at in self.part_ends(&first, &second) {
+            let to = self.read(at);
+            let least = self.least(from, to);
+            let spell = if is_urgent {
+                Some([from.at, to.at])
+            } else {
+                self.below(options.clearance - self.noise, from, least, to)
+            };
+            if let Some([start, end]) = spell {
+                report(Episode {
+                    start: self.time(start),
+                    end: self.time(end),
+                    clearance: least.gap.max(0.0),
+                    time: self.time(least.at),
+                    point: self.place(least.at).0.into(),
+                    ttc: ttc.take().filter(|_| start == 0.0),
+                    overlaps: self
+                        .below(-self.noise, from, least, to)
+                        .map(|spell| self.overlap(spell, least))
+                        .into_iter()
+                        .collect(),
+                });
+            }
+            from = to;
+        }
+    }
+
+    /// The ends of the parts. Besides the even cuts there is one wherever edges become parallel,
+    /// since there the nearest corner changes and the gap has a peak.
+    fn part_ends(&self, first: &Obb, second: &Obb) -> impl Iterator<Item = f64> + use<> {
+        let duration = self.end - self.start;
+        let mut cuts = Vec::new();
+        let turn = (self.a.turn_rate.abs() + self.b.turn_rate.abs()) * duration;
+        let parts = (turn / PART_TURN).ceil();
+        cuts.extend((1..parts as u32).map(|part| duration * f64::from(part) / parts));
+        let rate = self.b.turn_rate - self.a.turn_rate;
+        if rate * duration != 0.0 {
+            let angle = libm::atan2(
+                first.axis().cross(second.axis()),
+                first.axis().dot(second.axis()),
+            );
+            let to_parallel = (-angle * rate.signum()).rem_euclid(FRAC_PI_2);
+            let times =
+                (0..4).map(|quarters| (to_parallel + f64::from(quarters) * FRAC_PI_2) / rate.abs());
+            cuts.extend(times.filter(|&at| 1e-6 * duration < at && at < (1.0 - 1e-6) * duration));
+            cuts.sort_by(f64::total_cmp);
+        }
+        cuts.into_iter().chain([duration])
+    }
+
+    /// The log's time. The end is given exactly, so that the next encounter joins on.
+    fn time(&self, at: f64) -> f64 {
+        if at >= self.end - self.start {
+            self.end
+        } else {
+            self.start + at
+        }
+    }
+
+    /// How fast turning can move a corner.
+    fn swing(&self) -> f64 {
+        self.a.turn_rate.abs() * self.a.radius + self.b.turn_rate.abs() * self.b.radius
+    }
+
+    fn footprints(&self, at: f64) -> [Obb; 2] {
+        [self.a, self.b]
+            .map(|stride| stride.footprint_after(self.start - stride.start + at, self.a.center))
+    }
+
+    fn read(&self, at: f64) -> Reading {
+        let [a, b] = self.footprints(at);
+        Reading {
+            at,
+            gap: gap(&a, &b),
+        }
+    }
+
+    /// At constant velocity and heading. `None` also for a pair that only rounding makes overlap.
+    fn time_to_collision(&self, a: &Obb, b: &Obb, approach: Vec2, horizon: f64) -> Option<f64> {
+        let farthest = (b.center() - a.center()).length() + self.a.radius + self.b.radius;
+        let horizon = horizon.min(farthest / approach.length());
+        let impact = rectlide::cast(a, approach * horizon, b, Vec2::ZERO).ok()??;
+        let is_graze = impact.start.is_some_and(|touch| {
+            touch.depth <= self.noise && approach.dot(touch.normal) <= self.noise
+        });
+        (!is_graze).then_some(impact.time * horizon)
+    }
+
+    /// The least gap from `from` to `to`, at the earliest time it is reached.
+    fn least(&self, from: Reading, to: Reading) -> Reading {
+        let span = to.at - from.at;
+        if ((self.a.drift - self.b.drift).length() + self.swing()) * span <= self.noise {
+            return from;
+        }
+        // Where the gap rises from its lower end, that end is the dip.
+        let step = span * 1e-6;
+        let least = if from.gap <= to.gap + self.noise {
+            if self.read(from.at + step).gap > from.gap - 1e-13 {
+                from
+            } else {
+                self.dip(from, to)
+            }
+        } else if self.read(to.at - step).gap > to.gap + 1e-13 {
+            to
+        } else {
+            self.dip(from, to)
+        };
+        if least.gap < -self.noise || least.gap >= self.swing() * span {
+            return least;
+        }
+        self.swept_overlap(from, to)
+            .filter(|found| found.gap < least.gap)
+            .unwrap_or(least)
+    }
+
+    /// A golden-section search.
+    fn dip(&self, from: Reading, to: Reading) -> Reading {
+        const SHARE: f64 = 0.381_966_011_250_105;
+        let (mut near, mut far) = (from.at, to.at);
+        let mut best = self.read(near + (far - near) * SHARE);
+        for _ in 0..GOLDEN_SECTIONS {
+            let probe = self.read(best.at + (far - best.at) * SHARE);
+            if probe.gap < best.gap {
+                (near, best) = (best.at, probe);
+            } else {
+                (near, far) = (probe.at, near);
+            }
+        }
+        let best = [from, to].into_iter().fold(
+            best,
+            |best, end| if end.gap < best.gap { end } else { best },
+        );
+        let level = best.gap + self.noise;
+        Reading {
+            at: if from.gap < level {
+                from.at
+            } else {
+                self.crossing(level, from.at, best.at)
+            },
+            ..best
+        }
+    }
+
+    /// The deepest reading shortly after the first touch that a rotating sweep finds.
+    fn swept_overlap(&self, from: Reading, to: Reading) -> Option<Reading> {
+        let span = to.at - from.at;
+        let [a, b] = self.footprints(from.at);
+        let motion =
+            |stride: &Stride| Motion::new(stride.drift * span, stride.turn_rate * span).ok();
+        let fraction = match rectlide::sweep(
+            &a,
+            &motion(self.a)?,
+            &b,
+            &motion(self.b)?,
+            &SweepOptions::default(),
+        ) {
+            Sweep::Miss => return None,
+            Sweep::Hit(impact) => impact.time,
+            Sweep::Unresolved { safe_time } => safe_time,
+        };
+        let delays =
+            std::iter::successors(Some(span * (1.0 - fraction)), |delay| Some(delay * 0.7))
+                .take(40);
+        delays
+            .map(|delay| self.read(from.at + span * fraction + delay))
+            .min_by(|p, q| p.gap.total_cmp(&q.gap))
+    }
+
+    /// When the gap passes `level`, between a time at which it is above and one at which it is below.
+    fn crossing(&self, level: f64, mut above: f64, mut below: f64) -> f64 {
+        for _ in 0..BISECTIONS {
+            let middle = (above + below) / 2.0;
+            *if self.read(middle).gap < level {
+                &mut below
+            } else {
+                &mut above
+            } = middle;
+        }
+        below
+    }
+
+    /// The spell around `least` in which the gap is under `level`.
+    fn below(&self, level: f64, from: Reading, least: Reading, to: Reading) -> Option<[f64; 2]> {
+        let edge = |end: Reading| {
+            if end.gap < level {
+                end.at
+            } else {
+                self.crossing(level, end.at, least.at)
+            }
+        };
+        (least.gap < level).then(|| [edge(from), edge(to)])
+    }
+
+    /// The middle of the gap or of the contact, in the log's coordinates, and the direction from `a` to `b`.
+    fn place(&self, at: f64) -> (Vec2, Vec2) {
+        let [a, b] = self.footprints(at);
+        let (ends, normal) = match rectlide::contact_points(&a, &b) {
+            Some(touch) => (
+                [touch.points()[0], touch.points()[touch.points().len() - 1]],
+                touch.contact.normal,
+            ),
+            None => {
+                let closest = rectlide::closest_points(&a, &b);
+                ([closest.on_a, closest.on_b], separation(&a, &b).1)
+            }
+        };
+        (self.a.center + (ends[0] + ends[1]) * 0.5, normal)
+    }
+
+    fn overlap(&self, [start, end]: [f64; 2], deepest: Reading) -> Overlap {
+        let (point, normal) = self.place(start);
+        let [a, b] = [self.a, self.b].map(|stride| {
+            let arm = -stride.center_after(self.start - stride.start + start, point);
+            stride.drift + arm.perp() * stride.turn_rate
+        });
+        let closing_speed = (a - b).dot(normal).max(0.0);
+        Overlap {
+            start: self.time(start),
+            end: self.time(end),
+            depth: -deepest.gap,
+            point: point.into(),
+            closing_speed,
+        }
+    }
+}
+
+fn gap(a: &Obb, b: &Obb) -> f64 {
+    let (apart, _) = separation(a, b);
+    if apart > 0.0 {
+        rectlide::distance(a, b)
+    } else {
+        apart
+    }
+}

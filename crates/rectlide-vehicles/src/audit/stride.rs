@@ -1,0 +1,149 @@
+//! A vehicle's motion from one sample to its next.
+
+use rectlide::{Obb, Rect, Shape, Vec2};
+
+use super::{AuditOptions, Sample};
+use crate::vehicle::{oriented, shorter_arc};
+
+/// Keeps the region of an absurdly fast vehicle inside the core's range, and still over every
+/// legal position.
+const FARTHEST: f64 = 1e11;
+
+/// The centre moves in a straight line and the heading turns by the shorter arc. A sample with
+/// no successor is a stride that takes no time.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stride {
+    pub start: f64,
+    pub end: f64,
+    pub center: Vec2,
+    heading: f64,
+    size: [f64; 2],
+    /// From the centre to a corner.
+    pub radius: f64,
+    /// The motion between the positions, per second.
+    pub drift: Vec2,
+    pub turn_rate: f64,
+    /// The log's own velocity at the start, and its change per second; else the drift.
+    velocity: Vec2,
+    acceleration: Vec2,
+}
+
+impl Stride {
+    #[inline]
+    pub fn between(from: &Sample, to: &Sample) -> Self {
+        let rate = (to.time - from.time).max(f64::EPSILON).recip();
+        let drift = (to.pose.center() - from.pose.center()) * rate;
+        let change = from
+            .velocity
+            .zip(to.velocity)
+            .map_or(Vec2::ZERO, |(a, b)| Vec2::from(b) - Vec2::from(a));
+        Self {
+            start: from.time,
+            end: to.time,
+            center: from.pose.center(),
+            heading: from.pose.heading,
+            size: [from.length, from.width],
+            radius: Vec2::new(from.length, from.width).length() / 2.0,
+            drift,
+            turn_rate: shorter_arc(to.pose.heading - from.pose.heading) * rate,
+            velocity: from.velocity.map_or(drift, Vec2::from),
+            acceleration: change * rate,
+        }
+    }
+
+    /// A last sample, which keeps the motion of the stride that led to it.
+    pub fn instant(sample: &Sample, (drift, turn_rate): (Vec2, f64)) -> Self {
+        let velocity = sample.velocity.map_or(drift, Vec2::from);
+        Self {
+            drift,
+            turn_rate,
+            velocity,
+            ..Self::between(sample, sample)
+        }
+    }
+
+    /// An obstacle, which takes its times from [`Stride::during`].
+    pub fn standing(shape: &Rect) -> Self {
+        let (center, size) = (shape.center(), shape.size());
+        let pose = crate::Pose::new(center.x, center.y, shape.angle());
+        let sample = Sample::new(0.0, pose, size.x, size.y);
+        Self::between(&sample, &sample)
+    }
+
+    pub fn during(self, other: &Self) -> Self {
+        Self {
+            start: other.start,
+            end: other.end,
+            ..self
+        }
+    }
+
+    pub fn velocity_at(&self, time: f64) -> Vec2 {
+        self.velocity + self.acceleration * (time - self.start)
+    }
+
+    /// The centre `after` seconds into the stride, measured from `origin`.
+    pub fn center_after(&self, after: f64, origin: Vec2) -> Vec2 {
+        self.center - origin + self.drift * after
+    }
+
+    /// The footprint `after` seconds into the stride, measured from `origin`.
+    pub fn footprint_after(&self, after: f64, origin: Vec2) -> Obb {
+        oriented(
+            self.center_after(after, origin),
+            self.size,
+            Vec2::from_angle(self.heading + self.turn_rate * after),
+        )
+    }
+
+    /// Widens `region` over everything that can make the stride a near miss.
+    pub fn widen(&self, region: &mut Region, options: &AuditOptions) {
+        let duration = self.end - self.start;
+        let last = self.center + self.drift * duration;
+        let reach = self.radius + options.clearance / 2.0 + 1e-3;
+        for (center, velocity) in [
+            (self.center, self.velocity),
+            (last, self.velocity + self.acceleration * duration),
+        ] {
+            region.add(center, reach);
+            region.add(center + velocity * options.ttc, reach);
+        }
+    }
+}
+
+/// Bounds under construction.
+pub(super) struct Region {
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Region {
+    pub const EMPTY: Self = Self {
+        min: Vec2 {
+            x: FARTHEST,
+            y: FARTHEST,
+        },
+        max: Vec2 {
+            x: -FARTHEST,
+            y: -FARTHEST,
+        },
+    };
+
+    fn add(&mut self, Vec2 { x, y }: Vec2, reach: f64) {
+        // There is no NaN here, and a plain comparison is quicker than `f64::min`.
+        let less = |a: f64, b: f64| if b < a { b } else { a };
+        let more = |a: f64, b: f64| if b > a { b } else { a };
+        self.min = Vec2::new(less(self.min.x, x - reach), less(self.min.y, y - reach));
+        self.max = Vec2::new(more(self.max.x, x + reach), more(self.max.y, y + reach));
+    }
+
+    pub fn bounds(&self) -> rectlide::Aabb {
+        let [min, max] = [self.min, self.max].map(|v| {
+            Vec2::new(
+                v.x.clamp(-FARTHEST, FARTHEST),
+                v.y.clamp(-FARTHEST, FARTHEST),
+            )
+        });
+        crate::layout::around(min, max, 0.0)
+    }
+}

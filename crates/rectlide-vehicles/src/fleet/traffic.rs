@@ -1,0 +1,101 @@
+//! Right of way: vehicles claim the blocks ahead, and never stop where they would be in the way.
+
+use super::agent::Agent;
+use super::route::{NEGLIGIBLE, Route};
+
+/// Who holds which block.
+#[derive(Debug)]
+pub(super) struct Traffic {
+    /// For each key, its holder and how often that vehicle's claim passes over it.
+    holders: Vec<Option<(usize, u32)>>,
+    /// For each key, the other keys that share ground with it. Empty on a grid.
+    rivals: Vec<Vec<usize>>,
+}
+
+impl Traffic {
+    pub fn new(keys: usize, rivals: Vec<Vec<usize>>) -> Self {
+        Self {
+            holders: vec![None; keys],
+            rivals,
+        }
+    }
+
+    fn sharing(&self, key: usize) -> impl Iterator<Item = usize> {
+        self.rivals
+            .get(key)
+            .into_iter()
+            .flatten()
+            .copied()
+            .chain([key])
+    }
+
+    /// The vehicles other than `me` on the ground of `key`, each with the key it holds.
+    fn occupants(&self, key: usize, me: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.sharing(key)
+            .filter_map(move |key| self.holders[key].filter(|h| h.0 != me).map(|h| (h.0, key)))
+    }
+
+    pub fn is_free(&self, key: usize) -> bool {
+        self.holders[key].is_none()
+    }
+
+    /// Gives the route's next block to `me`.
+    pub fn take(&mut self, me: usize, route: &mut Route) {
+        self.holders[route.blocks[route.held].key]
+            .get_or_insert((me, 0))
+            .1 += 1;
+        route.held += 1;
+    }
+
+    pub fn release_passed(&mut self, route: &mut Route, progress: f64) {
+        while route.held > 1 && progress > route.blocks[0].reach + route.blocks[0].tail {
+            let holder = &mut self.holders[route.blocks[0].key];
+            *holder = holder
+                .filter(|h| h.1 > 1)
+                .map(|(vehicle, count)| (vehicle, count - 1));
+            route.blocks.pop_front();
+            route.held -= 1;
+        }
+    }
+
+    /// Claims blocks for `me` up to `wanted`, each time through to the next place to wait.
+    /// Returns the vehicle it has to give way to, if any.
+    pub fn claim(&mut self, agents: &mut [Agent], me: usize, wanted: f64) -> Option<usize> {
+        while agents[me].route.head().reach + NEGLIGIBLE < wanted {
+            let route = &agents[me].route;
+            let refuge = route.next_refuge(route.held)?;
+            let occupant =
+                (route.held..=refuge).find_map(|i| self.occupants(route.blocks[i].key, me).next());
+            if let Some(other) = occupant
+                .map(|found| found.0)
+                .or_else(|| self.closes_ring(agents, me, refuge))
+            {
+                return Some(other);
+            }
+            while agents[me].route.held <= refuge {
+                self.take(me, &mut agents[me].route);
+            }
+        }
+        None
+    }
+
+    /// If waiting at `refuge` would complete a ring of vehicles that each need the place of the
+    /// next, the ring's member that needs this one.
+    fn closes_ring(&self, agents: &[Agent], me: usize, refuge: usize) -> Option<usize> {
+        let place = agents[me].route.blocks[refuge].key;
+        let (mut vehicle, mut waits_at) = (me, refuge);
+        for _ in 0..agents.len() {
+            let route = &agents[vehicle].route;
+            let needed = route.blocks[route.next_refuge(waits_at + 1)?].key;
+            if vehicle != me && self.sharing(needed).any(|key| key == place) {
+                return Some(vehicle);
+            }
+            let stays = |&(other, key): &(usize, usize)| {
+                other != me && agents[other].route.head().key == key
+            };
+            vehicle = self.occupants(needed, vehicle).find(stays)?.0;
+            waits_at = agents[vehicle].route.held - 1;
+        }
+        None
+    }
+}

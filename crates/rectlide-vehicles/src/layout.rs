@@ -1,0 +1,46 @@
+//! Finding what is near: layout boxes around a region, and regions around each other.
+
+use rectlide::{Aabb, Rect, Shape, Vec2};
+
+/// Walls and shelves, indexed for look-up by region.
+#[derive(Debug, Default)]
+pub(crate) struct Layout {
+    boxes: Vec<Rect>,
+    bounds: Vec<Aabb>,
+}
+
+impl Layout {
+    pub fn new(boxes: &[Rect]) -> Self {
+        Self {
+            boxes: boxes.to_vec(),
+            bounds: boxes.iter().map(Shape::bounds).collect(),
+        }
+    }
+
+    pub fn boxes(&self) -> &[Rect] {
+        &self.boxes
+    }
+
+    /// Replaces `found` with the indices, ascending, of the boxes that may meet `region`.
+    pub fn near(&self, region: &Aabb, found: &mut Vec<usize>) {
+        found.clear();
+        found.extend(
+            (0..self.bounds.len()).filter(|&i| rectlide::overlaps(&self.bounds[i], region)),
+        );
+    }
+}
+
+/// Calls `visit(i, j)` with `i < j` for the regions that overlap, in a repeatable order.
+pub(crate) fn for_each_pair(regions: &[Aabb], mut visit: impl FnMut(usize, usize)) {
+    let search = rectlide::pairs(regions).max_pairs(usize::MAX);
+    search
+        .for_each(|i, j| visit(i.min(j), i.max(j)))
+        .expect("the search has no limit to pass");
+}
+
+/// The bounds of everything within `radius` of the segment from `a` to `b`.
+pub(crate) fn around(a: Vec2, b: Vec2, radius: f64) -> Aabb {
+    let min = [a.x.min(b.x) - radius, a.y.min(b.y) - radius];
+    let max = [a.x.max(b.x) + radius, a.y.max(b.y) + radius];
+    Aabb::new(min, max).expect("validated input stays within the core's range")
+}
