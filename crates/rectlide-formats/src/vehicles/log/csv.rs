@@ -1,0 +1,379 @@
+//! Logs in CSV.
+
+use std::f64::consts::TAU;
+use std::io::Read;
+
+use rectlide_vehicles::Pose;
+use rectlide_vehicles::audit::{Ids, Sample};
+
+use super::time::{self, Form};
+use super::{AngleConvention, LogField, LogOptions, Record, Source};
+use crate::Result;
+use crate::table::{Column, Field, Row, Table, normalize, unit};
+
+/// The usual names of each [`LogField`], in its order. The first is its name in `--column`.
+#[rustfmt::skip]
+const NAMES: [&[&str]; 11] = [
+    &["time", "t", "timestamp", "datetime", "date_time", "stamp", "seconds", "elapsed", "sim_time", "tiempo", "fecha_hora", "hora"],
+    &["frame", "frame_id", "frame_number", "step", "tick", "fotograma"],
+    &["id", "vehicle_id", "track_id", "agent_id", "object_id", "robot_id", "agv_id", "vehicle", "robot", "agent", "track", "name", "vehiculo", "id_vehiculo"],
+    &["x", "cx", "center_x", "centre_x", "x_center", "position_x", "pos_x", "x_pos", "x_position", "pose_x", "local_x", "easting", "posicion_x"],
+    &["y", "cy", "center_y", "centre_y", "y_center", "position_y", "pos_y", "y_pos", "y_position", "pose_y", "local_y", "northing", "posicion_y"],
+    &["angle", "heading", "yaw", "psi", "theta", "orientation", "rotation", "angulo", "orientacion", "bearing", "course", "azimuth", "rumbo"],
+    &["length", "len", "vehicle_length", "v_length", "l", "largo"],
+    &["width", "vehicle_width", "v_width", "w", "ancho", "anchura"],
+    &["speed", "velocity", "v", "vel", "v_vel", "velocidad"],
+    &["vx", "velocity_x", "x_velocity", "vel_x", "speed_x"],
+    &["vy", "velocity_y", "y_velocity", "vel_y", "speed_y"],
+];
+/// Names of the angle that mean clockwise from north.
+const COMPASS_NAMES: [&str; 4] = ["bearing", "course", "azimuth", "rumbo"];
+/// As seconds since 1970 this is the year 5138; as milliseconds, 1973.
+const LATEST_SECONDS: f64 = 1e11;
+
+/// A column of numbers, and the factor that takes them to metres and seconds.
+struct Measure {
+    column: Column,
+    scale: f64,
+}
+
+impl Measure {
+    #[inline]
+    fn read(&self, row: &Row) -> Result<f64> {
+        Ok(row.number(&self.column)? * self.scale)
+    }
+}
+
+#[inline]
+fn optional(measure: &Option<Measure>, row: &Row) -> Result<Option<f64>> {
+    measure
+        .as_ref()
+        .filter(|it| !row.bytes(&it.column).is_empty())
+        .map(|it| it.read(row))
+        .transpose()
+}
+
+pub(super) struct Rows<'a> {
+    table: Table<'a>,
+    clock: Clock,
+    id: Column,
+    position: [Measure; 2],
+    /// With its convention, unless that is only presumed to be radians.
+    angle: Option<(Column, Option<AngleConvention>)>,
+    /// Length and width, each with the value for an empty cell.
+    size: [(Option<Measure>, Option<f64>); 2],
+    speed: Option<Measure>,
+    velocity: [Option<Measure>; 2],
+}
+
+struct Header<'t, 'a> {
+    table: &'t Table<'a>,
+    options: &'t LogOptions,
+}
+
+impl Header<'_, '_> {
+    fn column(&self, field: LogField) -> Option<Column> {
+        self.table.columns()[field as usize].clone()
+    }
+
+    fn missing(&self, field: LogField, otherwise: &str) -> crate::Error {
+        let name = NAMES[field as usize][0];
+        self.table.header_error(format!(
+            "no column for {name}; name it with --column {name}=TITLE{otherwise}"
+        ))
+    }
+
+    /// The factor for the column's own unit, if it names one.
+    fn unit(
+        &self,
+        column: &Column,
+        factor: fn(&str) -> Option<f64>,
+        examples: &str,
+    ) -> Result<Option<f64>> {
+        let unknown = |unit| {
+            self.table.header_error(format!(
+                "\"{}\" has the unit \"{unit}\"; expected {examples}",
+                column.title
+            ))
+        };
+        column
+            .unit
+            .as_deref()
+            .map(|unit| factor(unit).ok_or_else(|| unknown(unit)))
+            .transpose()
+    }
+
+    fn measure(&self, field: LogField) -> Result<Option<Measure>> {
+        let Some(column) = self.column(field) else {
+            return Ok(None);
+        };
+        let own = match field {
+            LogField::Speed | LogField::Vx | LogField::Vy => {
+                self.unit(&column, unit::metres_per_second, "m/s, km/h, ft/s or mph")?
+            }
+            _ => self.unit(&column, unit::metres_per, "m, cm, mm, km, ft or in")?,
+        };
+        Ok(Some(Measure {
+            column,
+            scale: own.or(self.options.length_unit).unwrap_or(1.0),
+        }))
+    }
+
+    fn position(&self, field: LogField) -> Result<Measure> {
+        self.measure(field)?
+            .ok_or_else(|| self.missing(field, " (latitude and longitude must be projected first)"))
+    }
+
+    fn size(&self, field: LogField, given: Option<f64>) -> Result<(Option<Measure>, Option<f64>)> {
+        match (self.measure(field)?, given) {
+            (None, None) => Err(self.missing(
+                field,
+                &format!(", or give one for all with --{}", NAMES[field as usize][0]),
+            )),
+            size => Ok(size),
+        }
+    }
+
+    fn clock(&self) -> Result<Clock> {
+        let (column, per_second) = match (
+            self.column(LogField::Time),
+            self.column(LogField::Frame),
+            self.options.frame_rate,
+        ) {
+            (_, Some(column), Some(rate)) | (Some(column), None, Some(rate)) => {
+                (column, Some(rate))
+            }
+            (Some(column), _, None) => {
+                let own = if column.unit.as_deref() == Some("utc") {
+                    None
+                } else {
+                    self.unit(&column, unit::seconds_per, "s, ms, us, ns, min or h")?
+                };
+                // 1 / 1e-9 is not quite 1e9.
+                let per_second = |seconds: f64| {
+                    Some(seconds.recip()).map(|rate| {
+                        if (rate - rate.round()).abs() < 1e-12 * rate {
+                            rate.round()
+                        } else {
+                            rate
+                        }
+                    })
+                };
+                (column, own.or(self.options.time_unit).and_then(per_second))
+            }
+            (None, Some(column), None) => {
+                return Err(self.table.header_error(format!(
+                    "\"{}\" counts frames; say how many make a second with --frame-rate",
+                    column.title
+                )));
+            }
+            (None, None, _) => return Err(self.missing(LogField::Time, "")),
+        };
+        Ok(Clock {
+            column,
+            per_second,
+            form: None,
+            last: (Vec::new(), 0.0),
+        })
+    }
+
+    fn angle(&self) -> Result<Option<(Column, Option<AngleConvention>)>> {
+        if self.options.angle == Some(AngleConvention::Travel) {
+            return Ok(None);
+        }
+        let column = self.column(LogField::Angle);
+        let column = column.ok_or_else(|| {
+            self.missing(
+                LogField::Angle,
+                ", or use the direction of travel with --angle travel",
+            )
+        })?;
+        if self.options.angle.is_some() {
+            return Ok(Some((column, self.options.angle)));
+        }
+        let is_compass = COMPASS_NAMES
+            .iter()
+            .any(|name| normalize(&column.title).starts_with(name));
+        let convention = match self.unit(&column, unit::radians_per, "rad or deg")? {
+            Some(1.0) => Some(AngleConvention::Radians),
+            _ if is_compass => Some(AngleConvention::Compass),
+            own => own.map(|_| AngleConvention::Degrees),
+        };
+        Ok(Some((column, convention)))
+    }
+}
+
+impl<'a> Rows<'a> {
+    pub fn open(file: &str, source: impl Read + Send + 'a, options: &LogOptions) -> Result<Self> {
+        let is_mapped = |name: &str| {
+            options
+                .columns
+                .iter()
+                .any(|(_, title)| normalize(title) == normalize(name))
+        };
+        let mut names: Vec<Vec<&str>> = NAMES
+            .iter()
+            .map(|usual| {
+                usual
+                    .iter()
+                    .copied()
+                    .filter(|name| !is_mapped(name))
+                    .collect()
+            })
+            .collect();
+        options
+            .columns
+            .iter()
+            .for_each(|(field, title)| names[*field as usize] = vec![title]);
+        let fields = names.iter().enumerate().map(|(index, names)| {
+            if index == LogField::Id as usize {
+                Field::text(names)
+            } else {
+                Field::number(names)
+            }
+        });
+        let table = Table::open(file, source, &fields.collect::<Vec<_>>(), options.decimal)?;
+
+        let header = Header {
+            table: &table,
+            options,
+        };
+        if let Some((_, title)) = options
+            .columns
+            .iter()
+            .find(|(field, _)| header.column(*field).is_none())
+        {
+            return Err(table.header_error(format!(
+                "--column names \"{title}\", which is not in the header"
+            )));
+        }
+        Ok(Self {
+            clock: header.clock()?,
+            id: header
+                .column(LogField::Id)
+                .ok_or_else(|| header.missing(LogField::Id, ""))?,
+            position: [header.position(LogField::X)?, header.position(LogField::Y)?],
+            angle: header.angle()?,
+            size: [
+                header.size(LogField::Length, options.length)?,
+                header.size(LogField::Width, options.width)?,
+            ],
+            speed: header.measure(LogField::Speed)?,
+            velocity: [header.measure(LogField::Vx)?, header.measure(LogField::Vy)?],
+            table,
+        })
+    }
+}
+
+impl Source for Rows<'_> {
+    fn next(&mut self, names: &mut Ids) -> Result<Option<Record>> {
+        let Some(row) = self.table.next_row()? else {
+            return Ok(None);
+        };
+        let time = self.clock.read(&row)?;
+        let id = row.text(&self.id)?;
+        // Fixed-width exports pad with NUL, which would split a vehicle in two.
+        let id = id.trim_end_matches('\0');
+        if id.is_empty() {
+            return Err(row.error(&self.id, "expected the vehicle's id"));
+        }
+        let heading = self
+            .angle
+            .as_ref()
+            .map_or(Ok(0.0), |(column, convention)| {
+                heading(&row, column, *convention)
+            })?;
+        let pose = Pose::new(
+            self.position[0].read(&row)?,
+            self.position[1].read(&row)?,
+            heading,
+        );
+        let mut sample = Sample::new(
+            time,
+            pose,
+            size(&row, &self.size[0])?,
+            size(&row, &self.size[1])?,
+        );
+        sample.velocity = optional(&self.velocity[0], &row)?
+            .zip(optional(&self.velocity[1], &row)?)
+            .map(Into::into);
+        Ok(Some(Record {
+            vehicle: names.number(id),
+            line: row.line(),
+            sample,
+            speed: optional(&self.speed, &row)?,
+        }))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.table.warning().into_iter().collect()
+    }
+
+    fn has_dates(&self) -> bool {
+        matches!(self.clock.form, Some(Form::Instant | Form::Local))
+    }
+}
+
+#[inline]
+fn size(row: &Row, (measure, given): &(Option<Measure>, Option<f64>)) -> Result<f64> {
+    match (optional(measure, row)?.or(*given), measure) {
+        (None, Some(measure)) => Err(row.error(
+            &measure.column,
+            "expected a size; --length and --width fill empty cells",
+        )),
+        (size, _) => Ok(size.unwrap_or_default()),
+    }
+}
+
+#[inline]
+fn heading(row: &Row, column: &Column, convention: Option<AngleConvention>) -> Result<f64> {
+    let angle = row.number(column)?;
+    match convention {
+        Some(AngleConvention::Degrees) => Ok(angle.to_radians()),
+        Some(AngleConvention::Compass) => Ok((90.0 - angle).to_radians()),
+        None if angle.abs() > TAU + 0.02 => {
+            Err(row.error(column, "more than a full turn in radians; say what it is with --angle radians, degrees or compass"))
+        }
+        _ => Ok(angle),
+    }
+}
+
+struct Clock {
+    column: Column,
+    /// The column's units in a second, if that is stated.
+    per_second: Option<f64>,
+    form: Option<Form>,
+    /// The last cell and its time, which the rows of one frame share.
+    last: (Vec<u8>, f64),
+}
+
+impl Clock {
+    #[inline]
+    fn read(&mut self, row: &Row) -> Result<f64> {
+        let cell = row.bytes(&self.column);
+        if self.form.is_some() && cell == self.last.0 {
+            return Ok(self.last.1);
+        }
+        let (time, form) = match row.number(&self.column) {
+            Ok(number) if self.per_second.is_none() && number.abs() > LATEST_SECONDS => {
+                return Err(row.error(
+                    &self.column,
+                    "too large for seconds; give the unit with --time-unit ms, us or ns",
+                ));
+            }
+            Ok(number) => (number / self.per_second.unwrap_or(1.0), Form::Number),
+            Err(error) if !cell.iter().any(|byte| b":T/-".contains(byte)) => return Err(error),
+            Err(_) => time::parse(&row.text(&self.column)?)
+                .map_err(|expected| row.error(&self.column, expected))?,
+        };
+        if *self.form.get_or_insert(form) != form {
+            return Err(row.error(
+                &self.column,
+                "earlier rows write the time another way; use one form, and one time zone or none",
+            ));
+        }
+        cell.clone_into(&mut self.last.0);
+        self.last.1 = time + 0.0;
+        Ok(self.last.1)
+    }
+}

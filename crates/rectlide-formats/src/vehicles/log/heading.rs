@@ -1,0 +1,71 @@
+//! The direction of travel: a stand-in for missing headings, and a check on given ones.
+
+use rectlide::Vec2;
+use rectlide_vehicles::audit::Sample;
+
+/// A move shorter than this share of the vehicle's length may be tracking noise.
+const LEAST_MOVE: f64 = 0.1;
+
+/// One vehicle's moves.
+#[derive(Default)]
+pub(super) struct Course {
+    anchor: Option<Vec2>,
+    /// Its first and its latest move.
+    pub first: Option<Vec2>,
+    pub travel: Option<Vec2>,
+    /// The last heading asked for and its unit vector: vehicles mostly drive straight.
+    axis: Option<(f64, Vec2)>,
+}
+
+impl Course {
+    /// The move that `sample` completes, if it is far enough from the last.
+    pub fn advance(&mut self, sample: &Sample) -> Option<Vec2> {
+        let position = Vec2::new(sample.pose.x, sample.pose.y);
+        let travel = position - *self.anchor.get_or_insert(position);
+        let least = LEAST_MOVE * sample.length;
+        (travel.dot(travel) > least * least).then(|| {
+            (self.anchor, self.travel) = (Some(position), Some(travel));
+            self.first.get_or_insert(travel);
+            travel
+        })
+    }
+
+    pub fn axis(&mut self, heading: f64) -> Vec2 {
+        let known = self.axis.filter(|known| known.0 == heading);
+        self.axis
+            .insert(known.unwrap_or_else(|| (heading, Vec2::from_angle(heading))))
+            .1
+    }
+}
+
+/// Counts how headings and moves agree.
+#[derive(Default)]
+pub(super) struct Agreement {
+    moves: u64,
+    sideways: u64,
+    backwards: u64,
+}
+
+impl Agreement {
+    pub fn add(&mut self, travel: Vec2, axis: Vec2) {
+        const TAN_30_DEGREES: f64 = 0.577;
+        let (along, across) = (travel.dot(axis), travel.cross(axis));
+        self.moves += 1;
+        if across.abs() > TAN_30_DEGREES * along.abs() {
+            self.sideways += 1;
+        } else if along < 0.0 {
+            self.backwards += 1;
+        }
+    }
+
+    /// Some reversing and some cut corners are normal; this much suggests a wrong convention.
+    pub fn doubt(&self) -> Option<String> {
+        (5 * self.sideways > self.moves || 5 * self.backwards > 4 * self.moves).then(|| {
+            format!(
+                "headings disagree with the direction of travel in {}% of moves; \
+                 check --angle (radians, degrees, compass), or use --angle travel",
+                100 * (self.sideways + self.backwards) / self.moves
+            )
+        })
+    }
+}

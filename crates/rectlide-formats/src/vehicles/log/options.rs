@@ -1,0 +1,110 @@
+//! What a log does not say about itself.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use crate::{Decimal, Result};
+
+/// The point of the vehicle that a log's positions give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reference {
+    /// The centre of the footprint.
+    Center,
+    /// The middle of the front edge.
+    Front,
+    /// The middle of the rear edge.
+    Rear,
+}
+
+/// What a log's headings mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AngleConvention {
+    /// Radians from +x towards +y.
+    Radians,
+    /// Degrees from +x towards +y.
+    Degrees,
+    /// Degrees clockwise from north, which is +y.
+    Compass,
+    /// There are none to use: each vehicle faces the way it travels.
+    Travel,
+}
+
+/// Something that a column of a CSV log can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum LogField {
+    Time,
+    Frame,
+    Id,
+    X,
+    Y,
+    Angle,
+    Length,
+    Width,
+    Speed,
+    Vx,
+    Vy,
+}
+
+/// How to read a log. The defaults suit one that `rectlide fleet` wrote, and formats that fix
+/// their own conventions.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LogOptions {
+    /// Titles of CSV columns whose names are not the usual ones.
+    pub columns: Vec<(LogField, String)>,
+    /// By default the centre; in SUMO, the front.
+    pub reference: Option<Reference>,
+    /// By default as the CSV header says, else radians if the values allow it.
+    pub angle: Option<AngleConvention>,
+    /// Metres in the unit of CSV columns that name none.
+    pub length_unit: Option<f64>,
+    /// Seconds in the unit of a CSV time column that names none.
+    pub time_unit: Option<f64>,
+    /// Frames a second, for a CSV log that counts frames.
+    pub frame_rate: Option<f64>,
+    /// In metres, for vehicles whose length the log does not give.
+    pub length: Option<f64>,
+    /// In metres, for vehicles whose width the log does not give.
+    pub width: Option<f64>,
+    /// Needed only where the file's numbers do not show it.
+    pub decimal: Option<Decimal>,
+    /// Whether to read the whole log into memory and sort it by time.
+    pub sort: bool,
+    /// The most rows held in memory, as when sorting. Default 50 million.
+    pub max_rows: usize,
+    /// Length and width of each SUMO vehicle type, where known.
+    pub(super) types: BTreeMap<String, [Option<f64>; 2]>,
+}
+
+impl Default for LogOptions {
+    fn default() -> Self {
+        Self {
+            columns: Vec::new(),
+            reference: None,
+            angle: None,
+            length_unit: None,
+            time_unit: None,
+            frame_rate: None,
+            length: None,
+            width: None,
+            decimal: None,
+            sort: false,
+            max_rows: 50_000_000,
+            types: BTreeMap::new(),
+        }
+    }
+}
+
+impl LogOptions {
+    /// Adds the vehicle sizes from the `vType`s of a SUMO route or additional file.
+    pub fn read_types(&mut self, name: &str, source: impl Read + Send) -> Result<()> {
+        super::sumo::read_types(
+            super::xml::Xml::new(name, super::unzipped(name, source)?)?,
+            &mut self.types,
+        )
+    }
+}

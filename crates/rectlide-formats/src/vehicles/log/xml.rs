@@ -1,0 +1,183 @@
+//! Streams the tags of an XML file, with their lines.
+
+use std::fmt::Display;
+use std::io::{BufReader, Read};
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use crate::{Error, Result, text};
+
+/// Deeper nesting is refused, since trees are built by recursion.
+const DEEPEST: usize = 100;
+
+pub(super) struct Xml<'a> {
+    pub file: String,
+    reader: Reader<BufReader<Box<dyn Read + Send + 'a>>>,
+    buffer: Vec<u8>,
+    line: u64,
+    depth: usize,
+    /// The comments before the root element.
+    pub preamble: String,
+}
+
+/// An element. Its text and children are there only after [`Xml::fill`].
+#[derive(Default)]
+pub(super) struct Tag {
+    pub name: String,
+    pub line: u64,
+    /// The root's is 1.
+    pub depth: usize,
+    attributes: Vec<(String, String)>,
+    pub text: String,
+    pub children: Vec<Tag>,
+}
+
+impl Tag {
+    fn new(start: &BytesStart, line: u64, depth: usize) -> Result<Self, quick_xml::Error> {
+        let mut tag = Self {
+            name: start.local_name().as_ref().to_owned(),
+            line,
+            depth,
+            ..Self::default()
+        };
+        for attribute in start.attributes().with_checks(false) {
+            let attribute = attribute?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
+            tag.attributes
+                .push((attribute.key.as_ref().to_owned(), value.into_owned()));
+        }
+        Ok(tag)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes
+            .iter()
+            .find(|(key, _)| key == name)
+            .map(|(_, value)| value.as_str())
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.name == name)
+    }
+}
+
+enum Item {
+    Open(Tag),
+    Text(String),
+    Close,
+}
+
+impl<'a> Xml<'a> {
+    pub fn new(file: &str, source: impl Read + Send + 'a) -> Result<Self> {
+        let source: Box<dyn Read + Send> =
+            Box::new(text::decoding(source).map_err(|error| Error::new(file, error))?);
+        let mut reader = Reader::from_reader(BufReader::with_capacity(1 << 16, source));
+        reader.config_mut().expand_empty_elements = true;
+        Ok(Self {
+            file: file.to_owned(),
+            reader,
+            buffer: Vec::new(),
+            line: 1,
+            depth: 0,
+            preamble: String::new(),
+        })
+    }
+
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::new(&self.file, message).at_line(self.line)
+    }
+
+    pub fn error_in(&self, tag: &Tag, message: impl Display) -> Error {
+        Error::new(&self.file, message).at_line(tag.line)
+    }
+
+    /// `text`, which `tag` gives for `name`, as a finite number.
+    pub fn number(&self, tag: &Tag, name: &str, text: &str) -> Result<f64> {
+        let number = text
+            .trim()
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| {
+            self.error_in(tag, "expected a finite number")
+                .in_column(name)
+                .with_value(text)
+        })
+    }
+
+    pub fn optional_attribute(&self, tag: &Tag, name: &str) -> Result<Option<f64>> {
+        tag.attribute(name)
+            .map(|text| self.number(tag, name, text))
+            .transpose()
+    }
+
+    pub fn attribute(&self, tag: &Tag, name: &str) -> Result<f64> {
+        self.optional_attribute(tag, name)?
+            .ok_or_else(|| self.error_in(tag, format!("<{}> has no {name}", tag.name)))
+    }
+
+    fn next_item(&mut self) -> Result<Option<Item>> {
+        loop {
+            self.buffer.clear();
+            let (file, line) = (&self.file, self.line);
+            let invalid = |why: quick_xml::Error| {
+                Error::new(file, format!("cannot read this XML: {why}")).at_line(line)
+            };
+            let item = match self
+                .reader
+                .read_event_into(&mut self.buffer)
+                .map_err(invalid)?
+            {
+                Event::Start(_) if self.depth == DEEPEST => {
+                    return Err(self.error(format!("elements nest more than {DEEPEST} deep")));
+                }
+                Event::Start(start) => {
+                    self.depth += 1;
+                    Some(Item::Open(
+                        Tag::new(&start, line, self.depth).map_err(invalid)?,
+                    ))
+                }
+                Event::End(_) => {
+                    self.depth -= 1;
+                    Some(Item::Close)
+                }
+                Event::Text(text) => Some(text.into_inner())
+                    .filter(|text| !text.trim().is_empty())
+                    .map(|text| Item::Text(text.into_owned())),
+                Event::Comment(text) if self.depth == 0 => {
+                    self.preamble.push_str(&text.into_inner());
+                    None
+                }
+                Event::Eof if self.depth > 0 => return Err(self.error("the file ends too early")),
+                Event::Eof => return Ok(None),
+                _ => None,
+            };
+            self.line += self.buffer.iter().filter(|&&byte| byte == b'\n').count() as u64;
+            if item.is_some() {
+                return Ok(item);
+            }
+        }
+    }
+
+    /// The next element to open, at any depth.
+    pub fn next_tag(&mut self) -> Result<Option<Tag>> {
+        while let Some(item) = self.next_item()? {
+            if let Item::Open(tag) = item {
+                return Ok(Some(tag));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reads the contents of the element that has just opened.
+    pub fn fill(&mut self, mut tag: Tag) -> Result<Tag> {
+        loop {
+            match self.next_item()? {
+                Some(Item::Open(child)) => tag.children.push(self.fill(child)?),
+                Some(Item::Text(text)) => tag.text.push_str(&text),
+                Some(Item::Close) | None => return Ok(tag),
+            }
+        }
+    }
+}
