@@ -1,6 +1,9 @@
-//! The scene commands, run as a user runs them.
+//! The commands, run as a user runs them.
 
+mod audit;
+mod audit_real_data;
 mod collide;
+mod fleet;
 mod motion;
 mod output;
 mod query;

@@ -1,0 +1,362 @@
+//! `rectlide audit`.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use rectlide_formats::report::{Column, Format, Report, Row, Value};
+use rectlide_formats::vehicles::{Log, LogOptions};
+use rectlide_vehicles::audit::{
+    Audit, AuditOptions, Collision, Findings, NearMiss, Obstacle, Sample, Side,
+};
+
+use super::audit_page::Page;
+use super::log_args::LogArgs;
+use crate::global::Global;
+use crate::input::Input;
+use crate::output::OutputFile;
+use crate::scene::ReadArgs;
+use crate::values::non_negative;
+use crate::{Outcome, progress, warn};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A trajectory log: CSV, CommonRoad XML or SUMO FCD, plain or gzipped; - for standard input
+    log: PathBuf,
+    /// Walls and shelves: a scene, level or layout in the log's coordinates, in metres
+    #[arg(long, value_name = "FILE")]
+    layout: Option<PathBuf>,
+    /// Less room than this many metres is a near miss
+    #[arg(long, value_name = "D", value_parser = non_negative, default_value_t = AuditOptions::default().clearance)]
+    clearance: f64,
+    /// A time to collision under this many seconds is a near miss
+    #[arg(long, value_name = "T", value_parser = non_negative, default_value_t = AuditOptions::default().ttc)]
+    ttc: f64,
+    /// An overlap no deeper than this many metres is a near miss, not a collision
+    #[arg(long, value_name = "D", value_parser = non_negative, default_value_t = AuditOptions::default().min_depth)]
+    min_depth: f64,
+    /// Interpolate nothing between samples more than this many seconds apart
+    #[arg(long, value_name = "S", value_parser = non_negative, default_value_t = AuditOptions::default().max_gap)]
+    max_gap: f64,
+    /// Write a report with a replay of each event and its clearance curve
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Exit with status 1 if there was a collision
+    #[arg(long)]
+    check: bool,
+    /// Refuse more events than this, or more pairs close at one time
+    #[arg(long, value_name = "N", help_heading = "Limits", default_value_t = AuditOptions::default().max_events)]
+    max_events: usize,
+    #[command(flatten)]
+    reading: LogArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+/// Opens the log as often as it is needed.
+struct Opener {
+    path: PathBuf,
+    options: LogOptions,
+    /// The name and a copy of a stream that has to be read twice.
+    copy: Option<(String, File)>,
+    is_repeatable: bool,
+}
+
+impl Opener {
+    fn open(&mut self, label: &'static str, needs_again: bool) -> Result<Log<'static>> {
+        let input = match &mut self.copy {
+            Some((name, copy)) => {
+                copy.rewind()?;
+                Input {
+                    name: name.clone(),
+                    len: Some(copy.metadata()?.len()),
+                    reader: Box::new(copy.try_clone()?),
+                }
+            }
+            None => Input::open(&self.path)?,
+        };
+        let Input {
+            name,
+            len,
+            mut reader,
+        } = input;
+        self.is_repeatable = len.is_some();
+        if needs_again && !self.is_repeatable {
+            io::copy(
+                &mut reader,
+                &mut self.copy.insert((name, tempfile::tempfile()?)).1,
+            )?;
+            return self.open(label, false);
+        }
+        Ok(Log::open(
+            &name,
+            progress::bar(label, len).wrap_read(reader),
+            &self.options,
+        )?)
+    }
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let mut options = AuditOptions::default();
+    (options.clearance, options.ttc, options.min_depth) =
+        (args.clearance, args.ttc, args.min_depth);
+    (options.max_gap, options.max_events) = (args.max_gap, args.max_events);
+    let layout = args
+        .layout
+        .as_deref()
+        .map(|path| args.read.load(path))
+        .transpose()?
+        .unwrap_or_default();
+    let mut page_file = OutputFile::optional(args.html.as_deref())?;
+    let mut opener = Opener {
+        path: args.log.clone(),
+        options: args.reading.options(args.read.decimal)?,
+        copy: None,
+        is_repeatable: false,
+    };
+
+    let (findings, obstacles, log) = loop {
+        let mut log = opener.open("auditing", page_file.is_some())?;
+        let walls = layout
+            .shapes
+            .iter()
+            .enumerate()
+            .map(|(index, shape)| Obstacle::new(layout.ids.get(index), *shape));
+        let obstacles: Vec<Obstacle> = walls.chain(log.obstacles().iter().cloned()).collect();
+        match audit(&mut log, &obstacles, options) {
+            Err(_) if log.is_unordered() && opener.is_repeatable && !opener.options.sort => {
+                opener.options.sort = true
+            }
+            findings => break (findings?, obstacles, log),
+        }
+    };
+    let (warnings, has_dates) = (log.warnings(), log.has_dates());
+    drop(log);
+    warnings.iter().for_each(|warning| warn(warning));
+    if 2 * findings.gaps > findings.samples - findings.vehicles {
+        warn(
+            "most samples are further apart than --max-gap, so little was checked between them; raise it, or give --time-unit",
+        );
+    }
+
+    if let Some(file) = &mut page_file {
+        let page = Page {
+            findings: &findings,
+            obstacles: &obstacles,
+            options,
+            has_dates,
+            y_down: layout.y_down,
+        };
+        page.write(
+            file,
+            super::title(&args.log),
+            opener.open("drawing", false)?,
+            &warnings,
+        )?;
+    }
+    global.report(|report| write(report, &findings, has_dates))?;
+    page_file.into_iter().try_for_each(OutputFile::commit)?;
+    Ok(Outcome::of_check(
+        args.check,
+        !findings.collisions.is_empty(),
+    ))
+}
+
+/// Samples on their way from the reader to the audit.
+#[derive(Default)]
+struct Batch {
+    ids: String,
+    /// Each with the end of its id.
+    samples: Vec<(usize, Sample)>,
+}
+
+impl Batch {
+    fn fill(&mut self, log: &mut Log) -> Result<()> {
+        const SAMPLES: usize = 16_384;
+        self.ids.clear();
+        self.samples.clear();
+        while self.samples.len() < SAMPLES
+            && let Some((id, sample)) = log.next_sample()?
+        {
+            self.ids.push_str(id);
+            self.samples.push((self.ids.len(), sample));
+        }
+        Ok(())
+    }
+
+    fn feed(&self, audit: &mut Audit) -> Result<(), rectlide_vehicles::Error> {
+        let mut start = 0;
+        (self.samples.iter()).try_for_each(|&(end, sample)| {
+            audit.push(&self.ids[std::mem::replace(&mut start, end)..end], sample)
+        })
+    }
+}
+
+/// Reads the next batch while the last one is audited.
+fn audit(log: &mut Log, obstacles: &[Obstacle], options: AuditOptions) -> Result<Findings> {
+    let explain = |error| match error {
+        rectlide_vehicles::Error::TooManyEvents { .. } => {
+            anyhow!("{error}; raise the limit with --max-events")
+        }
+        error => error.into(),
+    };
+    let mut audit = Audit::new(obstacles, options)?;
+    let (mut full, mut next) = (Batch::default(), Batch::default());
+    loop {
+        let (read, fed) = rayon::join(|| next.fill(log), || full.feed(&mut audit));
+        read.and(fed.map_err(explain))?;
+        if next.samples.is_empty() {
+            return Ok(audit.finish().map_err(explain)?.into_findings());
+        }
+        std::mem::swap(&mut full, &mut next);
+    }
+}
+
+/// The columns that both kinds of event have.
+struct Common<'a> {
+    ids: [&'a str; 2],
+    obstacle: Option<Side>,
+    span: [f64; 2],
+    point: [f64; 2],
+}
+
+/// Which of the optional columns a report has, and how it spells times.
+#[derive(Clone, Copy)]
+struct Style {
+    has_obstacle: bool,
+    has_date: bool,
+    /// A table rounds numbers to a few digits, too few for a time.
+    is_table: bool,
+}
+
+impl Style {
+    fn columns(self, own: &[&'static str]) -> Vec<Column> {
+        let optional = [("obstacle", self.has_obstacle), ("date", self.has_date)];
+        let names = ["a", "b", "start", "end"]
+            .into_iter()
+            .chain(own.iter().copied())
+            .map(Column::Plain);
+        let optional = optional
+            .into_iter()
+            .filter(|it| it.1)
+            .map(|it| Column::Plain(it.0));
+        names
+            .chain([Column::Vector("point")])
+            .chain(optional)
+            .collect()
+    }
+
+    fn row(self, row: &mut Row, event: &Common, own: &[Value]) {
+        row.text(event.ids[0]).text(event.ids[1]);
+        for time in event.span {
+            if self.is_table {
+                row.text(&format!("{time:.3}"))
+            } else {
+                row.number(time)
+            };
+        }
+        own.iter().for_each(|&value| _ = row.put(value));
+        row.vector(event.point);
+        if self.has_obstacle {
+            row.put(event.obstacle.map_or(Value::Absent, |side| {
+                Value::Text(if side == Side::A { "a" } else { "b" })
+            }));
+        }
+        if self.has_date {
+            row.text(&Log::date(event.span[0]).unwrap_or_default());
+        }
+    }
+}
+
+fn collision(it: &Collision) -> (Common<'_>, [Value<'_>; 2]) {
+    let common = Common {
+        ids: [&it.a, &it.b],
+        obstacle: it.obstacle,
+        span: [it.start, it.end],
+        point: it.point,
+    };
+    (common, [it.max_depth, it.closing_speed].map(Value::Number))
+}
+
+fn near_miss(it: &NearMiss) -> (Common<'_>, [Value<'_>; 2]) {
+    let common = Common {
+        ids: [&it.a, &it.b],
+        obstacle: it.obstacle,
+        span: [it.start, it.end],
+        point: it.point,
+    };
+    (common, [Value::Number(it.min_clearance), it.min_ttc.into()])
+}
+
+fn write(report: &mut Report, findings: &Findings, has_date: bool) -> io::Result<()> {
+    let Findings {
+        collisions,
+        near_misses,
+        ..
+    } = findings;
+    let is_table = report.format() == Format::Table;
+    let meets_obstacle = collisions.iter().any(|it| it.obstacle.is_some())
+        || near_misses.iter().any(|it| it.obstacle.is_some());
+    let style = Style {
+        has_obstacle: !is_table || meets_obstacle,
+        has_date,
+        is_table,
+    };
+    if report.format() == Format::Csv {
+        // One header has to serve both kinds.
+        let columns = style.columns(&[
+            "kind",
+            "max_depth",
+            "closing_speed",
+            "min_clearance",
+            "min_ttc",
+        ]);
+        return report.list(
+            "events",
+            &columns,
+            collisions.len() + near_misses.len(),
+            |index, row| {
+                let none = Value::Absent;
+                if let Some((common, [depth, speed])) = collisions.get(index).map(collision) {
+                    style.row(
+                        row,
+                        &common,
+                        &[Value::Text("collision"), depth, speed, none, none],
+                    );
+                } else {
+                    let (common, [clearance, ttc]) =
+                        near_miss(&near_misses[index - collisions.len()]);
+                    style.row(
+                        row,
+                        &common,
+                        &[Value::Text("near_miss"), none, none, clearance, ttc],
+                    );
+                }
+            },
+        );
+    }
+    report.field("vehicles", Value::Count(findings.vehicles))?;
+    report.field("samples", Value::Count(findings.samples))?;
+    report.field("gaps", Value::Count(findings.gaps))?;
+    report.note(&format!("\ncollisions: {}", collisions.len()))?;
+    report.list(
+        "collisions",
+        &style.columns(&["max_depth", "closing_speed"]),
+        collisions.len(),
+        |index, row| {
+            let (common, own) = collision(&collisions[index]);
+            style.row(row, &common, &own);
+        },
+    )?;
+    report.note(&format!("\nnear misses: {}", near_misses.len()))?;
+    report.list(
+        "near_misses",
+        &style.columns(&["min_clearance", "min_ttc"]),
+        near_misses.len(),
+        |index, row| {
+            let (common, own) = near_miss(&near_misses[index]);
+            style.row(row, &common, &own);
+        },
+    )
+}

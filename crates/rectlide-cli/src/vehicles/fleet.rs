@@ -1,0 +1,250 @@
+//! `rectlide fleet`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use rectlide_formats::Disk;
+use rectlide_formats::report::{Column, Format, Report, Value};
+use rectlide_formats::vehicles::{Fleet, LogWriter, Scenario, read_scenario};
+use rectlide_vehicles::fleet::{Event, EventKind, Simulation, Warehouse};
+use rectlide_vehicles::guard::Mode;
+
+use super::fleet_page::Recording;
+use crate::global::Global;
+use crate::input::Input;
+use crate::output::OutputFile;
+use crate::scene::ReadArgs;
+use crate::values::{non_negative, one_of};
+use crate::{Outcome, progress};
+
+const DEFAULT_DURATION: f64 = 600.0;
+/// With more events than this, a table lists only contacts and deadlocks.
+const MOST_TABLE_EVENTS: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A TOML file with layout, vehicle types and routes; - for standard input
+    #[arg(required_unless_present = "map", conflicts_with = "map")]
+    scenario: Option<PathBuf>,
+    /// Drive seeded tasks on this layout (MovingAI, ROS or a scene), on lanes --cell wide
+    #[arg(long, value_name = "FILE", requires = "vehicles")]
+    map: Option<PathBuf>,
+    /// How many vehicles drive tasks
+    #[arg(long, value_name = "N")]
+    vehicles: Option<usize>,
+    /// Seconds to simulate, unless all arrive sooner [default: the scenario's, or 600]
+    #[arg(long, value_name = "S", value_parser = non_negative)]
+    duration: Option<f64>,
+    /// Chooses starting places and tasks [default: the scenario's, or 0]
+    #[arg(long, value_name = "K")]
+    seed: Option<u64>,
+    /// Brake in time, stop at the first overlap, or ignore one another [default: predictive]
+    #[arg(long, ignore_case = true, value_name = "MODE")]
+    #[arg(value_parser = one_of(&[Mode::Predictive, Mode::Reactive, Mode::Off].map(|mode| (mode.name(), mode))))]
+    guard: Option<Mode>,
+    /// Write every vehicle at every tick, as `rectlide audit` reads it
+    #[arg(long, value_name = "FILE.csv")]
+    log: Option<PathBuf>,
+    /// Write a replay with stopping zones, contacts and signals
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Exit with status 1 if there was a contact
+    #[arg(long)]
+    check: bool,
+    /// Refuse more ticks than this
+    #[arg(
+        long,
+        value_name = "N",
+        help_heading = "Limits",
+        default_value_t = 10_000_000
+    )]
+    max_steps: u64,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Args {
+    fn path(&self) -> &Path {
+        self.map
+            .as_ref()
+            .or(self.scenario.as_ref())
+            .expect("one of them is required")
+    }
+
+    fn load(&self) -> Result<Scenario> {
+        let options = self.read.options();
+        let mut scenario = if self.map.is_some() {
+            let mut warehouse = Warehouse::default();
+            warehouse.cell = options.cell;
+            Scenario::on_map(self.read.load(self.path())?, warehouse)
+        } else {
+            if self
+                .path()
+                .extension()
+                .is_some_and(|it| ["map", "yaml", "csv"].iter().any(|layout| it == *layout))
+            {
+                bail!(
+                    "{} is not a TOML scenario; for a layout use --map FILE --vehicles N",
+                    self.path().display()
+                );
+            }
+            let input = Input::open(self.path())?;
+            let scenario = read_scenario(&input.name, input.reader, &Disk, &options)?;
+            scenario
+                .warnings
+                .iter()
+                .for_each(|warning| crate::warn(warning));
+            scenario
+        };
+        if let Fleet::Tasks(warehouse) = &mut scenario.fleet {
+            warehouse.vehicles = self.vehicles.unwrap_or(warehouse.vehicles);
+            warehouse.seed = self.seed.unwrap_or(warehouse.seed);
+        } else if self.vehicles.is_some() {
+            bail!("--vehicles needs --map or a scenario with [tasks]; this one lists its vehicles");
+        }
+        scenario.guard.mode = self.guard.unwrap_or(scenario.guard.mode);
+        Ok(scenario)
+    }
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let scenario = args.load()?;
+    let mut simulation = scenario
+        .start()
+        .with_context(|| super::title(args.path()))?;
+    let duration = args
+        .duration
+        .or(scenario.duration)
+        .unwrap_or(DEFAULT_DURATION);
+    let ticks = (duration / scenario.guard.tick - 1e-6).ceil() as u64;
+    ensure!(
+        ticks <= args.max_steps,
+        "more than {} ticks; raise the limit with --max-steps",
+        args.max_steps
+    );
+    let mut log = OutputFile::optional(args.log.as_deref())?
+        .map(LogWriter::new)
+        .transpose()?;
+    let mut page = OutputFile::optional(args.html.as_deref())?
+        .map(|file| (file, Recording::new(&simulation, ticks)));
+
+    let mut events = Vec::new();
+    let bar = progress::bar("driving", Some(ticks));
+    for tick in 0..=ticks {
+        log.iter_mut().try_for_each(|log| log.write(&simulation))?;
+        page.iter_mut()
+            .for_each(|(_, recording)| recording.add(&simulation));
+        if tick == ticks || simulation.is_finished() {
+            break;
+        }
+        events.extend_from_slice(simulation.step());
+        bar.inc(1);
+    }
+    drop(bar);
+
+    let page = page.map(|(mut file, recording)| {
+        recording
+            .write(
+                &mut file,
+                super::title(args.path()),
+                &scenario,
+                &simulation,
+                &events,
+            )
+            .map(|()| file)
+    });
+    let page = page.transpose()?;
+    global.report(|report| write(report, &scenario, &simulation, &events))?;
+    log.map(LogWriter::into_inner)
+        .into_iter()
+        .chain(page)
+        .try_for_each(OutputFile::commit)?;
+    Ok(Outcome::of_check(
+        args.check,
+        simulation.summary().contacts > 0,
+    ))
+}
+
+pub fn is_incident(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Contact | EventKind::Deadlock)
+}
+
+fn write(
+    report: &mut Report,
+    scenario: &Scenario,
+    simulation: &Simulation,
+    events: &[Event],
+) -> io::Result<()> {
+    let (summary, ids) = (simulation.summary(), simulation.ids());
+    report.field("guard", Value::Text(scenario.guard.mode.name()))?;
+    report.field("duration", Value::Number(simulation.time()))?;
+    report.field("vehicle_count", Value::Count(ids.len() as u64))?;
+    report.field("contacts", Value::Count(summary.contacts))?;
+    report.field("deadlocks", Value::Count(summary.deadlocks))?;
+    report.field("tasks_completed", Value::Count(summary.tasks_completed))?;
+    report.field("min_clearance", summary.min_clearance.into())?;
+    report.field("longest_wait", Value::Number(summary.longest_wait))?;
+
+    let is_table = report.format() == Format::Table;
+    let listed: Vec<&Event> = if is_table && events.len() > MOST_TABLE_EVENTS {
+        events
+            .iter()
+            .filter(|event| is_incident(event))
+            .take(MOST_TABLE_EVENTS)
+            .collect()
+    } else {
+        events.iter().collect()
+    };
+    let columns = [
+        Column::Plain("time"),
+        Column::Plain("kind"),
+        Column::Plain("vehicles"),
+        Column::Vector("point"),
+    ];
+    report.list("events", &columns, listed.len(), |index, row| {
+        let event = listed[index];
+        let vehicles: Vec<&str> = event
+            .vehicles
+            .iter()
+            .map(|&vehicle| ids[vehicle].as_str())
+            .collect();
+        row.number(event.time)
+            .text(event.kind.name())
+            .put(Value::Texts(&vehicles))
+            .vector(event.point);
+    })?;
+    if listed.len() < events.len() {
+        report.note(&format!(
+            "\n{} of {} events are shown; --format csv or json lists all",
+            listed.len(),
+            events.len()
+        ))?;
+    }
+    if is_table && ids.len() > MOST_TABLE_EVENTS {
+        return Ok(());
+    }
+    let states: Vec<_> = simulation.vehicles().collect();
+    let columns = [
+        "id",
+        "cx",
+        "cy",
+        "angle",
+        "speed",
+        "state",
+        "tasks_completed",
+        "arrived",
+    ]
+    .map(Column::Plain);
+    report.list("vehicles", &columns, states.len(), |index, row| {
+        let state = &states[index];
+        row.text(&ids[index])
+            .number(state.pose.x)
+            .number(state.pose.y)
+            .number(state.pose.heading)
+            .number(state.speed);
+        row.text(state.verdict.name())
+            .put(Value::Count(state.tasks_completed))
+            .put(Value::Flag(state.arrived));
+    })
+}

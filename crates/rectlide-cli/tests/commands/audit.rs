@@ -1,0 +1,115 @@
+//! `rectlide audit`.
+
+use crate::{assert_near, assert_refused, json, pick, rectlide, stdout};
+
+const EXAMPLE: &str = include_str!("../../../../examples/yard-log.csv");
+
+fn reversed() -> String {
+    let (header, rows) = EXAMPLE.split_once('\n').unwrap();
+    [header]
+        .into_iter()
+        .chain(rows.lines().rev())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+fn the_example_has_a_collision_between_samples_and_two_near_misses() {
+    let result = json("audit examples/yard-log.csv", "");
+    assert_eq!(
+        pick(&result["collisions"], &["a", "b"]),
+        ["agv-7 forklift-1"]
+    );
+    // The forklift's nose reaches x = 0.1 at 3.16 s; the other's tail passes y = 0.6 at 3.45 s.
+    assert_near(&result["collisions"][0]["start"], 3.16);
+    assert!((result["collisions"][0]["end"].as_f64().unwrap() - 3.45).abs() < 1e-5);
+    assert_eq!(
+        pick(&result["near_misses"], &["a", "b"]),
+        ["agv-9 pallet-truck", "forklift-1 tugger-2"]
+    );
+    rectlide("audit examples/yard-log.csv --check")
+        .assert()
+        .code(1);
+    rectlide("audit examples/yard-log.csv --check --min-depth 0.5")
+        .assert()
+        .code(0);
+}
+
+#[test]
+fn csv_lists_both_kinds_under_one_header() {
+    let csv = stdout("audit - --format csv", EXAMPLE);
+    assert!(csv.starts_with("a,b,start,end,kind,max_depth,closing_speed,min_clearance,min_ttc,point_x,point_y,obstacle\n"));
+    assert_eq!(
+        csv.lines()
+            .skip(1)
+            .map(|line| line.split(',').nth(4).unwrap())
+            .collect::<Vec<_>>(),
+        ["collision", "near_miss", "near_miss"]
+    );
+}
+
+#[test]
+fn order_and_threads_do_not_change_the_result() {
+    let expected = stdout("audit - --format json --threads 1", EXAMPLE);
+    assert_eq!(
+        stdout("audit - --format json --sort", &reversed()),
+        expected
+    );
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, reversed()).unwrap();
+    rectlide("audit --format json")
+        .arg(file.path())
+        .assert()
+        .success()
+        .stdout(expected);
+    assert_refused(rectlide("audit -").write_stdin(reversed()), "--sort");
+    assert_refused(
+        rectlide("audit - --sort --max-rows 10").write_stdin(EXAMPLE),
+        "--max-rows",
+    );
+    assert_refused(
+        rectlide("audit - --max-events 1").write_stdin(EXAMPLE),
+        "--max-events",
+    );
+}
+
+#[test]
+fn a_layout_adds_walls() {
+    let result = json(
+        "audit examples/yard-log.csv --layout -",
+        "id,min_x,min_y,max_x,max_y\ngate,-2,10,2,10.2\n",
+    );
+    assert_eq!(
+        pick(&result["collisions"], &["a", "b"]),
+        ["agv-7 forklift-1", "agv-7 gate"]
+    );
+    assert_eq!(result["collisions"][1]["obstacle"], "b");
+}
+
+#[test]
+fn the_page_has_a_curve_for_each_event_even_from_standard_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    rectlide("audit - --html")
+        .arg(&page)
+        .write_stdin(EXAMPLE)
+        .assert()
+        .success();
+    assert_eq!(
+        std::fs::read_to_string(page)
+            .unwrap()
+            .matches("\"curve\":[\"clearance")
+            .count(),
+        3
+    );
+}
+
+#[test]
+fn a_log_of_gaps_draws_a_warning() {
+    let ran = rectlide("audit - --max-gap 0.5")
+        .write_stdin(EXAMPLE)
+        .assert()
+        .success();
+    assert!(String::from_utf8_lossy(&ran.get_output().stdout).contains("gaps: 60"));
+    assert!(String::from_utf8_lossy(&ran.get_output().stderr).contains("--max-gap"));
+}
