@@ -31,8 +31,13 @@ impl Dialect {
             let message = "this is a workbook or a zip archive; save the sheet as CSV";
             return Err(Error::new(file, message));
         }
-        let mut dialect = Self::find_header(head, &Schema::new(fields))
-            .ok_or_else(|| Error::new(file, "the file is empty; expected a header row"))?;
+        let mut dialect =
+            Self::find_header(head, &Schema::new(fields)).ok_or_else(|| {
+                match head.trim_ascii().is_empty() {
+                    true => Error::new(file, "the file is empty; expected a header row"),
+                    false => Error::new(file, "found no header row; is this a CSV file?"),
+                }
+            })?;
         if let Some(complaint) = dialect.header.complaint() {
             return Err(Error::new(file, complaint).at_line(dialect.header_line));
         }

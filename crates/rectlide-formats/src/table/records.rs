@@ -10,6 +10,7 @@ const USUAL_ROW: usize = 1 << 12;
 
 pub(super) struct Records<R> {
     source: R,
+    separator: u8,
     parser: csv_core::Reader,
     record: Record,
     next_line: u64,
@@ -20,6 +21,8 @@ pub(super) struct Records<R> {
 pub(super) struct Record {
     bytes: Vec<u8>,
     ends: Vec<usize>,
+    /// The bytes between one cell and the next: 1 if the separators are still there.
+    gap: usize,
     pub len: usize,
     pub line: u64,
 }
@@ -31,7 +34,9 @@ impl Record {
         if index >= self.len {
             return &[];
         }
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[before] + self.gap);
         let cell = &self.bytes[start..self.ends[index]];
         match cell {
             [b'!'..=u8::MAX, .., b'!'..=u8::MAX] => cell,
@@ -63,6 +68,7 @@ impl<R: BufRead> Records<R> {
     pub fn new(source: R, separator: u8) -> Self {
         Self {
             source,
+            separator,
             parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
             record: Record::default(),
             next_line: 1,
@@ -78,7 +84,13 @@ impl<R: BufRead> Records<R> {
     /// Hands over the current row, and reuses the memory of `spent` unless that is unusually large.
     pub fn take(&mut self, spent: &mut Record) {
         std::mem::swap(&mut self.record, spent);
-        if self.record.bytes.len().max(self.record.ends.len()) > USUAL_ROW {
+        if self
+            .record
+            .bytes
+            .capacity()
+            .max(self.record.ends.capacity())
+            > USUAL_ROW
+        {
             self.record = Record::default();
         }
     }
@@ -86,7 +98,9 @@ impl<R: BufRead> Records<R> {
     /// Moves to the next row that holds something; false at the end.
     pub fn advance(&mut self) -> io::Result<bool> {
         while self.skip_line_ends()? {
-            self.read_record()?;
+            if !self.read_plain_record()? {
+                self.read_record()?;
+            }
             if !self.record.is_filler() {
                 return Ok(true);
             }
@@ -109,10 +123,40 @@ impl<R: BufRead> Records<R> {
         }
     }
 
+    /// Takes the row if it has no quotes and is whole in the buffer, as nearly all are. This is
+    /// several times faster than the parser, which goes byte by byte.
+    fn read_plain_record(&mut self) -> io::Result<bool> {
+        let buffer = self.source.fill_buf()?;
+        let end = memchr::memchr3(b'\n', b'\r', b'"', buffer);
+        let Some(end) = end.filter(|&end| buffer[end] != b'"') else {
+            return Ok(false);
+        };
+        let record = &mut self.record;
+        record.bytes.clear();
+        record.bytes.extend_from_slice(&buffer[..end]);
+        record.bytes.extend_from_slice(&[0; 7]);
+        record.ends.clear();
+        for (index, &word) in record.bytes.as_chunks().0.iter().enumerate() {
+            let mut found = matching_bytes(word, self.separator);
+            while found != 0 {
+                record
+                    .ends
+                    .push(index * 8 + found.trailing_zeros() as usize / 8);
+                found &= found - 1;
+            }
+        }
+        record.ends.push(end);
+        (record.len, record.gap, record.line) = (record.ends.len(), 1, self.next_line);
+        self.next_line += 1;
+        self.after_carriage_return = buffer[end] == b'\r';
+        self.source.consume(end + 1);
+        Ok(true)
+    }
+
     fn read_record(&mut self) -> io::Result<()> {
         let record = &mut self.record;
         record.line = self.next_line;
-        record.len = 0;
+        (record.len, record.gap) = (0, 0);
         let first_line = self.parser.line();
         let mut written = 0;
         loop {
@@ -144,6 +188,14 @@ impl<R: BufRead> Records<R> {
         self.next_line += self.parser.line() - first_line + u64::from(self.after_carriage_return);
         Ok(())
     }
+}
+
+/// The top bit of each byte of `word` that equals `byte`.
+fn matching_bytes(word: [u8; 8], byte: u8) -> u64 {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+    let difference = u64::from_le_bytes(word) ^ u64::from_le_bytes([byte; 8]);
+    // Adding carries into the top bit unless a byte's other seven are all zero.
+    !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS)
 }
 
 fn grow<T: Clone + Default>(buffer: &mut Vec<T>) -> io::Result<()> {

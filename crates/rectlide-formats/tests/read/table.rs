@@ -67,6 +67,22 @@ fn thousands_are_read_only_when_the_file_or_the_user_settles_them() {
 }
 
 #[test]
+fn plain_and_quoted_rows_can_alternate_across_buffers() {
+    let id = |row: usize| format!("{}¬{row}", "x".repeat(row % 19));
+    let line = |row: usize| match row % 3 {
+        0 => format!("\"{}\",{row}\r\n", id(row)),
+        _ => format!("{},{row}\r\n", id(row)),
+    };
+    let text = format!("id,angle\r\n{}", (0..20_000).map(line).collect::<String>());
+    let rows = read(text.as_bytes(), None).unwrap();
+    assert!(
+        rows.into_iter()
+            .eq((0..20_000).map(|row| (id(row), row as f64)))
+    );
+    assert!(complaint(&(text + "a,b")).contains("line 20002"));
+}
+
+#[test]
 fn errors_name_the_line_whatever_ends_it() {
     for end in ["\n", "\r\n", "\r"] {
         let text = ["id,Angle", "", "\"a\nb\",1", "", "c,NaN"].join(end);
