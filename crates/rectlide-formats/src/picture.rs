@@ -50,8 +50,8 @@ struct View {
 impl View {
     fn new(scene: &Scene, marks: impl Iterator<Item = Mark>) -> Self {
         let of_marks = marks.filter_map(|mark| match mark {
-            Mark::Point(at) | Mark::Normal(at, _) => Aabb::from_corners(at, at).ok(),
-            Mark::Line(from, to) => Aabb::from_corners(from, to).ok(),
+            // A bullet's path may run far past the scene, so a line's end need not be in view.
+            Mark::Point(at) | Mark::Normal(at, _) | Mark::Line(at, _) => Aabb::new(at, at).ok(),
             Mark::Outline(shape) => Some(shape.bounds()),
         });
         let all = scene.shapes.iter().map(Shape::bounds).chain(of_marks);

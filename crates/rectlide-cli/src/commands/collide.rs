@@ -7,7 +7,8 @@ use rectlide::{Policy, Rect, Relation, Shape, Touch, Vec2};
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Format, Row, Value};
 
-use super::shared::{PairLimit, Picture, PolicyArgs, counted, meet};
+use super::search::{PairLimit, Search};
+use super::shared::{Picture, PolicyArgs, counted};
 use crate::global::Global;
 use crate::scene::SceneArgs;
 use crate::{Outcome, values};
@@ -51,11 +52,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         Some(_) => inclusive,
         None => args.policy.policy(Touch::Exclude)?,
     };
-    let layers: &(dyn Fn(usize, usize) -> bool + Sync) = &|a, b| meet(&scene, a, b);
-    let filter = scene.has_layers().then_some(layers);
-    let pairs = args
-        .limit
-        .find(&scene.shapes, policy, args.within, filter)?;
+    let search = Search {
+        policy,
+        within: args.within,
+        filter: None,
+    };
+    let pairs = search.run(&scene, &scene.shapes, &args.limit)?;
     let shapes_of = |pair: [u32; 2]| pair.map(|index| &scene.shapes[index as usize]);
 
     let summary = format!(

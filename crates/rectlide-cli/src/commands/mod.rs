@@ -3,5 +3,6 @@
 pub mod collide;
 pub mod convert;
 pub mod query;
+mod search;
 mod shared;
 pub mod sweep;

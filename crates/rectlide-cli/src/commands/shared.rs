@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use rectlide::{Policy, Shape, Tolerance, Touch};
+use anyhow::Result;
+use rectlide::{Policy, Tolerance, Touch};
 use rectlide_formats::Scene;
 use rectlide_formats::picture::{Mark, write_svg};
 
@@ -35,55 +35,6 @@ impl PolicyArgs {
         };
         Ok(Policy::new(touch).with_tolerance(tolerance)?)
     }
-}
-
-#[derive(clap::Args)]
-pub struct PairLimit {
-    /// Refuse to find more pairs than this
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 20_000_000,
-        help_heading = "Limits"
-    )]
-    pub max_pairs: usize,
-}
-
-impl PairLimit {
-    /// Puts the library's refusal in the command line's words.
-    pub fn explain(error: rectlide::Error) -> anyhow::Error {
-        match error {
-            rectlide::Error::TooManyPairs { limit, .. } => {
-                anyhow!("more than {limit} pairs; raise the limit with --max-pairs")
-            }
-            other => other.into(),
-        }
-    }
-
-    /// The sorted pairs of `shapes` that collide, or are `within` a distance, and pass `filter`.
-    pub fn find(
-        &self,
-        shapes: &[impl Shape<f64>],
-        policy: Policy,
-        within: Option<f64>,
-        filter: Option<&(dyn Fn(usize, usize) -> bool + Sync)>,
-    ) -> Result<Vec<[u32; 2]>> {
-        let mut search = rectlide::pairs(shapes).policy(policy);
-        if let Some(distance) = within {
-            search = search.within(distance)?;
-        }
-        if let Some(filter) = filter {
-            search = search.filter(filter);
-        }
-        search
-            .max_pairs(self.max_pairs)
-            .collect()
-            .map_err(Self::explain)
-    }
-}
-
-pub fn meet(scene: &Scene, a: usize, b: usize) -> bool {
-    scene.attributes(a).layers.meets(scene.attributes(b).layers)
 }
 
 /// As in "1 box" and "2 boxes".

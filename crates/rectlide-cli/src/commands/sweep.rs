@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use rectlide::{Aabb, BodyKind, Impact, Motion, Rect, Shape, Sweep, SweepOptions, Touch, Vec2};
+use rectlide::{
+    Aabb, BodyKind, Impact, Motion, Policy, Rect, Relation, Shape, Sweep, SweepOptions, Touch, Vec2,
+};
 use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Row, Value};
 
-use super::shared::{PairLimit, Picture, PolicyArgs, counted, meet};
+use super::search::{PairLimit, Search};
+use super::shared::{Picture, PolicyArgs, counted};
 use crate::global::Global;
 use crate::scene::SceneArgs;
 use crate::{Outcome, values};
@@ -53,11 +56,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let moving = Moving {
         scene: &scene,
         motions,
-        options: SweepOptions::default().with_policy(args.policy.policy(Touch::Exclude)?),
+        policy: args.policy.policy(Touch::Exclude)?,
     };
-    let collides = |a, b| meet(&scene, a, b) && !matches!(moving.sweep([a, b]), Sweep::Miss);
-    let broad = args.policy.with_touch(Touch::Include)?;
-    let pairs = args.limit.find(&bounds, broad, None, Some(&collides))?;
+    let search = Search {
+        policy: args.policy.with_touch(Touch::Include)?,
+        within: None,
+        filter: Some(&|a, b| moving.collide([a, b])),
+    };
+    let pairs = search.run(&scene, &bounds, &args.limit)?;
     let pair = |index: usize| pairs[index].map(|index| index as usize);
 
     let summary = format!(
@@ -117,7 +123,7 @@ fn fill(row: &mut Row, sweep: Sweep, dt: f64) {
 }
 
 fn starts_inside(impact: &Impact) -> bool {
-    (impact.start).is_some_and(|start| start.relation == rectlide::Relation::Overlapping)
+    (impact.start).is_some_and(|start| start.relation == Relation::Overlapping)
 }
 
 /// A hit on the side of a turned box has a normal this far, at most, from square to its face.
@@ -126,10 +132,18 @@ const SQUARE: f64 = 1e-9;
 struct Moving<'a> {
     scene: &'a Scene,
     motions: Vec<Motion>,
-    options: SweepOptions,
+    policy: Policy,
 }
 
 impl Moving<'_> {
+    fn collide(&self, pair: [usize; 2]) -> bool {
+        // A pile of boxes reaches the limit on pairs several times sooner without the sweep.
+        let [a, b] = pair.map(|index| &self.scene.shapes[index]);
+        let is_solid = |index| self.scene.attributes(index).one_way.is_none();
+        (pair.into_iter().all(is_solid) && self.policy.relation(a, b) == Relation::Overlapping)
+            || !matches!(self.sweep(pair), Sweep::Miss)
+    }
+
     fn sweep(&self, [a, b]: [usize; 2]) -> Sweep {
         let (shapes, motions) = (&self.scene.shapes, &self.motions);
         match rectlide::sweep(
@@ -137,7 +151,7 @@ impl Moving<'_> {
             &motions[a],
             &shapes[b],
             &motions[b],
-            &self.options,
+            &SweepOptions::default().with_policy(self.policy),
         ) {
             Sweep::Hit(hit) if self.lets_through(a, &hit, 1.0) => Sweep::Miss,
             Sweep::Hit(hit) if self.lets_through(b, &hit, -1.0) => Sweep::Miss,

@@ -62,6 +62,28 @@ fn bounds_and_layers_change_the_count() {
 }
 
 #[test]
+fn layers_give_the_same_pairs_as_brute_force_with_few_groups_or_many() {
+    for groups in [3_u32, 40] {
+        let layers = |row: u32| (row % groups + 1, (row % groups + 1) * 5 % 7);
+        let rows =
+            (0..90).map(|row| format!("{},0,9,1,{},{}\n", row, layers(row).0, layers(row).1));
+        let scene = format!("x,y,w,h,layer,mask\n{}", rows.collect::<String>());
+        let meet = |a, b| layers(a).0 & layers(b).1 != 0 && layers(b).0 & layers(a).1 != 0;
+        let expected: Vec<_> = (0..90)
+            .flat_map(|a| (a + 1..90.min(a + 9)).map(move |b| (a, b)))
+            .filter(|&(a, b)| meet(a, b))
+            .map(|(a, b)| format!("{} {}", a + 1, b + 1))
+            .collect();
+        assert_eq!(
+            pick(&json("collide -", &scene)["contacts"], &["a", "b"]),
+            expected
+        );
+        let one_short = format!("collide - --max-pairs {}", expected.len() - 1);
+        assert_refused(rectlide(&one_short).write_stdin(scene), "--max-pairs");
+    }
+}
+
+#[test]
 fn check_sets_the_exit_status() {
     rectlide("collide examples/warehouse.csv").assert().code(0);
     rectlide("collide examples/warehouse.csv --check")

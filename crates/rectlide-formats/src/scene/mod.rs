@@ -82,11 +82,6 @@ impl Scene {
         stored.copied().unwrap_or_default()
     }
 
-    /// Whether some pair of boxes may be kept apart by their layers and masks.
-    pub fn has_layers(&self) -> bool {
-        (self.attributes.iter()).any(|attributes| attributes.layers != Layers::default())
-    }
-
     pub(crate) fn push(&mut self, id: &str, shape: Rect, attributes: Attributes) {
         let last = self.attributes.last().copied();
         if last != Some(attributes) {
