@@ -11,6 +11,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) const HEAD_BYTES: usize = 1 << 20;
 
 fn encoding(bytes: &[u8], is_whole: bool) -> &'static Encoding {
+    // The detector would say the same, much more slowly.
+    if std::str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, is_whole);
     detector.guess(Some(b"es"), Utf8Detection::Allow)

@@ -1,0 +1,38 @@
+//! What the targets for scenes, levels and layouts share.
+
+use std::collections::HashSet;
+
+use rectlide::Shape;
+use rectlide_formats::report::{Format, Report};
+use rectlide_formats::{Anchor, ReadOptions, Scene, read_scene};
+
+/// What follows this line in an input is the contents of every file that the input refers to.
+const SIDE_FILE: &[u8] = b"\n====\n";
+
+const RULES: [&str; 4] = ["layer=Solid", "class=player", "intgrid=1", "solid=true"];
+
+/// Reads `data` as a file called `name`. It must be refused in one clean line, or give a sound scene.
+pub fn read(name: &str, data: &[u8]) {
+    let split = data.windows(SIDE_FILE.len()).position(|it| it == SIDE_FILE);
+    let (main, side) = split.map_or((data, data), |at| (&data[..at], &data[at + SIDE_FILE.len()..]));
+    let mut options = ReadOptions::default();
+    options.solid = RULES.map(|rule| rule.parse().unwrap()).into();
+    options.anchor = Some(Anchor::Corner);
+    options.max_cells = 100_000;
+    match read_scene(name, main, &|_: &str| Some(side.to_vec()), &options) {
+        Ok(scene) => check(&scene),
+        Err(error) => assert!(!error.to_string().contains(char::is_control)),
+    }
+}
+
+/// Ids differ, and the scene can be written as CSV and read again.
+fn check(scene: &Scene) {
+    assert_eq!(scene.ids.iter().collect::<HashSet<_>>().len(), scene.shapes.len());
+    let mut csv = Vec::new();
+    let mut report = Report::new(&mut csv, Format::Csv);
+    scene.write(&mut report).and_then(|()| report.finish()).unwrap();
+    let again = read_scene("again.csv", &csv[..], &|_: &str| None, &ReadOptions::default());
+    let again = again.unwrap();
+    let centers = |scene: &Scene| scene.shapes.iter().map(Shape::center).collect::<Vec<_>>();
+    assert_eq!(centers(&again), centers(scene));
+}
