@@ -1,31 +1,77 @@
-//! Exact collision detection for 2D rectangles, axis-aligned and oriented.
+//! Exact collision detection for 2D rectangles, axis-aligned ([`Aabb`]) and oriented ([`Obb`]).
+//!
+//! ```
+//! use rectlide::{Aabb, Obb, contact};
+//! let shelf = Aabb::from_corner_size([0.0, 0.0], [4.0, 4.0])?;
+//! let cart = Obb::from_degrees([4.5, 2.0], [3.0, 1.0], 20.0)?;
+//! if let Some(hit) = contact(&cart, &shelf) {
+//!     println!("{} deep; move the cart by {:?}", hit.depth, hit.mtv_for_a());
+//! }
+//! # Ok::<(), rectlide::Error>(())
+//! ```
+//!
+//! | to ask | call |
+//! | --- | --- |
+//! | whether two boxes collide | [`overlaps`], [`relation`]; [`Policy`] for touching and tolerance |
+//! | how deep, which way, where | [`contact`], [`contact_points`], [`axes`] |
+//! | how far apart, how much in common | [`distance`], [`closest_points`], [`intersection`], [`iou`] |
+//! | what is inside | [`contains`], [`contains_point`], [`clamp_inside`] |
+//! | when moving boxes meet | [`cast`], [`raycast`], [`sweep`], [`swept_bounds`], [`substeps`] |
+//! | what to do about it | [`push_apart`], [`rebound`], [`slide`], [`bounce`] |
+//! | the same of many boxes | [`pairs`], [`pairs_between`], [`ObbBatch`] |
+//! | about a scene that changes | [`World`], with [`World::step`] and [`World::move_and_slide`] |
+//!
+//! **Angles turn from +x towards +y**: counter-clockwise with y up, clockwise on a y-down screen.
+//! Normals point from the first box towards the second. Everything works in `f32` and `f64`, and
+//! within one version gives the same bits on every platform and thread count.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `alloc` | batches, the all-pairs search and the world |
+//! | `std` (default) | `alloc`, and the choice of SIMD instructions at run time |
+//! | `parallel` | [`PairSearch::collect`] and [`PairSearch::count`] on rayon's threads |
+//! | `serde` | the boxes and [`Vec2`]; reading checks them as the constructors do |
+//! | `mint`, `glam` | conversions to and from [`Vec2`] |
 
 #![cfg_attr(not(feature = "std"), no_std)]
-#![allow(dead_code, unused_imports)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-#[cfg(feature = "alloc")]
-mod batch;
 mod error;
-#[cfg(feature = "alloc")]
-mod index;
 mod math;
 mod pair;
 mod response;
 mod shape;
-#[cfg(feature = "alloc")]
-mod world;
 
-#[cfg(feature = "alloc")]
-pub use batch::{ContactBatch, ObbBatch};
 pub use error::Error;
-#[cfg(feature = "alloc")]
-pub use index::{PairSearch, pairs, pairs_between};
 pub use math::{Interval, Scalar, Vec2};
 pub use pair::*;
 pub use response::{bounce, push_apart, rebound, slide};
 pub use shape::{Aabb, Obb, Rect, Shape};
+
 #[cfg(feature = "alloc")]
-pub use world::*;
+mod batch;
+#[cfg(feature = "alloc")]
+mod bodies;
+#[cfg(feature = "alloc")]
+mod determinism;
+#[cfg(feature = "alloc")]
+mod index;
+#[cfg(feature = "alloc")]
+mod mover;
+#[cfg(feature = "alloc")]
+mod step;
+#[cfg(feature = "alloc")]
+mod world;
+
+#[cfg(feature = "alloc")]
+pub use {
+    batch::{ContactBatch, ObbBatch},
+    bodies::{Body, BodyKind, Event, EventKind, Face, Handle, Layers},
+    determinism::determinism_hash,
+    index::{PairSearch, pairs, pairs_between},
+    mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface},
+    step::{Detection, StepOptions, StepReport},
+    world::{Query, World},
+};

@@ -12,11 +12,13 @@ mod parallel;
 mod scan;
 mod search;
 mod sorted;
+mod tree;
 
 use fearless_simd::Simd;
 pub use pairs::{PairSearch, pairs, pairs_between};
 pub(crate) use scan::Sink;
 pub(crate) use search::{Search, Wanted};
+pub(crate) use tree::Tree;
 
 use crate::math::Scalar;
 use crate::math::simd::{BLOCK, Vector};

@@ -7,6 +7,8 @@ mod contact;
 mod contain;
 mod distance;
 mod exact;
+#[cfg(feature = "alloc")]
+pub(crate) mod faces;
 mod frame;
 mod motion;
 mod points;

@@ -69,7 +69,7 @@ fn scene<T: Scalar>(name: &str, count: usize) -> Vec<Rect<T>> {
             T::from_f64(degrees),
         )
         .unwrap();
-        if degrees == 0.0 && k % 3 == 0 {
+        if degrees == 0.0 && k.is_multiple_of(3) {
             obb.bounds().into()
         } else {
             obb.into()

@@ -3,8 +3,11 @@
 mod all_pairs;
 mod cases;
 mod casts;
+mod mover;
 mod oracle;
 mod pair_queries;
 mod random;
 mod shapes;
+mod stepping;
 mod sweeps;
+mod world;

@@ -1,5 +1,8 @@
 //! What to do about a contact: small functions that need no world.
 
+#[cfg(feature = "alloc")]
+pub(crate) mod planes;
+
 use crate::math::{Scalar, Vec2};
 use crate::pair::Contact;
 

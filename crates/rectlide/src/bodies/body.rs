@@ -1,0 +1,145 @@
+use crate::error::{Error, check, check_number, check_vector};
+use crate::math::{Scalar, Vec2};
+use crate::shape::{Rect, Shape};
+
+/// A box in a [`World`](crate::World). Start from [`Body::new`] and set what differs.
+///
+/// ```
+/// use rectlide::{Aabb, Body, BodyKind, Face};
+/// let mut ledge = Body::new(Aabb::new([0.0, 2.0], [4.0, 2.2])?).with_kind(BodyKind::Static);
+/// ledge.one_way = Some(Face::MaxY);
+/// # Ok::<(), rectlide::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body<T = f64> {
+    /// Where it is, in world coordinates.
+    pub shape: Rect<T>,
+    /// How it moves in a step.
+    pub kind: BodyKind,
+    /// Length per second.
+    pub velocity: Vec2<T>,
+    /// Radians per second about its centre, from +x towards +y. Contacts do not change it, and
+    /// characters do not turn.
+    pub omega: T,
+    /// Positive; 1 by default. Only dynamic bodies use it.
+    pub mass: T,
+    /// From 0 (the default) to 1. A pair uses the larger.
+    pub restitution: T,
+    /// Which bodies it meets.
+    pub layers: Layers,
+    /// A sensor has contact events, but neither blocks nor is blocked.
+    pub sensor: bool,
+    /// The only solid face. It blocks what reaches it from outside.
+    pub one_way: Option<Face>,
+}
+
+impl<T: Scalar> Body<T> {
+    /// A dynamic body at rest, of mass 1, that meets every other.
+    pub fn new(shape: impl Shape<T>) -> Self {
+        Self {
+            shape: shape.rect(),
+            kind: BodyKind::Dynamic,
+            velocity: Vec2::ZERO,
+            omega: T::ZERO,
+            mass: T::ONE,
+            restitution: T::ZERO,
+            layers: Layers::default(),
+            sensor: false,
+            one_way: None,
+        }
+    }
+
+    /// The same body, of another kind.
+    pub fn with_kind(self, kind: BodyKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The same body, at another velocity.
+    pub fn with_velocity(self, velocity: impl Into<Vec2<T>>) -> Self {
+        let velocity = velocity.into();
+        Self { velocity, ..self }
+    }
+
+    pub(super) fn checked(self) -> Result<Self, Error> {
+        check_vector("velocity", self.velocity)?;
+        check_number("omega", self.omega)?;
+        check("mass", self.mass, T::ONE / T::LIMIT, T::LIMIT)?;
+        check("restitution", self.restitution, T::ZERO, T::ONE)?;
+        Ok(self)
+    }
+
+    /// Whether the pair can be in contact. Two static bodies never are.
+    #[inline(always)]
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        let fixed = (self.kind == BodyKind::Static) & (other.kind == BodyKind::Static);
+        self.layers.meets(other.layers) & !fixed
+    }
+}
+
+/// Which bodies meet: two do when each one's layer is in the other's mask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layers {
+    /// The groups that this body belongs to, a bit each.
+    pub layer: u32,
+    /// The groups that it meets.
+    pub mask: u32,
+}
+
+impl Default for Layers {
+    /// Every bit set: it meets whatever meets anything.
+    fn default() -> Self {
+        Self {
+            layer: u32::MAX,
+            mask: u32::MAX,
+        }
+    }
+}
+
+impl Layers {
+    /// Whether each one's layer is in the other's mask.
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        (self.layer & other.mask != 0) & (other.layer & self.mask != 0)
+    }
+}
+
+/// How a body moves in a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// It does not.
+    Static,
+    /// At its own velocity, whatever is in the way. It pushes and never yields.
+    Kinematic,
+    /// Under gravity, pushing and being pushed by mass.
+    #[default]
+    Dynamic,
+    /// Under gravity, by move and slide. It keeps its velocity, less what contacts remove.
+    Character,
+}
+
+/// A face of a box, in the box's own frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Face {
+    /// The face towards -x.
+    MinX,
+    /// The face towards +x.
+    MaxX,
+    /// The face towards -y: the top on a y-down screen.
+    MinY,
+    /// The face towards +y: the top when y is up.
+    MaxY,
+}
+
+impl Face {
+    /// The face's outward unit normal, on a box whose width runs along `axis`.
+    pub fn outward<T: Scalar>(self, axis: Vec2<T>) -> Vec2<T> {
+        match self {
+            Self::MinX => -axis,
+            Self::MaxX => axis,
+            Self::MinY => -axis.perp(),
+            Self::MaxY => axis.perp(),
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! The store behind a world: bodies by generational handle, and a tree that is never stale.
+
+mod body;
+mod contacts;
+mod precise;
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+pub use body::{Body, BodyKind, Face, Layers};
+pub(crate) use contacts::Contacts;
+pub use contacts::{Event, EventKind};
+pub(crate) use precise::{narrow, narrow_bounds, widen, widen_shape};
+
+use crate::error::Error;
+use crate::index::{MAX_BOXES, Tree};
+use crate::math::{Scalar, Vec2};
+use crate::pair::Policy;
+use crate::shape::{Aabb, Rect, Shape};
+
+/// Names a body in one [`World`](crate::World) and its clones. Once the body is removed, the
+/// handle is an error there: it never names another body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Handle {
+    pub(crate) index: u32,
+    generation: u32,
+}
+
+impl Handle {
+    /// An opaque number, to pass through another language or a message.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+
+    /// The handle that gave `bits`.
+    pub fn from_bits(bits: u64) -> Self {
+        Self {
+            index: bits as u32,
+            generation: (bits >> 32) as u32,
+        }
+    }
+}
+
+/// A set of indices that is listed in the order in which they joined.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct IndexSet {
+    pub list: Vec<u32>,
+    member: Vec<bool>,
+}
+
+impl IndexSet {
+    #[inline]
+    pub fn insert(&mut self, index: u32) {
+        if !core::mem::replace(&mut self.member[index as usize], true) {
+            self.list.push(index);
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, index: u32) -> bool {
+        self.member[index as usize]
+    }
+
+    pub fn clear(&mut self) {
+        self.list
+            .drain(..)
+            .for_each(|index| self.member[index as usize] = false);
+    }
+
+    fn add_slot(&mut self) {
+        self.member.push(false);
+        self.list.reserve(self.member.len() - self.list.len());
+    }
+}
+
+/// Columns with a row for each slot. A slot is in use while its generation is odd.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bodies<T> {
+    pub all: Vec<Body<T>>,
+    pub bounds: Vec<Aabb<T>>,
+    /// An aligned box's size as it was given. Its bounds round at every move, and would drift.
+    sizes: Vec<Vec2<T>>,
+    /// Counts insertions, so that a later body is on top.
+    pub order: Vec<u64>,
+    generations: Vec<u32>,
+    vacant: Vec<u32>,
+    inserted: u64,
+    pub len: usize,
+    pub tree: Tree<T>,
+    /// Changed since contacts were last updated.
+    pub moved: IndexSet,
+    /// What the next step has to look at.
+    pub awake: IndexSet,
+    /// No kinematic body is faster than this along x or y.
+    pub platform_speed: T,
+    /// No body's width or height has been greater.
+    pub largest_size: T,
+}
+
+impl<T: Scalar> Bodies<T> {
+    #[inline(always)]
+    pub fn handle(&self, index: u32) -> Handle {
+        let generation = self.generations[index as usize];
+        Handle { index, generation }
+    }
+
+    #[inline(always)]
+    pub fn index(&self, handle: Handle) -> Result<u32, Error> {
+        let current = self.generations.get(handle.index as usize) == Some(&handle.generation);
+        if current && handle.generation % 2 == 1 {
+            Ok(handle.index)
+        } else {
+            Err(Error::StaleHandle)
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_live(&self, index: u32) -> bool {
+        self.generations[index as usize] % 2 == 1
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = u32> {
+        (0..self.all.len() as u32).filter(|&index| self.is_live(index))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> &Body<T> {
+        &self.all[index as usize]
+    }
+
+    pub fn insert(&mut self, body: Body<T>) -> Result<u32, Error> {
+        let body = body.checked()?;
+        let index = match self.vacant.pop() {
+            Some(index) => index,
+            None => self.add_slot(body)?,
+        };
+        self.generations[index as usize] += 1;
+        self.order[index as usize] = self.inserted;
+        self.inserted += 1;
+        self.len += 1;
+        self.write(index, body);
+        self.write_shape(index, body.shape);
+        self.tree.insert(index, self.bounds[index as usize]);
+        Ok(index)
+    }
+
+    fn add_slot(&mut self, body: Body<T>) -> Result<u32, Error> {
+        if self.all.len() == MAX_BOXES {
+            return Err(Error::TooManyBoxes { limit: MAX_BOXES });
+        }
+        self.all.push(body);
+        self.bounds.push(body.shape.loose_bounds());
+        self.sizes.push(Vec2::ZERO);
+        self.order.push(0);
+        self.generations.push(0);
+        self.moved.add_slot();
+        self.awake.add_slot();
+        Ok(self.all.len() as u32 - 1)
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.tree.remove(index);
+        self.len -= 1;
+        let generation = &mut self.generations[index as usize];
+        *generation = generation.wrapping_add(1);
+        // A slot whose generations are used up is retired, or old handles would come true again.
+        if *generation != 0 {
+            self.vacant.push(index);
+        }
+    }
+
+    fn write(&mut self, index: u32, body: Body<T>) {
+        self.all[index as usize] = body;
+        if body.kind == BodyKind::Kinematic {
+            self.platform_speed = self.platform_speed.greater(body.velocity.largest());
+        }
+        self.awake.insert(index);
+    }
+
+    pub fn replace(&mut self, index: u32, body: Body<T>) -> Result<(), Error> {
+        let (old, body) = (*self.get(index), body.checked()?);
+        self.write(index, body);
+        if body.shape != old.shape {
+            self.write_shape(index, body.shape);
+            self.sync(index);
+        } else if (body.layers, body.kind) != (old.layers, old.kind) {
+            self.moved.insert(index);
+        }
+        Ok(())
+    }
+
+    /// A new shape, of any size. The tree is stale until [`sync`](Self::sync).
+    #[inline(always)]
+    pub fn write_shape(&mut self, index: u32, shape: Rect<T>) {
+        self.sizes[index as usize] = shape.size();
+        self.largest_size = self.largest_size.greater(shape.size().largest());
+        self.write_pose(index, shape);
+    }
+
+    /// The same shape elsewhere. The tree is stale until [`sync`](Self::sync).
+    #[inline(always)]
+    pub fn write_pose(&mut self, index: u32, shape: Rect<T>) {
+        self.all[index as usize].shape = shape;
+        self.bounds[index as usize] = shape.loose_bounds();
+        self.moved.insert(index);
+        self.awake.insert(index);
+    }
+
+    #[inline]
+    pub fn sync(&mut self, index: u32) {
+        self.tree.update(index, self.bounds[index as usize]);
+    }
+
+    pub fn sync_many(&mut self, indices: &[u32]) {
+        if indices.len() > self.len / 4 {
+            return self.tree.refit(&self.bounds);
+        }
+        indices.iter().for_each(|&index| self.sync(index));
+    }
+
+    /// Bounds that meet those of every body that can collide with `shape` under `policy`.
+    #[inline(always)]
+    pub fn search_bounds(&self, shape: &impl Shape<T>, policy: Policy<T>) -> Aabb<T> {
+        let bounds = shape.rect().loose_bounds();
+        if policy.is_exact() {
+            return bounds;
+        }
+        // A body that reaches the shape has its centre within its own extents of it.
+        let scales = (shape.rect().scale() + self.largest_size) * T::from_f64(2.5);
+        bounds.grown(policy.absolute * T::from_f64(1.01) + policy.relative * scales)
+    }
+
+    /// Visits the bodies whose bounds meet `region`.
+    #[inline]
+    pub fn near(&self, region: &Aabb<T>, mut visit: impl FnMut(u32)) {
+        self.tree.in_region(region, |index| {
+            visit(index);
+            ControlFlow::Continue(())
+        });
+    }
+}

@@ -1,0 +1,288 @@
+//! A 16-way tree of bounds that is updated in place. A node is tested in one SIMD step.
+
+mod build;
+mod query;
+
+use alloc::vec::Vec;
+
+use crate::math::simd::BLOCK;
+use crate::math::{Scalar, Vec2};
+use crate::shape::Aabb;
+
+const NOWHERE: u32 = u32::MAX;
+
+/// A node may grow to this many times its size before what stretches it is moved elsewhere.
+const STRETCH: f64 = 1.5;
+
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+struct Node<T> {
+    /// Each child's `min_x`, `min_y`, `max_x` and `max_y`. Unused lanes are inside out.
+    columns: [[T; BLOCK]; 4],
+    /// Items in a leaf, and nodes elsewhere.
+    children: [u32; BLOCK],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Header<T> {
+    /// Where the parent lists this node. A place is a node times `BLOCK`, plus a lane.
+    place: u32,
+    len: u8,
+    is_leaf: bool,
+    /// The greatest girth that moves may give it.
+    allowance: T,
+}
+
+fn girth<T: Scalar>(bounds: &Aabb<T>) -> T {
+    bounds.size().x + bounds.size().y
+}
+
+fn nothing<T: Scalar>() -> Aabb<T> {
+    Aabb {
+        min: Vec2::splat(T::INFINITY),
+        max: Vec2::splat(-T::INFINITY),
+    }
+}
+
+#[inline(always)]
+fn split_place(place: u32) -> (usize, usize) {
+    (place as usize / BLOCK, place as usize % BLOCK)
+}
+
+impl<T: Scalar> Node<T> {
+    fn empty() -> Self {
+        let (high, low) = ([T::INFINITY; BLOCK], [-T::INFINITY; BLOCK]);
+        Self {
+            columns: [high, high, low, low],
+            children: [NOWHERE; BLOCK],
+        }
+    }
+
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Aabb<T> {
+        let [min_x, min_y, max_x, max_y] = &self.columns;
+        Aabb {
+            min: Vec2::new(min_x[lane], min_y[lane]),
+            max: Vec2::new(max_x[lane], max_y[lane]),
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, bounds: &Aabb<T>) {
+        let [min_x, min_y, max_x, max_y] = &mut self.columns;
+        (min_x[lane], min_y[lane]) = bounds.min.into();
+        (max_x[lane], max_y[lane]) = bounds.max.into();
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb<T> {
+        // Folding by quarters lets the compiler use vector instructions.
+        #[inline(always)]
+        fn fold<T: Scalar>(lanes: &[T; BLOCK], pick: impl Fn(T, T) -> T) -> T {
+            let [p, q, r, s] = core::array::from_fn(|k| {
+                pick(
+                    pick(lanes[k], lanes[k + 4]),
+                    pick(lanes[k + 8], lanes[k + 12]),
+                )
+            });
+            pick(pick(p, q), pick(r, s))
+        }
+        let [min_x, min_y, max_x, max_y] = &self.columns;
+        Aabb {
+            min: Vec2::new(fold(min_x, T::lesser), fold(min_y, T::lesser)),
+            max: Vec2::new(fold(max_x, T::greater), fold(max_y, T::greater)),
+        }
+    }
+}
+
+/// Items are small whole numbers. All leaves are equally deep.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tree<T> {
+    nodes: Vec<Node<T>>,
+    headers: Vec<Header<T>>,
+    spare_nodes: Vec<u32>,
+    root: u32,
+    /// The levels of nodes; zero when the tree is empty.
+    height: u32,
+    place_of_item: Vec<u32>,
+    len: usize,
+    /// Insertions and removals since the last build. Each leaves the tree a little worse.
+    churn: usize,
+    /// The leaves' total girth at the last build.
+    built_girth: f64,
+    build_buffer: Vec<(Aabb<T>, u32)>,
+}
+
+impl<T: Scalar> Tree<T> {
+    pub fn insert(&mut self, item: u32, bounds: Aabb<T>) {
+        if self.place_of_item.len() <= item as usize {
+            self.place_of_item.resize(item as usize + 1, NOWHERE);
+        }
+        if self.height == 0 {
+            (self.root, self.height) = (self.new_node(true), 1);
+        }
+        let mut node = self.root as usize;
+        while !self.headers[node].is_leaf {
+            let lane = self.best_lane(node, &bounds);
+            let grown = self.nodes[node].get(lane).union(&bounds);
+            self.nodes[node].set(lane, &grown);
+            node = self.nodes[node].children[lane] as usize;
+            let allowance = &mut self.headers[node].allowance;
+            *allowance = allowance.greater(girth(&grown) * T::from_f64(1.1));
+        }
+        self.add_child(node, item, bounds);
+        self.len += 1;
+        self.count_churn();
+    }
+
+    pub fn remove(&mut self, item: u32) {
+        self.detach(item);
+        self.count_churn();
+    }
+
+    /// Gives an item new bounds. A short move changes one leaf.
+    #[inline]
+    pub fn update(&mut self, item: u32, bounds: Aabb<T>) {
+        let (mut node, lane) = split_place(self.place_of_item[item as usize]);
+        self.nodes[node].set(lane, &bounds);
+        let mut changed = bounds;
+        while self.headers[node].place != NOWHERE {
+            let (parent, lane) = split_place(self.headers[node].place);
+            if self.nodes[parent].get(lane).encloses(&changed) {
+                return;
+            }
+            changed = self.nodes[node].bounds();
+            if girth(&changed) > self.headers[node].allowance {
+                self.detach(item);
+                return self.insert(item, bounds);
+            }
+            self.nodes[parent].set(lane, &changed);
+            node = parent;
+        }
+    }
+
+    /// Rebuilding after a third of the items have changed costs each change a logarithm.
+    fn count_churn(&mut self) {
+        self.churn += 1;
+        if self.churn > BLOCK + self.len / 3 {
+            self.rebuild();
+        }
+    }
+
+    /// The child that grows least by taking `bounds`; of those that need not, the smallest.
+    fn best_lane(&self, node: usize, bounds: &Aabb<T>) -> usize {
+        let mut best = (T::INFINITY, 0);
+        for lane in 0..usize::from(self.headers[node].len) {
+            let child = self.nodes[node].get(lane);
+            let cost = girth(&child.union(bounds)) - girth(&child) * T::from_f64(0.99);
+            if cost < best.0 {
+                best = (cost, lane);
+            }
+        }
+        best.1
+    }
+
+    fn new_node(&mut self, is_leaf: bool) -> u32 {
+        let header = Header {
+            place: NOWHERE,
+            len: 0,
+            is_leaf,
+            allowance: T::ZERO,
+        };
+        if let Some(node) = self.spare_nodes.pop() {
+            self.headers[node as usize] = header;
+            return node;
+        }
+        self.nodes.push(Node::empty());
+        self.headers.push(header);
+        self.nodes.len() as u32 - 1
+    }
+
+    fn put(&mut self, node: usize, lane: usize, child: u32, bounds: &Aabb<T>) {
+        self.nodes[node].set(lane, bounds);
+        self.nodes[node].children[lane] = child;
+        let place = (node * BLOCK + lane) as u32;
+        if self.headers[node].is_leaf {
+            self.place_of_item[child as usize] = place;
+        } else {
+            self.headers[child as usize].place = place;
+        }
+    }
+
+    fn push(&mut self, node: usize, child: u32, bounds: &Aabb<T>) {
+        self.put(node, usize::from(self.headers[node].len), child, bounds);
+        self.headers[node].len += 1;
+    }
+
+    /// The node's bounds, with its allowance set from them.
+    fn seal(&mut self, node: usize) -> Aabb<T> {
+        let bounds = self.nodes[node].bounds();
+        self.headers[node].allowance = girth(&bounds) * T::from_f64(STRETCH);
+        bounds
+    }
+
+    /// Splits a full node in two, and so on upward.
+    fn add_child(&mut self, node: usize, child: u32, bounds: Aabb<T>) {
+        if usize::from(self.headers[node].len) < BLOCK {
+            return self.push(node, child, &bounds);
+        }
+        let full = core::mem::replace(&mut self.nodes[node], Node::empty());
+        let mut all = [(bounds, child); BLOCK + 1];
+        for (lane, entry) in all.iter_mut().take(BLOCK).enumerate() {
+            *entry = (full.get(lane), full.children[lane]);
+        }
+        build::divide(&mut all, BLOCK / 2);
+        self.headers[node].len = 0;
+        let sibling = self.new_node(self.headers[node].is_leaf);
+        for (rank, (bounds, child)) in all.iter().enumerate() {
+            self.push(
+                if rank < BLOCK / 2 {
+                    node
+                } else {
+                    sibling as usize
+                },
+                *child,
+                bounds,
+            );
+        }
+        let (kept, moved) = (self.seal(node), self.seal(sibling as usize));
+        if self.headers[node].place == NOWHERE {
+            self.root = self.new_node(false);
+            self.height += 1;
+            self.push(self.root as usize, node as u32, &kept);
+        }
+        let (parent, lane) = split_place(self.headers[node].place);
+        self.nodes[parent].set(lane, &kept);
+        self.add_child(parent, sibling, moved);
+    }
+
+    fn detach(&mut self, item: u32) {
+        self.len -= 1;
+        let mut place = core::mem::replace(&mut self.place_of_item[item as usize], NOWHERE);
+        let mut node = loop {
+            let (node, lane) = split_place(place);
+            self.headers[node].len -= 1;
+            let last = usize::from(self.headers[node].len);
+            if lane != last {
+                let (child, bounds) = (self.nodes[node].children[last], self.nodes[node].get(last));
+                self.put(node, lane, child, &bounds);
+            }
+            self.nodes[node].set(last, &nothing());
+            if last > 0 {
+                break node;
+            }
+            self.spare_nodes.push(node as u32);
+            place = self.headers[node].place;
+            if place == NOWHERE {
+                self.height = 0;
+                return;
+            }
+        };
+        while self.headers[node].place != NOWHERE {
+            let (parent, lane) = split_place(self.headers[node].place);
+            let bounds = self.nodes[node].bounds();
+            self.nodes[parent].set(lane, &bounds);
+            node = parent;
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! The obstacles around a moving box, fetched from the tree as the box needs them.
+
+use alloc::vec::Vec;
+
+use super::Response;
+use super::options::Rules;
+use crate::bodies::{Bodies, BodyKind, Handle, narrow_bounds, widen, widen_shape};
+use crate::math::{Scalar, Vec2};
+use crate::pair::faces::{Faces, Hit, Nearest, Skin, TOUCH};
+use crate::shape::{Aabb, Rect, Shape};
+
+/// A long way is searched in up to this many pieces, so that a diagonal does not fetch a square.
+const MAX_PIECES: f64 = 64.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Obstacle {
+    pub index: u32,
+    pub faces: Faces,
+    /// Its own displacement over the whole move.
+    pub travel: Vec2,
+    pub response: Response,
+    /// The outward normal of its only solid face.
+    pub one_way: Option<Vec2>,
+}
+
+impl Obstacle {
+    pub fn is_solid(&self) -> bool {
+        self.response != Response::Cross
+    }
+
+    pub fn blocks(&self, face: &Nearest) -> bool {
+        self.is_solid()
+            && self
+                .one_way
+                .is_none_or(|outward| face.blocks_one_way(outward, 0.0))
+    }
+
+    /// The box's position as the faces see it.
+    pub fn relative(&self, at: Vec2, time: f64) -> Vec2 {
+        at - self.travel * time
+    }
+
+    /// What the box hits if it goes `way` while the clock goes from `time` on by `span`.
+    pub fn hit(&self, at: Vec2, time: f64, way: Vec2, span: f64) -> Option<Hit> {
+        let noise = 32.0 * f64::EPSILON * (way.taxicab() + self.travel.taxicab());
+        self.faces
+            .hit(self.relative(at, time), way - self.travel * span, noise)
+    }
+}
+
+/// A face that the box touches.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support {
+    pub index: u32,
+    pub normal: Vec2,
+    pub travel: Vec2,
+    pub is_ground: bool,
+}
+
+/// Positions are the box's displacement from where the move began.
+pub(super) struct Nearby<'a, T> {
+    pub bodies: &'a Bodies<T>,
+    pub index: u32,
+    pub shape: Rect,
+    pub obstacles: &'a mut Vec<Obstacle>,
+    rules: &'a Rules,
+    respond: &'a dyn Fn(Handle) -> Response,
+    skin: Skin,
+    /// The positions for which `obstacles` is complete.
+    covered: Option<Aabb>,
+}
+
+impl<'a, T: Scalar> Nearby<'a, T> {
+    pub fn new(
+        bodies: &'a Bodies<T>,
+        index: u32,
+        rules: &'a Rules,
+        respond: &'a dyn Fn(Handle) -> Response,
+        obstacles: &'a mut Vec<Obstacle>,
+    ) -> Self {
+        let shape = widen_shape(bodies.get(index).shape);
+        let skin = Skin {
+            epsilon: T::EPSILON.to_f64(),
+            least: rules
+                .skin
+                .max(0.5e-6 * shape.size().taxicab())
+                .max(f64::MIN_POSITIVE),
+        };
+        Self {
+            bodies,
+            index,
+            shape,
+            obstacles,
+            rules,
+            respond,
+            skin,
+            covered: None,
+        }
+    }
+
+    pub fn size(&self) -> f64 {
+        self.shape.size().largest()
+    }
+
+    /// Fetches, in one query, all that a short move is likely to need.
+    pub fn expect(&mut self, way: Vec2) {
+        let way = if way.largest() <= 4.0 * self.size() {
+            way
+        } else {
+            Vec2::ZERO
+        };
+        self.cover(Aabb::point(Vec2::ZERO).stretched(way));
+    }
+
+    pub fn cover(&mut self, positions: Aabb) {
+        if self
+            .covered
+            .is_some_and(|covered| covered.encloses(&positions))
+        {
+            return;
+        }
+        let (bodies, bounds) = (self.bodies, self.shape.loose_bounds());
+        let scale = bounds.largest() + positions.largest() + bodies.largest_size.to_f64();
+        let touch = 2.0 * TOUCH * (16.0 * self.skin.epsilon * scale).max(self.skin.least);
+        let positions = positions.grown(touch);
+        let region = Aabb {
+            min: bounds.min + positions.min,
+            max: bounds.max + positions.max,
+        }
+        .grown(touch);
+        let platform_reach = bodies.platform_speed.to_f64() * self.rules.dt;
+        let (body, within_reach) = (bodies.get(self.index), narrow_bounds::<T>(&region));
+        self.obstacles.clear();
+        self.covered = Some(positions);
+        bodies.near(&narrow_bounds(&region.grown(platform_reach)), |index| {
+            let other = bodies.get(index);
+            let moves = other.kind == BodyKind::Kinematic;
+            if index == self.index
+                || !body.layers.meets(other.layers)
+                || (other.one_way.is_some() && self.rules.drop_through)
+                || !(moves
+                    || platform_reach == 0.0
+                    || bodies.bounds[index as usize].meets(&within_reach))
+            {
+                return;
+            }
+            let response = match other.sensor || body.sensor {
+                true => Response::Cross,
+                false => (self.respond)(bodies.handle(index)),
+            };
+            if response != Response::Ignore {
+                let shape = widen_shape(other.shape);
+                self.obstacles.push(Obstacle {
+                    index,
+                    faces: Faces::new(self.shape, shape, self.skin),
+                    travel: if moves {
+                        widen(other.velocity) * self.rules.dt
+                    } else {
+                        Vec2::ZERO
+                    },
+                    response,
+                    one_way: other.one_way.map(|face| face.outward(shape.axis())),
+                });
+            }
+        });
+    }
+
+    /// The first solid that blocks a straight way. `crossed` hears of the others, with the
+    /// fraction of the way and the normal; some of them may lie past the solid.
+    pub fn first_hit(
+        &mut self,
+        (at, time): (Vec2, f64),
+        (way, span): (Vec2, f64),
+        mut crossed: impl FnMut(u32, f64, Vec2),
+    ) -> Option<(Obstacle, Hit)> {
+        let pieces = ((way.largest() / (4.0 * self.size())).min(MAX_PIECES - 1.0) as u32) + 1;
+        let mut first: Option<(Obstacle, Hit)> = None;
+        for piece in 0..pieces {
+            let [from, to] = [piece, piece + 1].map(|piece| f64::from(piece) / f64::from(pieces));
+            self.cover(Aabb::point(at + way * from).union(&Aabb::point(at + way * to)));
+            for obstacle in self.obstacles.iter() {
+                let hit = obstacle.hit(at, time, way, span);
+                if !obstacle.is_solid() {
+                    let face = obstacle.faces.nearest(obstacle.relative(at, time));
+                    if face.depth > TOUCH * face.skin {
+                        crossed(obstacle.index, 0.0, face.normal);
+                    } else if let Some(hit) = hit {
+                        crossed(obstacle.index, hit.time, hit.face.normal);
+                    }
+                } else if let Some(hit) = hit.filter(|hit| obstacle.blocks(&hit.face)) {
+                    let order = |index: u32| self.bodies.order[index as usize];
+                    let key = |obstacle: &Obstacle, hit: &Hit| (hit.rank(), order(obstacle.index));
+                    if first
+                        .as_ref()
+                        .is_none_or(|(other, best)| key(obstacle, &hit) < key(other, best))
+                    {
+                        first = Some((*obstacle, hit));
+                    }
+                }
+            }
+            if first.is_some_and(|(_, hit)| hit.rank() <= to) {
+                break;
+            }
+        }
+        first
+    }
+
+    /// The ground, a wall and a ceiling that the box touches. A corner counts if it is one of
+    /// the `supports` that the box ran into.
+    pub fn surfaces(&mut self, at: Vec2, time: f64, supports: &[Support]) -> [Option<Support>; 3] {
+        self.cover(Aabb::point(at));
+        let mut found = [None::<Support>; 3];
+        for obstacle in self.obstacles.iter() {
+            let at = obstacle.relative(at, time);
+            let touched = obstacle.faces.contact(at).or_else(|| {
+                let normal = supports
+                    .iter()
+                    .find(|support| support.index == obstacle.index)?
+                    .normal;
+                let face = obstacle.faces.nearest(at);
+                (face.depth >= -TOUCH * face.skin).then_some(Nearest { normal, ..face })
+            });
+            let Some(Nearest { normal, .. }) = touched.filter(|face| obstacle.blocks(face)) else {
+                continue;
+            };
+            let kind = usize::from(!self.rules.is_ground(normal))
+                + usize::from(self.rules.is_ground(-normal));
+            let Obstacle { index, travel, .. } = *obstacle;
+            // A platform that carries is the ground that matters.
+            let key =
+                |index: u32, travel| (travel == Vec2::ZERO, self.bodies.order[index as usize]);
+            if found[kind].is_none_or(|other| key(index, travel) < key(other.index, other.travel)) {
+                found[kind] = Some(Support {
+                    index,
+                    normal,
+                    travel,
+                    is_ground: kind == 0,
+                });
+            }
+        }
+        found
+    }
+}

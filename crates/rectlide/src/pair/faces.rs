@@ -1,0 +1,240 @@
+//! An obstacle as a moving box sees it: a point among slabs, with a skin that hides rounding.
+//!
+//! This is what keeps tile seams from catching. A face that is only grazed is not hit, and a
+//! touch at a corner is not a contact, because one of its two faces may be buried in a neighbour.
+
+use super::frame::Frame;
+use crate::math::Vec2;
+use crate::shape::Rect;
+
+/// Gaps and depths up to this many skins count as touching.
+pub(crate) const TOUCH: f64 = 4.0;
+
+/// How much rounding to overlook.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Skin {
+    /// The `EPSILON` of the type in which positions are stored.
+    pub epsilon: f64,
+    pub least: f64,
+}
+
+/// The positions of A's centre at which it overlaps B on one axis.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Slab {
+    pub axis: Vec2,
+    pub middle: f64,
+    pub radius: f64,
+    pub skin: f64,
+    /// The part of the skin that the coordinates make necessary.
+    rounding: f64,
+}
+
+impl Slab {
+    /// The depth under the nearer face, and that face's normal from A towards B.
+    #[inline(always)]
+    fn nearer_face(&self, at: Vec2) -> (f64, Vec2) {
+        let lead = self.middle - self.axis.dot(at);
+        (
+            self.radius - lead.abs(),
+            if lead > 0.0 { self.axis } else { -self.axis },
+        )
+    }
+}
+
+/// The face of least depth.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearest {
+    /// From A towards B.
+    pub normal: Vec2,
+    /// Negative for a gap.
+    pub depth: f64,
+    pub skin: f64,
+}
+
+/// Where a straight move meets a face.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    /// The fraction of the move.
+    pub time: f64,
+    /// The face, with the depth under it at the start.
+    pub face: Nearest,
+    /// How far the whole move goes across the face.
+    pub speed: f64,
+    pub at_corner: bool,
+}
+
+impl Hit {
+    /// Orders simultaneous hits: a corner comes after the face of the neighbour that buries it.
+    #[inline]
+    pub fn rank(&self) -> f64 {
+        let skins = if self.at_corner { TOUCH } else { 0.0 };
+        self.time + skins * self.face.skin / self.speed
+    }
+}
+
+/// Positions are A's displacement relative to B since the faces were made.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Faces {
+    slabs: [Slab; 4],
+    count: usize,
+}
+
+impl Faces {
+    #[inline]
+    pub fn new(a: Rect, b: Rect, skin: Skin) -> Self {
+        let frame = Frame::new(a, b);
+        let (p, q) = (a.to_obb(), b.to_obb());
+        // Each axis has its own rounding error: a very long floor is still level.
+        let magnitudes = p.center.abs() + p.reach() + q.center.abs() + q.reach();
+        let (axes, radii, middles) = (frame.axes(), frame.radii(), frame.along_axes(frame.offset));
+        let parallel = frame.axis_a.cross(frame.axis_b) * frame.axis_a.dot(frame.axis_b) == 0.0;
+        let count = if parallel { 2 } else { 4 };
+        let mut slabs = [Slab::default(); 4];
+        // In this order, ties fall as they do for a contact.
+        for (slab, k) in slabs.iter_mut().zip([1, 0, 3, 2]).take(count) {
+            let rounding = 4.0 * skin.epsilon * axes[k].abs().dot(magnitudes);
+            let skin = rounding.max(skin.least);
+            *slab = Slab {
+                axis: axes[k],
+                middle: middles[k],
+                // Two flat boxes still block each other.
+                radius: radii[k].max(2.0 * TOUCH * skin),
+                skin,
+                rounding,
+            };
+        }
+        Self { slabs, count }
+    }
+
+    #[inline(always)]
+    pub fn slabs(&self) -> &[Slab] {
+        &self.slabs[..self.count]
+    }
+
+    #[inline]
+    pub fn nearest(&self, at: Vec2) -> Nearest {
+        let mut nearest = Nearest {
+            normal: Vec2::ZERO,
+            depth: f64::INFINITY,
+            skin: 0.0,
+        };
+        for slab in self.slabs() {
+            let (depth, normal) = slab.nearer_face(at);
+            if depth < nearest.depth {
+                let skin = slab.skin;
+                nearest = Nearest {
+                    normal,
+                    depth,
+                    skin,
+                };
+            }
+        }
+        nearest
+    }
+
+    #[inline]
+    fn is_corner(&self, at: Vec2, normal: Vec2) -> bool {
+        let across = |slab: &&Slab| slab.axis.cross(normal).abs() > 0.5;
+        self.slabs()
+            .iter()
+            .filter(across)
+            .any(|slab| slab.nearer_face(at).0 <= TOUCH * slab.skin)
+    }
+
+    /// The face that is touched or overlapped, unless it is only at a corner.
+    #[inline]
+    pub fn contact(&self, at: Vec2) -> Option<Nearest> {
+        let face = self.nearest(at);
+        (face.depth >= -TOUCH * face.skin && !self.is_corner(at, face.normal)).then_some(face)
+    }
+
+    /// Whether A is still against the face with this normal.
+    pub fn touches(&self, at: Vec2, normal: Vec2) -> bool {
+        self.contact(at)
+            .is_some_and(|face| face.normal.dot(normal) > 0.999)
+    }
+
+    /// The face that a move of `way` from `at` runs into. `noise` is the rounding error of `way`.
+    #[inline]
+    pub fn hit(&self, at: Vec2, way: Vec2, noise: f64) -> Option<Hit> {
+        let (mut entered, mut exit) = (None::<Hit>, f64::INFINITY);
+        // The slabs that the whole move hardly gets into.
+        let mut shallow = 0;
+        for slab in self.slabs() {
+            let speed = slab.axis.dot(way);
+            let lead = (slab.middle - slab.axis.dot(at)) * 1f64.copysign(speed);
+            let (depth, way_out, touch) =
+                (slab.radius - lead, slab.radius + lead, TOUCH * slab.skin);
+            let normal = if speed > 0.0 { slab.axis } else { -slab.axis };
+            let speed = speed.abs();
+            if way_out <= touch || depth + speed <= 0.0 || (speed <= noise && depth <= touch) {
+                return None;
+            }
+            shallow += u32::from(depth + speed <= touch);
+            if speed > noise {
+                exit = exit.min((way_out - slab.skin) / speed);
+                // Closing a gap of mere rounding would only push the box into its other neighbours.
+                let depth = if depth < -slab.rounding {
+                    depth
+                } else {
+                    depth.max(0.0)
+                };
+                let (time, skin) = (-depth / speed, slab.skin);
+                if entered.is_none_or(|latest| time > latest.time) {
+                    entered = Some(Hit {
+                        time,
+                        face: Nearest {
+                            normal,
+                            depth,
+                            skin,
+                        },
+                        speed,
+                        at_corner: false,
+                    });
+                }
+            }
+        }
+        let mut hit = entered.filter(|hit| hit.time < exit)?;
+        let touch = TOUCH * hit.face.skin;
+        if hit.face.depth > touch {
+            // It starts inside: only going deeper is a hit.
+            hit.face = self.nearest(at);
+            hit.speed = hit.face.normal.dot(way);
+            hit.time = 0.0;
+            return (hit.speed > noise).then_some(hit);
+        }
+        hit.time = hit.time.max(0.0) + 0.0;
+        let point = at + way * hit.time;
+        hit.at_corner = self.is_corner(point, hit.face.normal);
+        let grazes_another = shallow > u32::from(hit.face.depth + hit.speed <= touch);
+        if grazes_another && hit.at_corner {
+            return None;
+        }
+        // Where two faces meet, as at the foot of a ramp, the one that takes less speed is meant.
+        for slab in self.slabs() {
+            let (depth, normal) = slab.nearer_face(point);
+            let speed = normal.dot(way);
+            if depth <= TOUCH * slab.skin && noise < speed && speed < hit.speed {
+                let (depth, skin) = (depth - speed * hit.time, slab.skin);
+                (hit.face, hit.speed) = (
+                    Nearest {
+                        normal,
+                        depth,
+                        skin,
+                    },
+                    speed,
+                );
+            }
+        }
+        Some(hit)
+    }
+}
+
+impl Nearest {
+    /// Whether a one-way B, whose solid face looks `outward`, blocks here. `closed` is how far
+    /// the boxes have just moved into each other.
+    #[inline]
+    pub fn blocks_one_way(&self, outward: Vec2, closed: f64) -> bool {
+        self.normal.dot(outward) < -1e-3 && self.depth <= closed + TOUCH * self.skin
+    }
+}

@@ -1,0 +1,56 @@
+//! The velocity that respects several surfaces at once.
+
+use crate::math::Vec2;
+
+/// Allows the velocities with `velocity · normal <= limit`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plane {
+    pub normal: Vec2,
+    pub limit: f64,
+}
+
+/// Two planes that leave no velocity between them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conflict {
+    /// The best velocity for the planes before the later one.
+    pub velocity: Vec2,
+    pub planes: [usize; 2],
+}
+
+/// The allowed velocity that is nearest to `wanted`. Earlier planes win a conflict.
+///
+/// If the best velocity so far breaks a plane, the new best lies on that plane's line, where
+/// the earlier planes leave an interval.
+pub(crate) fn nearest_allowed(wanted: Vec2, planes: &[Plane]) -> Result<Vec2, Conflict> {
+    let mut velocity = wanted;
+    let scale = planes
+        .iter()
+        .fold(wanted.taxicab(), |most, plane| most.max(plane.limit.abs()));
+    let noise = 16.0 * f64::EPSILON * scale;
+    for (later, plane) in planes.iter().enumerate() {
+        if velocity.dot(plane.normal) <= plane.limit {
+            continue;
+        }
+        let (foot, tangent) = (plane.normal * plane.limit, plane.normal.perp());
+        let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
+        for (earlier, other) in planes[..later].iter().enumerate() {
+            let (slope, room) = (
+                tangent.dot(other.normal),
+                other.limit - foot.dot(other.normal),
+            );
+            // Nearly opposite planes would squeeze the body out at a boundless speed.
+            let parallel = slope.abs() < 1e-3 && room < -noise || slope.abs() < 1e-12;
+            if !parallel && slope > 0.0 {
+                high = high.min(room / slope);
+            } else if !parallel {
+                low = low.max(room / slope);
+            }
+            if parallel && room < -noise || low > high + noise {
+                let planes = [earlier, later];
+                return Err(Conflict { velocity, planes });
+            }
+        }
+        velocity = foot + tangent * wanted.dot(tangent).max(low).min(high) + Vec2::ZERO;
+    }
+    Ok(velocity)
+}
