@@ -1,8 +1,5 @@
 //! The `rectlide` command. This library has no public interface.
 
-// Until every command has landed.
-#![allow(dead_code)]
-
 mod commands;
 mod global;
 mod input;
@@ -44,6 +41,8 @@ enum Command {
     Sweep(commands::sweep::Args),
     /// List the boxes at a point, in a region, along a ray, or nearest to a point
     Query(commands::query::Args),
+    /// Move the boxes step by step and resolve their contacts
+    Simulate(commands::simulate::Args),
     /// Write any scene, level or layout as a scene file
     Convert(commands::convert::Args),
     #[command(flatten)]
@@ -102,6 +101,7 @@ fn run_on_threads(Cli { command, global }: Cli) -> anyhow::Result<Outcome> {
         Command::Collide(args) => commands::collide::run(&args, &global),
         Command::Sweep(args) => commands::sweep::run(&args, &global),
         Command::Query(args) => commands::query::run(&args, &global),
+        Command::Simulate(args) => commands::simulate::run(&args, &global),
         Command::Convert(args) => commands::convert::run(&args, &global),
         Command::Vehicles(command) => vehicles::run(command, &global),
         Command::Completions { shell } => {

@@ -1,0 +1,258 @@
+//! `rectlide simulate`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use rectlide::{Body, BodyKind, Detection, EventKind, Shape, StepOptions, Touch, World};
+use rectlide_formats::Scene;
+use rectlide_formats::report::{Column, Format, Report};
+
+use super::recording::Recording;
+use super::search::{PairLimit, Search};
+use super::shared::counted;
+use crate::global::Global;
+use crate::output::OutputFile;
+use crate::scene::SceneArgs;
+use crate::values::{self, one_of};
+use crate::{Outcome, progress, warn};
+
+const DETECTIONS: [(&str, Detection); 4] = [
+    ("discrete", Detection::Discrete),
+    ("substeps", Detection::Substeps),
+    ("swept", Detection::Swept),
+    ("continuous", Detection::Continuous),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The length of a step [default: 1/60]
+    #[arg(long, value_name = "SECONDS", value_parser = values::positive)]
+    #[arg(default_value_t = 1.0 / 60.0, hide_default_value = true)]
+    dt: f64,
+    /// The number of steps
+    #[arg(long, value_name = "N", default_value_t = 60)]
+    steps: u64,
+    /// Acceleration of dynamic bodies and characters, such as 0,-9.8 [default: none]
+    #[arg(long, value_name = "GX,GY", allow_hyphen_values = true, value_parser = values::numbers::<2>)]
+    gravity: Option<[f64; 2]>,
+    /// How collisions are found; with discrete, a fast body can cross a thin wall
+    #[arg(
+        long,
+        value_name = "MODE",
+        default_value = "continuous",
+        ignore_case = true
+    )]
+    #[arg(value_parser = one_of(&DETECTIONS))]
+    detection: Detection,
+    /// List only the events; CSV otherwise holds only the bodies
+    #[arg(long)]
+    events: bool,
+    /// Exit with status 1 if any bodies came into contact
+    #[arg(long)]
+    check: bool,
+    /// Write a replay with a time slider and a list of events
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    limit: PairLimit,
+    /// Refuse more steps than this
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 10_000_000,
+        help_heading = "Limits"
+    )]
+    max_steps: u64,
+    /// Refuse to find more events than this
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 20_000_000,
+        help_heading = "Limits"
+    )]
+    max_events: usize,
+}
+
+/// Each body's data is its index in the scene.
+pub type SceneWorld = World<f64, u32>;
+
+pub struct Event {
+    pub time: f64,
+    kind: EventKind,
+    bodies: [u32; 2],
+}
+
+impl Event {
+    pub fn kind(&self) -> &'static str {
+        match self.kind {
+            EventKind::Begin => "begin",
+            EventKind::End => "end",
+            EventKind::Crushed => "crushed",
+            _ => "other",
+        }
+    }
+
+    pub fn ids<'a>(&self, scene: &'a Scene) -> [&'a str; 2] {
+        self.bodies.map(|index| scene.ids.get(index as usize))
+    }
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
+    let most = args.max_steps;
+    ensure!(
+        args.steps <= most,
+        "more than {most} steps; raise the limit with --max-steps"
+    );
+    let mut html = OutputFile::optional(args.html.as_deref())?;
+    let scene = args.scene.load()?;
+    // A world stores every contact, so count them before it does.
+    let is_static = |index| scene.attributes(index).kind == BodyKind::Static;
+    let search = Search {
+        policy: Touch::Include.into(),
+        within: None,
+        filter: Some(&|a, b| !(is_static(a) && is_static(b))),
+    };
+    search.run(&scene, &scene.shapes, &args.limit)?;
+
+    let mut world = build(&scene)?;
+    let mut recording = html.as_ref().map(|_| Recording::new(&scene, args.steps));
+    let events = advance(args, &mut world, recording.as_mut())?;
+    let summary = format!(
+        "{} and {} in {} ({} s)",
+        counted(scene.shapes.len(), "body", "bodies"),
+        counted(events.len(), "event", "events"),
+        counted(args.steps as usize, "step", "steps"),
+        (args.dt * args.steps as f64) as f32,
+    );
+    if let Some((file, recording)) = html.as_mut().zip(recording) {
+        let mode = DETECTIONS.iter().find(|mode| mode.1 == args.detection);
+        let facts = [
+            ("run", &*summary),
+            ("detection", mode.map_or("", |it| it.0)),
+        ];
+        recording.write(file, args.scene.title(), &facts, &events)?;
+        file.flush()?;
+    }
+    global.report(|report| {
+        report.note(&summary)?;
+        if !args.events {
+            write_bodies(report, &scene, &world)?;
+        }
+        write_events(report, &scene, &events)
+    })?;
+    html.map_or(Ok(()), OutputFile::commit)?;
+    Ok(Outcome::of_check(args.check, !events.is_empty()))
+}
+
+fn build(scene: &Scene) -> Result<SceneWorld> {
+    let mut world = World::new();
+    for (index, &shape) in scene.shapes.iter().enumerate() {
+        let given = scene.attributes(index);
+        let mut body = Body::new(shape);
+        body.kind = given.kind;
+        body.velocity = given.velocity;
+        body.omega = given.omega;
+        body.mass = given.mass;
+        body.restitution = given.restitution;
+        body.layers = given.layers;
+        body.one_way = given.one_way;
+        let inserted = world.insert(body, index as u32);
+        inserted.with_context(|| format!("box \"{}\"", scene.ids.get(index)))?;
+    }
+    Ok(world)
+}
+
+fn advance(
+    args: &Args,
+    world: &mut SceneWorld,
+    mut recording: Option<&mut Recording>,
+) -> Result<Vec<Event>> {
+    let mut options = StepOptions::default();
+    options.gravity = args.gravity.unwrap_or_default().into();
+    options.detection = args.detection;
+    let bar = progress::bar("simulating", Some(args.steps));
+    let mut events = Vec::new();
+    let (mut capped, mut held_back) = (0, 0);
+    for step in 0..args.steps {
+        let start = step as f64 * args.dt;
+        let report = world.step(args.dt, &options);
+        let report = report.with_context(|| format!("in step {}", step + 1))?;
+        capped += usize::from(report.substeps_capped);
+        held_back += usize::from(report.held_back > 0);
+        let (count, most) = (events.len() + world.events().len(), args.max_events);
+        ensure!(
+            count <= most,
+            "more than {most} events; raise the limit with --max-events"
+        );
+        for event in world.events() {
+            events.push(Event {
+                time: start + event.time,
+                kind: event.kind,
+                bodies: [*world.data(event.a)?, *world.data(event.b)?],
+            });
+        }
+        if let Some(recording) = &mut recording {
+            recording.after_step(step + 1, args.dt, world);
+        }
+        bar.inc(1);
+    }
+    drop(bar);
+    for (steps, what) in [
+        (
+            capped,
+            "the sub-steps ran out, so a body may have tunnelled; lower --dt",
+        ),
+        (
+            held_back,
+            "a jammed or very fast body went less far than it should",
+        ),
+    ] {
+        if steps > 0 {
+            warn(&format!("in {} {what}", counted(steps, "step", "steps")));
+        }
+    }
+    Ok(events)
+}
+
+fn write_bodies(report: &mut Report, scene: &Scene, world: &SceneWorld) -> io::Result<()> {
+    let columns = ["id", "cx", "cy", "angle", "vx", "vy"].map(Column::Plain);
+    let mut bodies: Vec<_> = world
+        .iter()
+        .map(|(_, body, &index)| (index, body))
+        .collect();
+    // People want to see what moved; programs get every body.
+    bodies.retain(|it| report.format() != Format::Table || it.1.kind != BodyKind::Static);
+    bodies.sort_by_key(|it| it.0);
+    report.list("bodies", &columns, bodies.len(), |at, row| {
+        let (
+            index,
+            Body {
+                shape, velocity, ..
+            },
+        ) = bodies[at];
+        row.text(scene.ids.get(index as usize));
+        for number in [
+            shape.center().x,
+            shape.center().y,
+            shape.angle(),
+            velocity.x,
+            velocity.y,
+        ] {
+            row.number(number);
+        }
+    })
+}
+
+fn write_events(report: &mut Report, scene: &Scene, events: &[Event]) -> io::Result<()> {
+    let columns = ["time", "kind", "a", "b"].map(Column::Plain);
+    report.list("events", &columns, events.len(), |at, row| {
+        let [a, b] = events[at].ids(scene);
+        row.number(events[at].time)
+            .text(events[at].kind())
+            .text(a)
+            .text(b);
+    })
+}
