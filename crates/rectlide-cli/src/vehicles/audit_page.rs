@@ -28,6 +28,8 @@ const STATES: [State; 3] = [
         badge: "×",
     },
 ];
+const NEAR_MISS: u8 = 1;
+const COLLISION: u8 = 2;
 const MOST_EVENTS: usize = 500;
 /// Of a long log, the page keeps this many seconds before and after the worst moment of each
 /// event, and there the vehicles within this many of their own lengths.
@@ -150,7 +152,7 @@ impl Page<'_> {
             span: [it.start, it.end],
             moment: it.start,
             point: it.point,
-            state: 2,
+            state: COLLISION,
             detail: format!(
                 "{:.3} m deep, closing at {:.2} m/s",
                 it.max_depth, it.closing_speed
@@ -169,7 +171,7 @@ impl Page<'_> {
                 span: [it.start, it.end],
                 moment: it.time,
                 point: it.point,
-                state: 1,
+                state: NEAR_MISS,
                 detail,
             }
         });
@@ -254,12 +256,20 @@ impl Page<'_> {
                 .map_or_else(|| rectlide::distance(&a, &b), |contact| -contact.depth);
             Some([time - zero, gap].map(|value| (value * 1e4).round() / 1e4))
         };
+        // A near miss is listed at its closest, so that choosing it shows that.
+        let [start, end] = incident.span.map(|time| time - zero);
+        let is_collision = incident.state == COLLISION;
+        let during = if is_collision {
+            String::new()
+        } else {
+            format!(", from {start:.3} to {end:.3}")
+        };
         replay::Event {
-            time: incident.span[0] - zero,
-            end: Some(incident.span[1] - zero),
+            time: incident.moment - zero,
+            end: is_collision.then_some(end),
             kind: STATES[usize::from(incident.state)].label.to_owned(),
             ids: incident.ids.map(str::to_owned).to_vec(),
-            detail: incident.detail.clone(),
+            detail: format!("{}{during}", incident.detail),
             point: Some(incident.point.into()),
             curve: Some((
                 "clearance in m; below zero, depth".to_owned(),

@@ -6,6 +6,7 @@ use rectlide::{Rect, Vec2};
 use rectlide_formats::replay::{self, Replay, Sample, State, Track};
 use rectlide_formats::vehicles::Scenario;
 use rectlide_vehicles::fleet::{Event, EventKind, Simulation};
+use rectlide_vehicles::guard::Verdict;
 
 use super::MOST_PAGE_SAMPLES;
 use super::fleet::is_incident;
@@ -138,9 +139,7 @@ impl Recording {
         let listed = events
             .iter()
             .filter(|event| lists_all || is_incident(event));
-        let events = listed
-            .map(|event| describe(event, simulation.ids()))
-            .collect();
+        let events = listed.map(|event| describe(event, &self.tracks)).collect();
         let replay = Replay {
             title,
             summary: summary
@@ -159,18 +158,30 @@ impl Recording {
     }
 }
 
-fn describe(event: &Event, ids: &[String]) -> replay::Event {
-    /// Seconds for which the place of an incident stays marked.
-    const MARKED_FOR: f64 = 2.0;
+fn describe(event: &Event, tracks: &[Track]) -> replay::Event {
+    // When the vehicle was last shown in this contact.
+    let held_until = |&vehicle: &usize| {
+        let samples = &tracks[vehicle].samples;
+        let later = &samples[samples.partition_point(|sample| sample.time <= event.time)..];
+        let held = later
+            .iter()
+            .take_while(|sample| sample.state == Verdict::Contact as u8);
+        held.last().map(|sample| sample.time)
+    };
     let [x, y] = event.point;
     replay::Event {
         time: event.time,
-        end: (event.kind == EventKind::Contact).then_some(event.time + MARKED_FOR),
+        end: event
+            .vehicles
+            .iter()
+            .filter(|_| event.kind == EventKind::Contact)
+            .filter_map(held_until)
+            .reduce(f64::min),
         kind: event.kind.name().to_owned(),
         ids: event
             .vehicles
             .iter()
-            .map(|&vehicle| ids[vehicle].clone())
+            .map(|&vehicle| tracks[vehicle].id.clone())
             .collect(),
         detail: format!("at ({x:.1}, {y:.1})"),
         point: is_incident(event).then_some(event.point.into()),
