@@ -138,6 +138,35 @@ fn every_convention_gives_the_same_sample() {
 }
 
 #[test]
+fn a_mapped_column_keeps_its_unit() {
+    let text = "Zeit (ms),id,ost_mm,y,Gier deg,length,width\n1500,cart,3048,6.096,90,1.524,0.762\n";
+    let mapped: Change = |it| {
+        let titles = [
+            (LogField::Time, "Zeit (ms)"),
+            (LogField::X, "ost_mm"),
+            (LogField::Angle, "Gier deg"),
+        ];
+        it.columns = titles.map(|(field, title)| (field, title.into())).to_vec();
+    };
+    assert_reads(text, mapped, &CART);
+}
+
+#[test]
+fn reversing_is_found_with_or_without_a_sign_on_the_speed() {
+    for (x, speed, expected) in [(-2, 2, -2.0), (-2, -2, -2.0), (2, 2, 2.0)] {
+        let text = format!(
+            "time,id,x,y,angle,length,width,speed\n0,a,0,0,0,1,1,0\n1,a,{x},0,0,1,1,{speed}\n"
+        );
+        let mut log = open(text.as_bytes(), |_| ()).unwrap();
+        log.next_sample().unwrap();
+        assert_eq!(
+            log.next_sample().unwrap().unwrap().1.velocity,
+            Some([expected, 0.0])
+        );
+    }
+}
+
+#[test]
 fn dates_become_seconds_since_1970() {
     for date in [
         "2024-03-01T08:30:00.25Z",

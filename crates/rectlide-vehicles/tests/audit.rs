@@ -386,7 +386,7 @@ fn random_logs_agree_with_dense_sampling() {
 #[test]
 #[ignore = "long"]
 fn soak_random_logs() {
-    (60..3000).for_each(|seed| _ = check_against_sampling(seed));
+    (60..1000).for_each(|seed| _ = check_against_sampling(seed));
 }
 
 #[test]

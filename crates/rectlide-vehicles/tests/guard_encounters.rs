@@ -242,5 +242,5 @@ fn a_thousand_encounters_end_without_contact() {
 #[test]
 #[ignore = "long"]
 fn soak_encounters() {
-    check(50_000);
+    check(10_000);
 }

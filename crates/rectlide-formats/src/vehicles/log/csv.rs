@@ -17,8 +17,8 @@ const NAMES: [&[&str]; 11] = [
     &["time", "t", "timestamp", "datetime", "date_time", "stamp", "seconds", "elapsed", "sim_time", "tiempo", "fecha_hora", "hora"],
     &["frame", "frame_id", "frame_number", "step", "tick", "fotograma"],
     &["id", "vehicle_id", "track_id", "agent_id", "object_id", "robot_id", "agv_id", "vehicle", "robot", "agent", "track", "name", "vehiculo", "id_vehiculo"],
-    &["x", "cx", "center_x", "centre_x", "x_center", "position_x", "pos_x", "x_pos", "x_position", "pose_x", "local_x", "easting", "posicion_x"],
-    &["y", "cy", "center_y", "centre_y", "y_center", "position_y", "pos_y", "y_pos", "y_position", "pose_y", "local_y", "northing", "posicion_y"],
+    &["cx", "center_x", "centre_x", "x_center", "x", "position_x", "pos_x", "x_pos", "x_position", "pose_x", "local_x", "easting", "posicion_x"],
+    &["cy", "center_y", "centre_y", "y_center", "y", "position_y", "pos_y", "y_pos", "y_position", "pose_y", "local_y", "northing", "posicion_y"],
     &["angle", "heading", "yaw", "psi", "theta", "orientation", "rotation", "angulo", "orientacion", "bearing", "course", "azimuth", "rumbo"],
     &["length", "len", "vehicle_length", "v_length", "l", "largo"],
     &["width", "vehicle_width", "v_width", "w", "ancho", "anchura"],
@@ -221,10 +221,12 @@ impl<'a> Rows<'a> {
                     .collect()
             })
             .collect();
-        options
-            .columns
-            .iter()
-            .for_each(|(field, title)| names[*field as usize] = vec![title]);
+        options.columns.iter().for_each(|(field, title)| {
+            names[*field as usize] = [title.as_str()]
+                .into_iter()
+                .chain(without_unit(title))
+                .collect()
+        });
         let fields = names.iter().enumerate().map(|(index, names)| {
             if index == LogField::Id as usize {
                 Field::text(names)
@@ -312,6 +314,24 @@ impl Source for Rows<'_> {
     fn has_dates(&self) -> bool {
         matches!(self.clock.form, Some(Form::Instant | Form::Local))
     }
+}
+
+/// The table finds a column's unit only if it knows the name without it.
+fn without_unit(title: &str) -> Option<&str> {
+    let factors = [
+        unit::seconds_per,
+        unit::metres_per_second,
+        unit::radians_per,
+    ];
+    let is_unit = |last: &str| {
+        factors
+            .iter()
+            .any(|factor| factor(&last.to_lowercase()).is_some())
+    };
+    let split = title.split_once(['(', '[']).or(title
+        .rsplit_once(['_', ' '])
+        .filter(|(_, last)| is_unit(last)));
+    split.map(|(name, _)| name).filter(|name| !name.is_empty())
 }
 
 #[inline]

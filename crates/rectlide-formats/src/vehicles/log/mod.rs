@@ -241,7 +241,7 @@ impl<'a> Log<'a> {
                 Some(records) => records.next(),
                 None => self.source.next(&mut self.names)?,
             };
-            let Some(record) = record else {
+            let Some(mut record) = record else {
                 return Ok(None);
             };
             let Record {
@@ -281,6 +281,13 @@ impl<'a> Log<'a> {
                     "vehicle \"{id}\" has another pose at time {time} on line {}",
                     last.line
                 ));
+            }
+            if let Some((speed, last)) = record
+                .speed
+                .zip(history.last.as_ref())
+                .filter(|_| !self.faces_travel)
+            {
+                record.speed = Some(history.course.signed(speed, &last.sample, &sample));
             }
             history.last = Some(record);
             if let Some(travel) = history
