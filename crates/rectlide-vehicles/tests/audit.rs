@@ -384,6 +384,11 @@ fn random_logs_agree_with_dense_sampling() {
 }
 
 #[test]
+fn the_deeper_of_two_dips_within_one_small_turn_is_found() {
+    assert_ne!(check_against_sampling(130)[0], 0);
+}
+
+#[test]
 #[ignore = "long"]
 fn soak_random_logs() {
     (60..1000).for_each(|seed| _ = check_against_sampling(seed));

@@ -15,6 +15,10 @@ use super::stride::Stride;
 
 /// The most that the two vehicles together turn within one part, in radians.
 const PART_TURN: f64 = 0.04;
+/// A part is halved until no gap in it can be this much less than the least found, or until it
+/// turns less than this many radians, which bounds the work for absurd speeds.
+const ACCURACY: f64 = 1e-4;
+const LEAST_TURN: f64 = 1e-4;
 /// Either search narrows its interval to a billionth.
 const BISECTIONS: u32 = 30;
 const GOLDEN_SECTIONS: u32 = 44;
@@ -121,35 +125,67 @@ impl Encounter<'_> {
             return;
         }
 
+        let level = if is_urgent {
+            f64::INFINITY
+        } else {
+            options.clearance - self.noise
+        };
+        let mut conclude = |from: Reading, least: Reading, to: Reading| {
+            let Some([start, end]) = self.below(level, from, least, to) else {
+                return;
+            };
+            let overlap = self.below(-self.noise, from, least, to);
+            report(Episode {
+                start: self.time(start),
+                end: self.time(end),
+                clearance: least.gap.max(0.0),
+                time: self.time(least.at),
+                point: self.place(least.at).0.into(),
+                ttc: ttc.take().filter(|_| start == 0.0),
+                overlaps: Vec::from_iter(overlap.map(|spell| self.overlap(spell, least))),
+            });
+        };
         let mut from = Reading {
             at: 0.0,
             gap: gap(&first, &second),
         };
         for at in self.part_ends(&first, &second) {
             let to = self.read(at);
-            let least = self.least(from, to);
-            let spell = if is_urgent {
-                Some([from.at, to.at])
-            } else {
-                self.below(options.clearance - self.noise, from, least, to)
-            };
-            if let Some([start, end]) = spell {
-                report(Episode {
-                    start: self.time(start),
-                    end: self.time(end),
-                    clearance: least.gap.max(0.0),
-                    time: self.time(least.at),
-                    point: self.place(least.at).0.into(),
-                    ttc: ttc.take().filter(|_| start == 0.0),
-                    overlaps: self
-                        .below(-self.noise, from, least, to)
-                        .map(|spell| self.overlap(spell, least))
-                        .into_iter()
-                        .collect(),
-                });
-            }
+            self.search(from, to, level, &mut conclude);
             from = to;
         }
+    }
+
+    /// Gives `conclude` a part and its least gap. Where turning could bend the gap into a second,
+    /// deeper dip under `level`, it searches the halves instead, each of which bends a quarter as much.
+    fn search(
+        &self,
+        from: Reading,
+        to: Reading,
+        level: f64,
+        conclude: &mut impl FnMut(Reading, Reading, Reading),
+    ) {
+        const PROBE: f64 = 1e-3;
+        let (least, span) = (self.least(from, to), to.at - from.at);
+        let turn = (self.a.turn_rate.abs() + self.b.turn_rate.abs()) * span;
+        // Half the most that the gap can curve the wrong way, over the whole part.
+        let bend = turn
+            * ((self.a.drift - self.b.drift).length() * span
+                + turn * (self.a.radius + self.b.radius + least.gap.max(0.0)));
+        let rises_clear = |at: f64| {
+            !(from.at..=to.at).contains(&at) || self.read(at).gap - least.gap >= bend * PROBE
+        };
+        let is_settled = bend <= ACCURACY
+            || least.gap - bend >= level
+            || [-PROBE, PROBE]
+                .iter()
+                .all(|side| rises_clear(least.at + side * span));
+        if is_settled || turn < LEAST_TURN {
+            return conclude(from, least, to);
+        }
+        let middle = self.read(from.at + span / 2.0);
+        self.search(from, middle, level, conclude);
+        self.search(middle, to, level, conclude);
     }
 
     /// The ends of the parts. Besides the even cuts there is one wherever edges become parallel,
