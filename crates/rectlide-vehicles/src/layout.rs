@@ -1,32 +1,43 @@
 //! Finding what is near: layout boxes around a region, and regions around each other.
 
-use rectlide::{Aabb, Rect, Shape, Vec2};
+use rectlide::{Aabb, Body, Query, Rect, Touch, Vec2, World};
+
+use crate::Error;
 
 /// Walls and shelves, indexed for look-up by region.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Layout {
     boxes: Vec<Rect>,
-    bounds: Vec<Aabb>,
+    /// Each body carries its index in `boxes`.
+    world: World<f64, usize>,
 }
 
 impl Layout {
-    pub fn new(boxes: &[Rect]) -> Self {
-        Self {
-            boxes: boxes.to_vec(),
-            bounds: boxes.iter().map(Shape::bounds).collect(),
+    pub fn new(boxes: &[Rect]) -> Result<Self, Error> {
+        let mut world = World::new();
+        for (index, shape) in boxes.iter().enumerate() {
+            world
+                .insert(Body::new(*shape), index)
+                .map_err(|error| Error::Setup(error.to_string()))?;
         }
+        Ok(Self {
+            boxes: boxes.to_vec(),
+            world,
+        })
     }
 
     pub fn boxes(&self) -> &[Rect] {
         &self.boxes
     }
 
-    /// Replaces `found` with the indices, ascending, of the boxes that may meet `region`.
+    /// Replaces `found` with the indices, ascending, of the boxes that meet `region`.
     pub fn near(&self, region: &Aabb, found: &mut Vec<usize>) {
         found.clear();
-        found.extend(
-            (0..self.bounds.len()).filter(|&i| rectlide::overlaps(&self.bounds[i], region)),
-        );
+        let query = Query::default().with_policy(Touch::Include);
+        self.world.for_each_in_region(region, &query, |handle| {
+            found.extend(self.world.data(handle).ok())
+        });
+        found.sort_unstable();
     }
 }
 

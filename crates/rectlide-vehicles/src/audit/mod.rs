@@ -144,7 +144,7 @@ impl Audit {
         Ok(Self {
             options,
             window,
-            layout: Layout::new(&shapes),
+            layout: Layout::new(&shapes)?,
             obstacles: obstacles
                 .iter()
                 .map(|it| (it.id.clone(), Stride::standing(&it.shape)))

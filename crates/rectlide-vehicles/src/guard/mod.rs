@@ -74,7 +74,7 @@ impl Guard {
         options.validate()?;
         Ok(Self {
             options,
-            layout: Layout::new(layout),
+            layout: Layout::new(layout)?,
             tracked: Vec::new(),
             advice: Vec::new(),
             footprints: Vec::new(),
