@@ -179,6 +179,23 @@ fn a_single_lane_is_entered_only_when_its_exit_is_free() {
 }
 
 #[test]
+fn steady_cross_traffic_does_not_starve_a_vehicle() {
+    let shuttle = |lane: u32| {
+        let (x, reach) = (1.7 * f64::from(lane), 2.2 + 0.11 * f64::from(lane));
+        let mut vehicle = routed(&lane.to_string(), &[[x, -reach], [x, reach]]);
+        vehicle.repeat = true;
+        vehicle
+    };
+    let mut across = routed("across", &[[-6.0, 0.0], [30.0, 0.0]]);
+    // By then the shuttles are out of step, and one of them is always in the way.
+    across.route[0].stop = Some(150.0);
+    let vehicles: Vec<_> = (0..16).map(shuttle).chain([across]).collect();
+    let mut simulation = on_routes(&vehicles, Mode::Predictive);
+    run(&mut simulation, 210);
+    assert!(simulation.vehicles().last().unwrap().arrived);
+}
+
+#[test]
 fn deadlocks_are_reported_once_with_their_vehicles() {
     let head_on = [
         routed("a", &[[0.0, 0.0], [9.0, 0.0]]),

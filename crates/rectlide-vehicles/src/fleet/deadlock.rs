@@ -3,9 +3,6 @@
 use super::agent::Agent;
 use crate::guard::Verdict;
 
-/// Seconds that every vehicle of a deadlock has stood before it is reported.
-const PATIENCE: f64 = 10.0;
-
 #[derive(Debug, Default)]
 pub(super) struct Deadlocks {
     /// The vehicles that are in, or queue behind, a deadlock that was reported.
@@ -14,16 +11,17 @@ pub(super) struct Deadlocks {
 
 impl Deadlocks {
     /// New deadlocks, each a ring of vehicles that wait for one another, or a vehicle and the
-    /// parked one in its way. `blocker` names the vehicle that one waits for.
+    /// parked one in its way. `blocker` names the vehicle that one waits for, and `patience`
+    /// is the ticks that each must have stood.
     pub fn find(
         &mut self,
         agents: &[Agent],
-        tick: f64,
+        patience: f64,
         blocker: impl Fn(usize) -> Option<usize>,
     ) -> Vec<Vec<usize>> {
         // A vehicle held by a contact has been reported as that.
         let is_stuck = |i: usize| {
-            f64::from(agents[i].waited) * tick >= PATIENCE && agents[i].verdict != Verdict::Contact
+            f64::from(agents[i].waited) >= patience && agents[i].verdict != Verdict::Contact
         };
         self.known.resize(agents.len(), false);
         self.known

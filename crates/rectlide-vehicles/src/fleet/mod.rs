@@ -49,6 +49,8 @@ pub use types::{Event, EventKind, RoutedVehicle, Summary, VehicleState, Warehous
 const TASKS_AHEAD: usize = 2;
 /// Seconds between a waiting vehicle's looks for a detour.
 const DETOUR_AFTER: f64 = 2.0;
+/// Seconds of waiting after which newcomers keep off the ground that a vehicle needs.
+const BOOKING_AFTER: f64 = 10.0;
 
 #[derive(Debug)]
 enum Work {
@@ -333,6 +335,7 @@ impl Simulation {
     fn settle_right_of_way(&mut self) {
         let mut queue: Vec<usize> = (0..self.agents.len()).collect();
         queue.sort_by_key(|&index| Reverse(self.agents[index].waited));
+        self.traffic.clear_bookings();
         for index in queue {
             let agent = &self.agents[index];
             let wanted = agent
@@ -347,10 +350,17 @@ impl Simulation {
                 });
             self.agents[index].yields_to = self.traffic.claim(&mut self.agents, index, wanted);
             self.break_ring(index);
+            let agent = &self.agents[index];
+            if agent.yields_to.is_some()
+                && f64::from(agent.waited) * self.options.tick >= BOOKING_AFTER
+            {
+                self.traffic.book(&self.agents, index);
+            }
         }
     }
 
-    /// Where vehicles on tasks wait for each other in a ring, one that can goes round another way.
+    /// Where vehicles on tasks wait for each other in a ring, those in it or queueing behind it
+    /// go round another way if they can.
     fn break_ring(&mut self, index: usize) {
         let Work::Tasks(dispatcher) = &mut self.work else {
             return;
@@ -362,10 +372,11 @@ impl Simulation {
         if waited == 0 || !waited.is_multiple_of(patience) {
             return;
         }
-        let ahead = std::iter::successors(self.agents[index].yields_to, |&other| {
+        // Only a ring makes the line of vehicles ahead longer than the fleet.
+        let mut ahead = std::iter::successors(self.agents[index].yields_to, |&other| {
             self.agents[other].yields_to
         });
-        if ahead.take(self.agents.len()).any(|other| other == index)
+        if ahead.nth(self.agents.len()).is_some()
             && dispatcher.divert(index, &mut self.agents, &mut self.traffic)
         {
             self.agents[index].yields_to = None;
@@ -417,9 +428,15 @@ impl Simulation {
     }
 
     fn report_deadlocks(&mut self) {
+        // On tasks a ring is given time to dissolve: a detour may only be waiting for room.
+        let patience = match self.work {
+            Work::Routes(_) => 10.0,
+            Work::Tasks(_) => 60.0,
+        };
         let mut deadlocks = std::mem::take(&mut self.deadlocks);
-        for vehicles in deadlocks.find(&self.agents, self.options.tick, |index| self.blocker(index))
-        {
+        for vehicles in deadlocks.find(&self.agents, patience / self.options.tick, |index| {
+            self.blocker(index)
+        }) {
             self.summary.deadlocks += 1;
             self.report(EventKind::Deadlock, vehicles);
         }

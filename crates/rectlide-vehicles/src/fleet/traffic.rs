@@ -10,6 +10,16 @@ pub(super) struct Traffic {
     holders: Vec<Option<(usize, u32)>>,
     /// For each key, the other keys that share ground with it. Empty on a grid.
     rivals: Vec<Vec<usize>>,
+    /// For this tick: ground that is left to drain for a vehicle that has waited long.
+    bookings: Vec<Booking>,
+}
+
+#[derive(Debug)]
+struct Booking {
+    vehicle: usize,
+    keys: Vec<usize>,
+    /// The vehicles on that ground, which may go on so that they leave it.
+    occupants: Vec<usize>,
 }
 
 impl Traffic {
@@ -17,6 +27,7 @@ impl Traffic {
         Self {
             holders: vec![None; keys],
             rivals,
+            bookings: Vec::new(),
         }
     }
 
@@ -66,8 +77,23 @@ impl Traffic {
             let refuge = route.next_refuge(route.held)?;
             let occupant =
                 (route.held..=refuge).find_map(|i| self.occupants(route.blocks[i].key, me).next());
+            let keys = route
+                .blocks
+                .range(route.held..=refuge)
+                .map(|block| block.key);
+            let booker = || {
+                let bars = |booking: &&Booking| {
+                    !booking.occupants.contains(&me)
+                        && keys.clone().any(|key| booking.keys.contains(&key))
+                };
+                self.bookings
+                    .iter()
+                    .find(bars)
+                    .map(|booking| booking.vehicle)
+            };
             if let Some(other) = occupant
                 .map(|found| found.0)
+                .or_else(booker)
                 .or_else(|| self.closes_ring(agents, me, refuge))
             {
                 return Some(other);
@@ -77,6 +103,39 @@ impl Traffic {
             }
         }
         None
+    }
+
+    pub fn clear_bookings(&mut self) {
+        self.bookings.clear();
+    }
+
+    /// Keeps newcomers off the ground that `me` waits for, which a steady stream would otherwise
+    /// deny it for ever. It does so only while that ground is draining, so it causes no deadlock.
+    pub fn book(&mut self, agents: &[Agent], me: usize) {
+        let route = &agents[me].route;
+        let Some(refuge) = route.next_refuge(route.held) else {
+            return;
+        };
+        let own = route
+            .blocks
+            .range(route.held..=refuge)
+            .map(|block| block.key);
+        let occupants: Vec<usize> = own
+            .clone()
+            .flat_map(|key| self.occupants(key, me))
+            .map(|found| found.0)
+            .collect();
+        let is_leaving = |&other: &usize| {
+            agents[other].yields_to.is_none() && !agents[other].route.steps.is_empty()
+        };
+        if !occupants.is_empty() && occupants.iter().all(is_leaving) {
+            let keys = own.flat_map(|key| self.sharing(key)).collect();
+            self.bookings.push(Booking {
+                vehicle: me,
+                keys,
+                occupants,
+            });
+        }
     }
 
     /// If waiting at `refuge` would complete a ring of vehicles that each need the place of the
