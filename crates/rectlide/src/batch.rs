@@ -7,10 +7,10 @@ use fearless_simd::{Simd, dispatch};
 use crate::error::Error;
 use crate::math::simd::{BLOCK, Vector, level, set_bits};
 use crate::math::{Lanes, Scalar, Vec2};
-use crate::pair::{Contact, FILTER_BOUND, Frame, Policy, Relation};
+use crate::pair::{Contact, Frame, Policy, Relation};
 use crate::shape::Obb;
 
-/// Columns of `BLOCK` values, kept together so that a batch is read as one stream.
+/// Columns of `BLOCK` values, each a whole cache line or two.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 struct Block<T, const COLUMNS: usize>([[T; BLOCK]; COLUMNS]);
@@ -98,9 +98,7 @@ impl<T: Scalar> ObbBatch<T> {
         if self.len.is_multiple_of(BLOCK) {
             self.blocks.push(Block::EMPTY);
         }
-        let Obb { center, half, axis } = obb;
-        let row = [center.x, center.y, half.x, half.y, axis.x, axis.y];
-        self.blocks[self.len / BLOCK].set_row(self.len % BLOCK, row);
+        self.blocks[self.len / BLOCK].set_row(self.len % BLOCK, obb.to_array());
         self.len += 1;
     }
 
@@ -162,8 +160,9 @@ impl<T: Scalar> ObbBatch<T> {
 
     #[inline(always)]
     fn collide_blocks<S: Simd>(&self, simd: S, other: &Self, policy: Policy<T>, out: &mut [bool]) {
-        let blocks = self.blocks.iter().zip(&other.blocks);
-        for (block, ((a, b), out)) in blocks.zip(out.as_chunks_mut::<BLOCK>().0).enumerate() {
+        let out = out.as_chunks_mut::<BLOCK>().0;
+        for block in in_streams(out.len()) {
+            let (a, b, out) = (&self.blocks[block], &other.blocks[block], &mut out[block]);
             let (mut hits, mut unsure) = (0, 0);
             for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
                 let (_, depth, close) = filter(simd, a, b, lane, policy);
@@ -186,8 +185,8 @@ impl<T: Scalar> ObbBatch<T> {
         policy: Policy<T>,
         out: &mut [Block<T, 3>],
     ) {
-        let blocks = self.blocks.iter().zip(&other.blocks);
-        for (block, ((a, b), out)) in blocks.zip(out).enumerate() {
+        for block in in_streams(out.len()) {
+            let (a, b, out) = (&self.blocks[block], &other.blocks[block], &mut out[block]);
             let mut unsure = 0;
             for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
                 let (frame, depth, close) = filter(simd, a, b, lane, policy);
@@ -203,6 +202,16 @@ impl<T: Scalar> ObbBatch<T> {
             }
         }
     }
+}
+
+/// Every block once, from several places in turn. Large batches wait for memory, and a
+/// processor fetches ahead in each stream separately.
+#[inline(always)]
+fn in_streams(blocks: usize) -> impl Iterator<Item = usize> {
+    const STREAMS: usize = 4;
+    let length = blocks.div_ceil(STREAMS);
+    let all = (0..length * STREAMS).map(move |turn| turn % STREAMS * length + turn / STREAMS);
+    all.filter(move |&block| block < blocks)
 }
 
 /// One register of pairs, their least depths, and the lanes that the scalar path must settle.
@@ -223,8 +232,7 @@ fn filter<S: Simd, T: Scalar>(
         axis_b: b.vectors(simd, 4, lane),
     };
     let depth = frame.least_depth();
-    let rounding = T::Vector::<S>::splat(simd, T::EPSILON * T::from_f64(FILTER_BOUND));
-    let mut bound = frame.extent() * rounding + Vector::splat(simd, T::TINY);
+    let mut bound = frame.bound_for::<T>();
     if !policy.is_exact() {
         // Twice the tolerance, so that it covers the scalar path's, however that rounds.
         let scale = from.x.magnitude() + from.y.magnitude() + to.x.magnitude() + to.y.magnitude();

@@ -69,6 +69,69 @@ impl<T: Scalar> Body<T> {
         Ok(self)
     }
 
+    pub(super) fn traits(&self) -> Traits<T> {
+        let Self {
+            kind,
+            velocity,
+            omega,
+            mass,
+            restitution,
+            layers,
+            sensor,
+            one_way,
+            ..
+        } = *self;
+        Traits {
+            kind,
+            velocity,
+            omega,
+            mass,
+            restitution,
+            layers,
+            sensor,
+            one_way,
+        }
+    }
+}
+
+/// A [`Body`] but for its shape, which changes far more often and is stored apart.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits<T> {
+    pub kind: BodyKind,
+    pub velocity: Vec2<T>,
+    pub omega: T,
+    pub mass: T,
+    pub restitution: T,
+    pub layers: Layers,
+    pub sensor: bool,
+    pub one_way: Option<Face>,
+}
+
+impl<T: Scalar> Traits<T> {
+    pub(super) fn with_shape(&self, shape: Rect<T>) -> Body<T> {
+        let Self {
+            kind,
+            velocity,
+            omega,
+            mass,
+            restitution,
+            layers,
+            sensor,
+            one_way,
+        } = *self;
+        Body {
+            shape,
+            kind,
+            velocity,
+            omega,
+            mass,
+            restitution,
+            layers,
+            sensor,
+            one_way,
+        }
+    }
+
     /// Whether the pair can be in contact. Two static bodies never are.
     #[inline(always)]
     pub(crate) fn meets(&self, other: &Self) -> bool {

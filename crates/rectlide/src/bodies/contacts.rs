@@ -1,13 +1,11 @@
 //! Which pairs are in contact, and the events when that changes.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
-use super::{Bodies, Handle};
-use crate::index::{Entry, Search, Wanted};
+use super::{ALIGNED, Bodies, CHOOSY, Handle, STATIC};
+use crate::index::{ITEM, Tasks};
 use crate::math::Scalar;
 use crate::pair::{Policy, Touch};
-use crate::shape::Aabb;
 
 /// What happened to a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -62,8 +60,7 @@ pub(crate) struct Contacts<T: Scalar> {
     /// The pairs found in an update, chained by their first body: the partner and the next entry.
     found: Vec<[u32; 2]>,
     found_heads: Vec<u32>,
-    search: Search<T, Aabb<T>>,
-    live: Vec<u32>,
+    tasks: Tasks<T>,
 }
 
 impl<T: Scalar> Contacts<T> {
@@ -71,9 +68,9 @@ impl<T: Scalar> Contacts<T> {
     pub fn open(&mut self, bodies: &Bodies<T>) {
         self.events.clear();
         self.events.append(&mut self.orphaned);
-        self.heads.resize(bodies.all.len(), NONE);
-        self.found_heads.resize(bodies.all.len(), NONE);
-        self.marks.resize(bodies.all.len(), false);
+        self.heads.resize(bodies.traits.len(), NONE);
+        self.found_heads.resize(bodies.traits.len(), NONE);
+        self.marks.resize(bodies.traits.len(), false);
     }
 
     /// Orders the events by time, and then so that nothing about the search decides.
@@ -181,41 +178,37 @@ impl<T: Scalar> Contacts<T> {
         }
     }
 
-    /// Visits every pair that collides now, with the all-pairs search.
+    /// Visits every pair that collides now.
     pub fn find_all(
         &mut self,
         bodies: &Bodies<T>,
         policy: Policy<T>,
         mut visit: impl FnMut([u32; 2]),
     ) {
-        let wanted = Wanted {
-            policy: Policy {
-                touch: Touch::Include,
-                // Twice, since a box's scale can exceed that of its bounds.
-                relative: policy.relative * T::TWO,
-                absolute: policy.absolute * T::TWO,
-            },
-            within: None,
-            two_sets: false,
+        if !policy.is_exact() {
+            // The tree's bounds have no margin for a tolerance, so each body searches with its own.
+            for index in (0..bodies.traits.len() as u32).filter(|&index| bodies.is_live(index)) {
+                find_partners(bodies, policy, index, |partner| partner > index, &mut visit);
+            }
+            return;
+        }
+        let decisive = if policy.touch == Touch::Include {
+            ALIGNED
+        } else {
+            0
         };
-        self.live.clear();
-        self.live.extend(bodies.live());
-        let entry = |at: usize| {
-            let tag = self.live[at];
-            let shape = bodies.bounds[tag as usize];
-            Entry { shape, tag }
-        };
-        let _ = self
-            .search
-            .run(&wanted, self.live.len(), entry, &mut |candidates| {
-                for &pair in candidates {
-                    let [a, b] = pair.map(|index| bodies.get(index));
-                    if a.meets(b) & policy.collides(&a.shape, &b.shape) {
-                        visit(pair);
-                    }
+        bodies.tree.pairs(&mut self.tasks, |candidates| {
+            for &[first, second] in candidates {
+                let (a, b) = (first & ITEM, second & ITEM);
+                if first & second & STATIC == 0
+                    && ((first | second) & CHOOSY == 0 || bodies.get(a).meets(bodies.get(b)))
+                    && (first & second & decisive != 0
+                        || policy.collides(&bodies.shape(a), &bodies.shape(b)))
+                {
+                    visit([a.min(b), a.max(b)]);
                 }
-                ControlFlow::Continue(())
-            });
+            }
+        });
     }
 
     /// Brings the contacts of the bodies that moved up to date.
@@ -231,7 +224,7 @@ impl<T: Scalar> Contacts<T> {
             found.push([partner, next]);
         };
         if new_rule || bodies.moved.list.len() > bodies.len / 4 {
-            (0..bodies.all.len() as u32).for_each(|index| bodies.moved.insert(index));
+            (0..bodies.traits.len() as u32).for_each(|index| bodies.moved.insert(index));
             self.find_all(bodies, policy, record);
         } else {
             for &index in bodies
@@ -240,16 +233,13 @@ impl<T: Scalar> Contacts<T> {
                 .iter()
                 .filter(|&&index| bodies.is_live(index))
             {
-                let body = bodies.get(index);
-                bodies.near(&bodies.search_bounds(&body.shape, policy), |partner| {
-                    let other = bodies.get(partner);
-                    if owns(bodies, index, partner)
-                        && body.meets(other)
-                        && policy.collides(&body.shape, &other.shape)
-                    {
-                        record([index, partner]);
-                    }
-                });
+                find_partners(
+                    bodies,
+                    policy,
+                    index,
+                    |partner| owns(bodies, index, partner),
+                    &mut record,
+                );
             }
         }
         for &index in &bodies.moved.list {
@@ -288,6 +278,24 @@ impl<T: Scalar> Contacts<T> {
             }
         }
     }
+}
+
+fn find_partners<T: Scalar>(
+    bodies: &Bodies<T>,
+    policy: Policy<T>,
+    index: u32,
+    wanted: impl Fn(u32) -> bool,
+    mut visit: impl FnMut([u32; 2]),
+) {
+    let (traits, shape) = (bodies.get(index), bodies.shape(index));
+    bodies.near(&bodies.search_bounds(&shape, policy), |partner| {
+        if wanted(partner)
+            && policy.collides(&shape, &bodies.shape(partner))
+            && traits.meets(bodies.get(partner))
+        {
+            visit([index, partner]);
+        }
+    });
 }
 
 /// When both bodies of a pair moved, the lower index sees to it.

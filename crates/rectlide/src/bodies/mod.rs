@@ -2,19 +2,23 @@
 
 mod body;
 mod contacts;
+mod pose;
 mod precise;
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
+pub(crate) use body::Traits;
 pub use body::{Body, BodyKind, Face, Layers};
 pub(crate) use contacts::Contacts;
 pub use contacts::{Event, EventKind};
+use pose::Pose;
+pub(crate) use pose::{ALIGNED, CHOOSY, STATIC};
 pub(crate) use precise::{narrow, narrow_bounds, widen, widen_shape};
 
 use crate::error::Error;
-use crate::index::{MAX_BOXES, Tree};
-use crate::math::{Scalar, Vec2};
+use crate::index::{ITEM, MAX_BOXES, Tree};
+use crate::math::Scalar;
 use crate::pair::Policy;
 use crate::shape::{Aabb, Rect, Shape};
 
@@ -76,10 +80,8 @@ impl IndexSet {
 /// Columns with a row for each slot. A slot is in use while its generation is odd.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bodies<T> {
-    pub all: Vec<Body<T>>,
-    pub bounds: Vec<Aabb<T>>,
-    /// An aligned box's size as it was given. Its bounds round at every move, and would drift.
-    sizes: Vec<Vec2<T>>,
+    poses: Vec<Pose<T>>,
+    pub traits: Vec<Traits<T>>,
     /// Counts insertions, so that a later body is on top.
     pub order: Vec<u64>,
     generations: Vec<u32>,
@@ -119,13 +121,25 @@ impl<T: Scalar> Bodies<T> {
         self.generations[index as usize] % 2 == 1
     }
 
-    pub fn live(&self) -> impl Iterator<Item = u32> {
-        (0..self.all.len() as u32).filter(|&index| self.is_live(index))
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> &Traits<T> {
+        &self.traits[index as usize]
     }
 
     #[inline(always)]
-    pub fn get(&self, index: u32) -> &Body<T> {
-        &self.all[index as usize]
+    pub fn shape(&self, index: u32) -> Rect<T> {
+        self.poses[index as usize].shape()
+    }
+
+    #[inline]
+    pub fn body(&self, index: u32) -> Body<T> {
+        self.get(index).with_shape(self.shape(index))
+    }
+
+    /// A body as the tree holds it: its index with its flags.
+    #[inline(always)]
+    pub fn item(&self, index: u32) -> u32 {
+        index | self.poses[index as usize].flags()
     }
 
     pub fn insert(&mut self, body: Body<T>) -> Result<u32, Error> {
@@ -140,22 +154,22 @@ impl<T: Scalar> Bodies<T> {
         self.len += 1;
         self.write(index, body);
         self.write_shape(index, body.shape);
-        self.tree.insert(index, self.bounds[index as usize]);
+        self.tree
+            .insert(self.item(index), body.shape.loose_bounds());
         Ok(index)
     }
 
     fn add_slot(&mut self, body: Body<T>) -> Result<u32, Error> {
-        if self.all.len() == MAX_BOXES {
+        if self.traits.len() == MAX_BOXES {
             return Err(Error::TooManyBoxes { limit: MAX_BOXES });
         }
-        self.all.push(body);
-        self.bounds.push(body.shape.loose_bounds());
-        self.sizes.push(Vec2::ZERO);
+        self.poses.push(Pose::UNSET);
+        self.traits.push(body.traits());
         self.order.push(0);
         self.generations.push(0);
         self.moved.add_slot();
         self.awake.add_slot();
-        Ok(self.all.len() as u32 - 1)
+        Ok(self.traits.len() as u32 - 1)
     }
 
     pub fn remove(&mut self, index: u32) {
@@ -170,7 +184,8 @@ impl<T: Scalar> Bodies<T> {
     }
 
     fn write(&mut self, index: u32, body: Body<T>) {
-        self.all[index as usize] = body;
+        self.traits[index as usize] = body.traits();
+        self.poses[index as usize].set_traits(&body.traits());
         if body.kind == BodyKind::Kinematic {
             self.platform_speed = self.platform_speed.greater(body.velocity.largest());
         }
@@ -178,13 +193,14 @@ impl<T: Scalar> Bodies<T> {
     }
 
     pub fn replace(&mut self, index: u32, body: Body<T>) -> Result<(), Error> {
-        let (old, body) = (*self.get(index), body.checked()?);
+        let (old, body) = (self.body(index), body.checked()?);
         self.write(index, body);
         if body.shape != old.shape {
             self.write_shape(index, body.shape);
             self.sync(index);
         } else if (body.layers, body.kind) != (old.layers, old.kind) {
             self.moved.insert(index);
+            self.sync(index);
         }
         Ok(())
     }
@@ -192,28 +208,33 @@ impl<T: Scalar> Bodies<T> {
     /// A new shape, of any size. The tree is stale until [`sync`](Self::sync).
     #[inline(always)]
     pub fn write_shape(&mut self, index: u32, shape: Rect<T>) {
-        self.sizes[index as usize] = shape.size();
         self.largest_size = self.largest_size.greater(shape.size().largest());
-        self.write_pose(index, shape);
+        self.poses[index as usize].set(shape, shape.size());
+        self.moved.insert(index);
+        self.awake.insert(index);
     }
 
     /// The same shape elsewhere. The tree is stale until [`sync`](Self::sync).
     #[inline(always)]
     pub fn write_pose(&mut self, index: u32, shape: Rect<T>) {
-        self.all[index as usize].shape = shape;
-        self.bounds[index as usize] = shape.loose_bounds();
+        let pose = &mut self.poses[index as usize];
+        pose.set(shape, pose.size());
         self.moved.insert(index);
         self.awake.insert(index);
     }
 
     #[inline]
     pub fn sync(&mut self, index: u32) {
-        self.tree.update(index, self.bounds[index as usize]);
+        self.tree
+            .update(self.item(index), self.shape(index).loose_bounds());
     }
 
     pub fn sync_many(&mut self, indices: &[u32]) {
         if indices.len() > self.len / 4 {
-            return self.tree.refit(&self.bounds);
+            return self.tree.refit(|index| {
+                let pose = &self.poses[index as usize];
+                (index | pose.flags(), pose.shape().loose_bounds())
+            });
         }
         indices.iter().for_each(|&index| self.sync(index));
     }
@@ -233,8 +254,8 @@ impl<T: Scalar> Bodies<T> {
     /// Visits the bodies whose bounds meet `region`.
     #[inline]
     pub fn near(&self, region: &Aabb<T>, mut visit: impl FnMut(u32)) {
-        self.tree.in_region(region, |index| {
-            visit(index);
+        self.tree.in_region(region, |item| {
+            visit(item & ITEM);
             ControlFlow::Continue(())
         });
     }

@@ -50,10 +50,10 @@ impl<T: Scalar> Bodies<T> {
     /// A body's shape after a move, rounded once.
     #[inline]
     pub fn displaced(&self, index: u32, by: Vec2) -> Result<Rect<T>, Error> {
-        match self.get(index).shape {
+        match self.shape(index) {
             Rect::Aligned(aabb) => {
                 let min = narrow(widen(aabb.min) + by);
-                let max = min + self.sizes[index as usize];
+                let max = min + self.poses[index as usize].size();
                 // An axis with no move keeps its bounds bit for bit.
                 let max_x = if by.x == 0.0 { aabb.max.x } else { max.x };
                 let max_y = if by.y == 0.0 { aabb.max.y } else { max.y };

@@ -76,10 +76,13 @@ impl<S: Copy> Part<S> {
     {
         self.boxes = boxes.clone();
         self.spans.clear();
-        self.spans.extend(boxes.map(|at| {
-            let bounds = lens.bounds(&entry(at).shape);
-            [bounds.min.y, bounds.max.y].map(|y| cells.ruler.cell(y) as u16)
-        }));
+        let ruler = cells.ruler;
+        lens.extend(&mut self.spans, boxes.map(|at| entry(at).shape), |bounds| {
+            [
+                ruler.cell(bounds.min.y) as u16,
+                ruler.cell(bounds.max.y) as u16,
+            ]
+        });
         self.tallies.clear();
         self.tallies.resize(cells.count, [0; 2]);
         for &[first, last] in &self.spans {

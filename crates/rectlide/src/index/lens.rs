@@ -1,3 +1,5 @@
+use alloc::vec::Vec;
+
 use super::sample;
 use crate::math::{Scalar, Vec2};
 use crate::pair::Policy;
@@ -69,6 +71,21 @@ impl<T: Scalar> Lens<T> {
         Self {
             transposed: !self.transposed,
             ..self
+        }
+    }
+
+    /// Extends `out` with `map` of each shape's bounds. The usual lens gets a loop without branches.
+    #[inline(always)]
+    pub fn extend<V>(
+        &self,
+        out: &mut Vec<V>,
+        shapes: impl Iterator<Item = impl Shape<T>>,
+        mut map: impl FnMut(Aabb<T>) -> V,
+    ) {
+        if self.plain && !self.transposed {
+            out.extend(shapes.map(|shape| map(shape.rect().loose_bounds())));
+        } else {
+            out.extend(shapes.map(|shape| map(self.bounds(&shape))));
         }
     }
 

@@ -174,7 +174,7 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
         Entry { shape, tag }
     }
 
-    fn on_this_thread(&self, sink: &mut super::Sink<'_>) {
+    fn on_this_thread(&self, sink: &mut super::scan::Sink<'_>) {
         let (wanted, count) = (&self.wanted, self.len());
         // A search that stops early has found too many, which the caller sees from the count.
         let _ = if wanted.two_sets {

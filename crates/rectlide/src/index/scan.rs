@@ -5,24 +5,25 @@ use core::ops::ControlFlow;
 
 use fearless_simd::{Simd, dispatch};
 
+use super::kernel::{Kernel, Verdicts};
 use super::lens::{Lens, Ruler};
-use super::{CONTINUED, Entry, MAX_BOXES, SECOND_SET, meeting};
+use super::{CONTINUED, Entry, MAX_BOXES, SECOND_SET};
 use crate::math::Scalar;
 use crate::math::simd::{BLOCK, level};
 use crate::shape::{Aabb, Shape};
 
 /// Takes pairs of box numbers, some at a time.
-pub(crate) type Sink<'a> = dyn FnMut(&[[u32; 2]]) -> ControlFlow<()> + 'a;
+pub(super) type Sink<'a> = dyn FnMut(&[[u32; 2]]) -> ControlFlow<()> + 'a;
 
 /// How many groups are found before they are tested, so that they stay in the cache.
 const GROUPS_AT_ONCE: usize = 512;
 
-/// One box, and a bit for each box of a block whose bounds it meets.
+/// One box, and what is known of its pairs with a block of others.
 #[derive(Clone, Copy, Debug, Default)]
 struct Group {
     row: u32,
     block_start: u32,
-    bits: u32,
+    verdicts: Verdicts,
 }
 
 /// One band in columns, nearly sorted by `min_x`. With two sets, the first set comes first.
@@ -32,7 +33,8 @@ pub(super) struct Scan<T> {
     /// The buckets of each entry's `min_x` and `max_x`.
     spans: Vec<[u32; 2]>,
     bucket_ends: Vec<u32>,
-    columns: [Vec<T>; 4],
+    columns: [Vec<T>; 6],
+    tags: Vec<u32>,
     /// Which entry each row holds.
     entry_of_row: Vec<u32>,
     /// The rows that each row has to be compared with.
@@ -53,11 +55,14 @@ impl<T: Scalar> Scan<T> {
     pub fn load<S: Shape<T>>(&mut self, band: &[Entry<S>], lens: &Lens<T>, two_sets: bool) -> u64 {
         let (mut low, mut high) = (T::INFINITY, -T::INFINITY);
         self.bounds.clear();
-        self.bounds.extend(band.iter().map(|entry| {
-            let bounds = lens.bounds(&entry.shape);
-            (low, high) = (low.lesser(bounds.min.x), high.greater(bounds.min.x));
-            bounds
-        }));
+        lens.extend(
+            &mut self.bounds,
+            band.iter().map(|entry| entry.shape),
+            |bounds| {
+                (low, high) = (low.lesser(bounds.min.x), high.greater(bounds.min.x));
+                bounds
+            },
+        );
         let buckets = (band.len() / 2).clamp(1, 1 << 20);
         let ruler = Ruler::new(low, high, buckets);
         self.spans.clear();
@@ -86,19 +91,11 @@ impl<T: Scalar> Scan<T> {
         for end in ends.iter_mut() {
             start += core::mem::replace(end, start);
         }
-        // A block may be read from any row, so the columns run on past the last.
-        let [min_x, min_y, max_x, max_y] = self
-            .columns
-            .each_mut()
-            .map(|column| &mut make_room(column, count + BLOCK)[..count]);
         let entry_of_row = make_room(&mut self.entry_of_row, count);
-        for (entry, (span, bounds)) in self.spans.iter().zip(&self.bounds).enumerate() {
+        for (span, entry) in self.spans.iter().zip(0..) {
             let end = &mut ends[span[0] as usize];
-            let row = *end as usize;
+            entry_of_row[*end as usize] = entry;
             *end += 1;
-            entry_of_row[row] = entry as u32;
-            (min_x[row], min_y[row]) = (bounds.min.x, bounds.min.y);
-            (max_x[row], max_y[row]) = (bounds.max.x, bounds.max.y);
         }
     }
 
@@ -122,19 +119,40 @@ impl<T: Scalar> Scan<T> {
         work
     }
 
-    /// Gives `sink` the loaded band's own pairs that pass `test`: the lower number, or the first set, first.
-    pub fn run<S>(
+    /// Gives `sink` the loaded band's own pairs: the lower number, or the first set, first.
+    ///
+    /// `kernel` sees each box as `describe` gives it, and `test` settles what it cannot.
+    pub fn run<S, const N: usize>(
         &mut self,
         band: &[Entry<S>],
+        kernel: impl Kernel<T, N>,
+        describe: impl Fn(&S, &Aabb<T>) -> [T; N],
         test: impl Fn(&S, &S) -> bool,
         sink: &mut Sink<'_>,
     ) -> ControlFlow<()> {
-        let room = GROUPS_AT_ONCE.min(band.len()) + band.len() / BLOCK + 1;
-        make_room(&mut self.groups, room);
-        make_room(&mut self.pairs, room);
+        let (count, bounds) = (band.len(), &self.bounds[..band.len()]);
+        // A block may be read from any row, so the columns run on past the last.
+        let mut columns = self
+            .columns
+            .each_mut()
+            .map(|column| &mut make_room(column, count + BLOCK)[..count]);
+        let (tags, entries) = (
+            make_room(&mut self.tags, count),
+            &self.entry_of_row[..count],
+        );
+        for row in 0..count {
+            let entry = entries[row] as usize;
+            tags[row] = band[entry].tag;
+            let values = describe(&band[entry].shape, &bounds[entry]);
+            (0..N).for_each(|column| columns[column][row] = values[column]);
+        }
+        let enough = GROUPS_AT_ONCE.min(count);
+        make_room(&mut self.groups, enough + count / BLOCK + 1);
+        make_room(&mut self.pairs, enough + count / BLOCK + 1);
         let mut row = 0;
-        while row < band.len() {
-            let mut groups = self.find_groups(&mut row, GROUPS_AT_ONCE.min(band.len()));
+        while row < count {
+            let mut groups =
+                dispatch!(level(), simd => self.find_groups(simd, kernel, &mut row, enough));
             while groups > 0 {
                 let pairs = self.take_one_from_each(&mut groups, band, &test);
                 sink(&self.pairs[..pairs])?;
@@ -143,42 +161,38 @@ impl<T: Scalar> Scan<T> {
         ControlFlow::Continue(())
     }
 
-    #[inline(never)]
-    fn find_groups(&mut self, row: &mut usize, enough: usize) -> usize {
-        dispatch!(level(), simd => self.find_groups_with(simd, row, enough))
-    }
-
     #[inline(always)]
-    fn find_groups_with<S: Simd>(&mut self, simd: S, next_row: &mut usize, enough: usize) -> usize {
-        let len = self.ranges.len() + BLOCK;
-        let [min_x, min_y, max_x, max_y] = &self.columns;
-        let (min_x, min_y, max_x, max_y) =
-            (&min_x[..len], &min_y[..len], &max_x[..len], &max_y[..len]);
-        let groups = &mut self.groups[..];
+    fn find_groups<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        kernel: impl Kernel<T, N>,
+        next_row: &mut usize,
+        enough: usize,
+    ) -> usize {
+        let (ranges, groups) = (&self.ranges[..], &mut self.groups[..]);
+        let mut columns: [&[T]; N] = [&[]; N];
+        for (column, whole) in columns.iter_mut().zip(&self.columns) {
+            *column = &whole[..ranges.len() + BLOCK];
+        }
         let (mut row, mut found) = (*next_row, 0);
-        while row < self.ranges.len() && found < enough {
-            let query = Aabb {
-                min: [min_x[row], min_y[row]].into(),
-                max: [max_x[row], max_y[row]].into(),
-            };
-            let [mut start, end] = self.ranges[row];
+        while row < ranges.len() && found < enough {
+            let mut one = [T::ZERO; N];
+            (0..N).for_each(|column| one[column] = columns[column][row]);
+            let [mut start, end] = ranges[row];
             loop {
-                let block = start as usize..start as usize + BLOCK;
-                let columns = [
-                    &min_x[block.clone()],
-                    &min_y[block.clone()],
-                    &max_x[block.clone()],
-                    &max_y[block],
-                ];
-                let in_range = (1 << (end - start).min(BLOCK as u32)) - 1;
-                let bits = meeting(simd, columns, &query) & in_range;
+                let mut block = columns;
+                for column in &mut block {
+                    *column = &column[start as usize..start as usize + BLOCK];
+                }
+                let mut verdicts = kernel.test(simd, one, block);
+                verdicts.maybe &= ((1u32 << (end - start).min(BLOCK as u32)) - 1) as u16;
                 // Whether a box meets any other cannot be predicted, so it is not branched on.
                 groups[found] = Group {
                     row: row as u32,
                     block_start: start,
-                    bits,
+                    verdicts,
                 };
-                found += usize::from(bits != 0);
+                found += usize::from(verdicts.maybe != 0);
                 start += BLOCK as u32;
                 if start >= end {
                     break;
@@ -190,7 +204,7 @@ impl<T: Scalar> Scan<T> {
         found
     }
 
-    /// Tests the first pair of every group and keeps the groups that have more. Going round
+    /// Takes the first pair of every group and keeps the groups that have more. Going round
     /// like this needs no branch on the size of a group.
     #[inline(always)]
     fn take_one_from_each<S>(
@@ -200,24 +214,22 @@ impl<T: Scalar> Scan<T> {
         test: &impl Fn(&S, &S) -> bool,
     ) -> usize {
         let (groups, pairs) = (&mut self.groups[..*count], &mut self.pairs[..*count]);
-        let entry_of_row = &self.entry_of_row[..];
-        let entry = |row: u32| &band[entry_of_row[row as usize] as usize];
+        let (tags, entries) = (&self.tags[..], &self.entry_of_row[..]);
+        let shape = |row: usize| &band[entries[row] as usize].shape;
         let (mut kept, mut found) = (0, 0);
         for at in 0..groups.len() {
-            let group = groups[at];
-            let (a, b) = (
-                entry(group.row),
-                entry(group.block_start + group.bits.trailing_zeros()),
-            );
-            let (first, second) = (
-                a.tag & !(CONTINUED[0] | CONTINUED[1]),
-                b.tag & !(CONTINUED[0] | CONTINUED[1]),
-            );
+            let mut group = groups[at];
+            let lane = u32::from(group.verdicts.maybe).trailing_zeros();
+            let rows = [group.row as usize, (group.block_start + lane) as usize];
+            let (a, b) = (tags[rows[0]], tags[rows[1]]);
+            let wanted = u32::from(group.verdicts.surely) >> (lane % 32) & 1 == 1
+                || test(shape(rows[0]), shape(rows[1]));
+            let (first, second) = (a % CONTINUED[0], b % CONTINUED[0]);
             pairs[found] = [first.min(second), first.max(second) % MAX_BOXES as u32];
-            found += usize::from((a.tag & b.tag < CONTINUED[0]) & test(&a.shape, &b.shape));
-            let bits = group.bits & (group.bits - 1);
-            groups[kept] = Group { bits, ..group };
-            kept += usize::from(bits != 0);
+            found += usize::from((a & b < CONTINUED[0]) & wanted);
+            group.verdicts.maybe &= group.verdicts.maybe - 1;
+            groups[kept] = group;
+            kept += usize::from(group.verdicts.maybe != 0);
         }
         *count = kept;
         found

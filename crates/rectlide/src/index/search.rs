@@ -5,11 +5,12 @@ use core::ops::ControlFlow;
 
 use super::Entry;
 use super::bands::{Cells, Part, SMALLEST_BAND, cut};
+use super::kernel::{Bounds, Oriented};
 use super::lens::Lens;
 use super::scan::{Scan, Sink};
 use crate::math::Scalar;
-use crate::pair::{Policy, distance};
-use crate::shape::Shape;
+use crate::pair::{Policy, Touch, distance};
+use crate::shape::{Aabb, Shape};
 
 /// Past this many comparisons for each box, cutting a band again is worth trying.
 const CROWDED: u64 = 96;
@@ -18,14 +19,14 @@ const DEEPEST: usize = 12;
 
 /// Which pairs are wanted.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wanted<T> {
+pub(super) struct Wanted<T> {
     pub policy: Policy<T>,
     pub within: Option<T>,
     pub two_sets: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Search<T, S> {
+pub(super) struct Search<T, S> {
     scan: Scan<T>,
     band_of_cell: Vec<u16>,
     /// One for each depth of nesting.
@@ -138,13 +139,27 @@ impl<T: Scalar, S: Shape<T>> Search<T, S> {
             return self.cut_and_search(wanted, nesting, band.len(), |at| band[at], sink);
         }
         let policy = wanted.policy;
-        match wanted.within {
-            None => self.scan.run(band, |a, b| policy.collides(a, b), sink),
-            Some(within) => {
-                let near =
-                    |a: &S, b: &S| distance(a, b) <= within + policy.slack(a.rect(), b.rect());
-                self.scan.run(band, near, sink)
+        let test = |a: &S, b: &S| match wanted.within {
+            None => policy.collides(a, b),
+            Some(within) => distance(a, b) <= within + policy.slack(a.rect(), b.rect()),
+        };
+        let edges =
+            |_: &S, bounds: &Aabb<T>| [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y];
+        let exact = policy.is_exact() && wanted.within.is_none();
+        let scan = &mut self.scan;
+        match S::ORIENTED.filter(|_| exact) {
+            Some(true) => scan.run(
+                band,
+                Oriented,
+                |shape, _| shape.rect().to_obb().to_array(),
+                test,
+                sink,
+            ),
+            Some(false) if policy.touch == Touch::Exclude => {
+                scan.run(band, Bounds::<true> { decisive: !0 }, edges, test, sink)
             }
+            Some(false) => scan.run(band, Bounds::<false> { decisive: !0 }, edges, test, sink),
+            None => scan.run(band, Bounds::<false> { decisive: 0 }, edges, test, sink),
         }
     }
 }

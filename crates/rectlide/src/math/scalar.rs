@@ -16,6 +16,12 @@ pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = S
     fn below(self, other: Self) -> Self::Mask;
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
 
+    /// [`choose`](Self::choose), where the mask is a coin toss and a branch would be costly.
+    #[inline(always)]
+    fn toss(mask: Self::Mask, yes: Self, no: Self) -> Self {
+        Self::choose(mask, yes, no)
+    }
+
     // Compare and select: hardware minima differ between platforms on zeros and NaN.
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {
@@ -92,6 +98,13 @@ macro_rules! scalar {
             #[inline(always)]
             fn choose(mask: bool, yes: Self, no: Self) -> Self {
                 if mask { yes } else { no }
+            }
+
+            // Choosing between floats compiles to a branch; between their bits it does not.
+            #[inline(always)]
+            fn toss(mask: bool, yes: Self, no: Self) -> Self {
+                let keep = core::hint::select_unpredictable(mask, !0, 0);
+                Self::from_bits(no.to_bits() ^ ((no.to_bits() ^ yes.to_bits()) & keep))
             }
         }
 

@@ -138,7 +138,7 @@ pub(super) fn confirmed<T: Scalar>(
                 continue;
             }
             let other = match obstacle.travel == Vec2::ZERO {
-                true => bodies.get(obstacle.index).shape,
+                true => bodies.shape(obstacle.index),
                 false => bodies.displaced(obstacle.index, obstacle.travel * time)?,
             };
             if !overlaps(&shape, &other) {

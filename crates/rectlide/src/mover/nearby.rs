@@ -78,7 +78,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         respond: &'a dyn Fn(Handle) -> Response,
         obstacles: &'a mut Vec<Obstacle>,
     ) -> Self {
-        let shape = widen_shape(bodies.get(index).shape);
+        let shape = widen_shape(bodies.shape(index));
         let skin = Skin {
             epsilon: T::EPSILON.to_f64(),
             least: rules
@@ -140,7 +140,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
                 || (other.one_way.is_some() && self.rules.drop_through)
                 || !(moves
                     || platform_reach == 0.0
-                    || bodies.bounds[index as usize].meets(&within_reach))
+                    || bodies.shape(index).loose_bounds().meets(&within_reach))
             {
                 return;
             }
@@ -149,7 +149,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
                 false => (self.respond)(bodies.handle(index)),
             };
             if response != Response::Ignore {
-                let shape = widen_shape(other.shape);
+                let shape = widen_shape(bodies.shape(index));
                 self.obstacles.push(Obstacle {
                     index,
                     faces: Faces::new(self.shape, shape, self.skin),

@@ -77,6 +77,18 @@ impl<T: Scalar> Policy<T> {
         b: &impl Shape<T>,
         moves: [Vec2<T>; 2],
     ) -> Option<Impact<T>> {
+        self.cast_with(a, b, moves, true)
+    }
+
+    /// A ray knows its own point, and saves the cost of one.
+    #[inline(always)]
+    pub(super) fn cast_with(
+        self,
+        a: &impl Shape<T>,
+        b: &impl Shape<T>,
+        moves: [Vec2<T>; 2],
+        with_point: bool,
+    ) -> Option<Impact<T>> {
         let path = Path::new(a.rect(), b.rect(), moves);
         let slack = self.widened(path.error_bound(), a.rect(), b.rect());
         let depths = path.depths();
@@ -91,7 +103,7 @@ impl<T: Scalar> Policy<T> {
             return None;
         }
         if path.frame.least_depth() >= -slack {
-            return Some(self.impact_near_start(a.rect(), b.rect(), moves));
+            return Some(self.impact_near_start(a, b, moves, with_point));
         }
         Some(path.impact(a.center(), moves[0], slack))
     }
@@ -124,10 +136,16 @@ impl<T: Scalar> Policy<T> {
 
     /// The impact of a pair that is known to hit, and may already meet.
     #[inline(never)]
-    fn impact_near_start(self, a: Rect<T>, b: Rect<T>, moves: [Vec2<T>; 2]) -> Impact<T> {
-        let path = Path::new(a, b, moves);
-        let slack = self.widened(path.error_bound(), a, b);
-        match self.impact_at_start(a, b) {
+    fn impact_near_start(
+        self,
+        a: &impl Shape<T>,
+        b: &impl Shape<T>,
+        moves: [Vec2<T>; 2],
+        with_point: bool,
+    ) -> Impact<T> {
+        let path = Path::new(a.rect(), b.rect(), moves);
+        let slack = self.widened(path.error_bound(), a.rect(), b.rect());
+        match self.impact_at_start(a, b, with_point) {
             Some(impact) => Impact {
                 exit: path.exit(&path.speeds(), T::ZERO, slack),
                 ..impact
@@ -137,16 +155,31 @@ impl<T: Scalar> Policy<T> {
     }
 
     /// The impact at time zero, if the boxes collide where they stand.
-    pub(super) fn impact_at_start(self, a: Rect<T>, b: Rect<T>) -> Option<Impact<T>> {
-        let found = self.contact_points(&a, &b)?;
-        let points = found.points();
+    #[inline(always)]
+    pub(super) fn impact_at_start(
+        self,
+        a: &impl Shape<T>,
+        b: &impl Shape<T>,
+        with_point: bool,
+    ) -> Option<Impact<T>> {
+        let contact = self.contact(a, b)?;
         Some(Impact {
             time: T::ZERO,
-            normal: found.contact.normal,
-            point: (points[0] + points[points.len() - 1]) * T::HALF,
+            normal: contact.normal,
+            point: if with_point {
+                self.middle_of_contact(a.rect(), b.rect())?
+            } else {
+                a.center()
+            },
             exit: None,
-            start: Some(found.contact).filter(|start| start.relation == Relation::Overlapping),
+            start: Some(contact).filter(|start| start.relation == Relation::Overlapping),
         })
+    }
+
+    #[inline(never)]
+    fn middle_of_contact(self, a: Rect<T>, b: Rect<T>) -> Option<Vec2<T>> {
+        let found = self.contact_points(&a, &b)?;
+        Some((*found.points().first()? + *found.points().last()?) * T::HALF)
     }
 }
 
@@ -205,7 +238,7 @@ impl<T: Scalar> Path<T> {
             T::choose(speed > slack, way / speed, T::INFINITY)
         });
         let exit = p.lesser(q).lesser(r.lesser(s)).greater(entry);
-        (exit <= T::ONE).then_some(exit)
+        core::hint::select_unpredictable(exit <= T::ONE, Some(exit), None)
     }
 
     /// The impact is where the last gap closes.
@@ -216,7 +249,7 @@ impl<T: Scalar> Path<T> {
         let earliness: [T; 4] = core::array::from_fn(|k| {
             let (speed, gap) = (speeds[k].magnitude(), leads[k] - radii[k]);
             // A gap within the slack is closed already: over a tiny speed it would be noise.
-            let gap = T::choose(gap > slack, gap, gap.lesser(T::ZERO));
+            let gap = gap.lesser(T::toss(gap > slack, gap, T::ZERO));
             T::choose(speed > T::ZERO, (T::ZERO - gap) / speed, T::INFINITY)
         });
         let mut axis = least_axis(earliness);

@@ -24,7 +24,7 @@ use crate::shape::Rect;
 /// The total is under 14e·H + 5e·|d|. For |d| ≤ 2H that is 24e·H, which leaves 32e·H room for
 /// the higher orders. For |d| > 2H one of A's axes carries |d|/√2 > 1.4H, so the true and the
 /// computed least depth are both far below zero. Underflow loses less than `TINY` in all.
-pub(crate) const FILTER_BOUND: f64 = 16.0;
+const FILTER_BOUND: f64 = 16.0;
 
 /// Two boxes, relative to the centre of the first, so that far coordinates cost no accuracy.
 ///
@@ -102,11 +102,20 @@ impl<L: Lanes> Frame<L> {
         let [a_x, a_y, b_x, b_y] = self.depths();
         let zero = a_x.constant(0.0);
         let on_b = b_x.lesser(b_y).below(a_x.lesser(a_y));
-        let u = choose(on_b, self.axis_b, self.axis_a);
-        let on_x = L::choose(on_b, b_x, a_x).below(L::choose(on_b, b_y, a_y));
-        let axis = choose(on_x, u, Vec2::new(zero - u.y, u.x));
+        let u = toss(on_b, self.axis_b, self.axis_a);
+        let on_x = L::toss(on_b, b_x - b_y, a_x - a_y).below(zero);
+        let axis = toss(on_x, u, Vec2::new(zero - u.y, u.x));
         let ahead = zero.below(axis.x * self.offset.x + axis.y * self.offset.y);
-        choose(ahead, axis, Vec2::new(zero - axis.x, zero - axis.y))
+        let sign = L::toss(ahead, zero.constant(1.0), zero.constant(-1.0));
+        Vec2::new(axis.x * sign + zero, axis.y * sign + zero)
+    }
+
+    /// A computed least depth further than this from zero has the right sign.
+    #[inline(always)]
+    pub fn bound_for<T: Scalar>(&self) -> L {
+        let extent = self.extent();
+        extent * extent.constant(T::EPSILON.to_f64() * FILTER_BOUND)
+            + extent.constant(T::TINY.to_f64())
     }
 
     /// The sum of the four half extents.
@@ -117,8 +126,8 @@ impl<L: Lanes> Frame<L> {
 }
 
 #[inline(always)]
-fn choose<L: Lanes>(mask: L::Mask, yes: Vec2<L>, no: Vec2<L>) -> Vec2<L> {
-    Vec2::new(L::choose(mask, yes.x, no.x), L::choose(mask, yes.y, no.y))
+fn toss<L: Lanes>(mask: L::Mask, yes: Vec2<L>, no: Vec2<L>) -> Vec2<L> {
+    Vec2::new(L::toss(mask, yes.x, no.x), L::toss(mask, yes.y, no.y))
 }
 
 impl<T: Scalar> Frame<T> {
@@ -157,10 +166,9 @@ impl<T: Scalar> Frame<T> {
         }
     }
 
-    /// A computed least depth further than this from zero has the right sign.
     #[inline(always)]
     pub fn error_bound(&self) -> T {
-        rounding_bound(self.extent())
+        self.bound_for::<T>()
     }
 
     #[inline(always)]

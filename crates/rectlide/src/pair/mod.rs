@@ -24,7 +24,7 @@ pub use contact::{Contact, contact};
 pub use contain::{clamp_inside, contains, contains_point};
 pub use distance::{ClosestPoints, closest_points, distance};
 #[cfg(feature = "alloc")]
-pub(crate) use frame::{FILTER_BOUND, Frame};
+pub(crate) use frame::Frame;
 pub use motion::{Motion, Substeps, substeps, swept_bounds};
 pub use points::{ContactPoints, contact_points};
 pub use policy::{Policy, Tolerance, Touch};

@@ -3,7 +3,7 @@ use super::distance::nearest;
 use super::frame::{Frame, least_axis};
 use super::{Contact, Policy, Touch};
 use crate::math::{Scalar, Vec2};
-use crate::shape::Shape;
+use crate::shape::{Rect, Shape};
 
 /// A [`Contact`] and where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,14 +43,15 @@ impl<T: Scalar> Policy<T> {
     /// [`contact_points`], for the pairs that collide under this policy.
     #[inline(always)]
     pub fn contact_points(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Option<ContactPoints<T>> {
-        let contact = self.contact(a, b)?;
         let frame = Frame::new(a.rect(), b.rect());
         let slack = self.widened(frame.error_bound(), a.rect(), b.rect());
+        // Settling the pairs that are apart first spares them the normal.
+        if frame.least_depth() < -slack {
+            return None;
+        }
+        let contact = self.contact(a, b)?;
         let mut axis = least_axis(frame.depths());
-        if matches!(
-            (a.rect(), b.rect()),
-            (crate::Rect::Aligned(_), crate::Rect::Aligned(_))
-        ) {
+        if matches!((a.rect(), b.rect()), (Rect::Aligned(_), Rect::Aligned(_))) {
             // Their normal comes from the bounds, which may round a near tie the other way.
             axis = usize::from(contact.normal.x == T::ZERO);
         }
@@ -132,11 +133,16 @@ impl<T: Scalar> FaceView<T> {
     /// For boxes that just meet: the point of the face that is met, or the middle of a flush edge.
     #[inline(always)]
     pub fn meeting_point(&self, slack: T) -> Vec2<T> {
-        let [low, high] = self.edge_over_face();
-        let rise = high.x - low.x;
-        let flush = T::choose(rise.magnitude() <= slack, T::ZERO, T::HALF);
-        let y = (low.y + high.y) * T::HALF - (high.y - low.y) * flush.with_sign_of(rise);
-        self.to_frame(Vec2::new(self.half.x, y.between(-self.half.y, self.half.y)))
+        let (middle, reach) = (self.edge_middle, self.edge_reach);
+        let [low, high] =
+            [middle.y - reach.y, middle.y + reach.y].map(|y| y.between(-self.half.y, self.half.y));
+        let leading = T::toss(reach.x > T::ZERO, low, high);
+        let y = T::choose(
+            reach.x.magnitude() * T::TWO <= slack,
+            (low + high) * T::HALF,
+            leading,
+        );
+        self.to_frame(Vec2::new(self.half.x, y))
     }
 }
 

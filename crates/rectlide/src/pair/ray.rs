@@ -75,7 +75,7 @@ impl<T: Scalar> Policy<T> {
             half: Vec2::ZERO,
             axis: shape.axis(),
         };
-        let impact = self.cast_valid(&point, shape, [ray.delta, Vec2::ZERO])?;
+        let impact = self.cast_with(&point, shape, [ray.delta, Vec2::ZERO], false)?;
         Some(RayHit {
             fraction: impact.time,
             point: ray.origin + ray.delta * impact.time,

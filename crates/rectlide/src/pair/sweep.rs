@@ -94,10 +94,10 @@ pub fn sweep<T: Scalar>(
         let impact = options.policy.cast_valid(a, b, moves);
         return impact.map_or(Sweep::Miss, Sweep::Hit);
     }
-    let (a, b) = (a.rect(), b.rect());
-    match options.policy.impact_at_start(a, b) {
+    match options.policy.impact_at_start(a, b, true) {
         Some(impact) => Sweep::Hit(impact),
-        None => Approach::new([a, b], [motion_a, motion_b], options).run(options.max_iterations),
+        None => Approach::new([a.rect(), b.rect()], [motion_a, motion_b], options)
+            .run(options.max_iterations),
     }
 }
 

@@ -13,11 +13,24 @@ pub use rect::Rect;
 use crate::error::Error;
 use crate::math::{Interval, Scalar, Vec2};
 
-mod sealed {
-    pub trait Sealed {}
-    impl<T> Sealed for super::Aabb<T> {}
-    impl<T> Sealed for super::Obb<T> {}
-    impl<T> Sealed for super::Rect<T> {}
+pub(crate) mod sealed {
+    pub trait Sealed {
+        /// Whether every value of the type is oriented, if the type says.
+        #[doc(hidden)]
+        const ORIENTED: Option<bool>;
+    }
+
+    impl<T> Sealed for super::Aabb<T> {
+        const ORIENTED: Option<bool> = Some(false);
+    }
+
+    impl<T> Sealed for super::Obb<T> {
+        const ORIENTED: Option<bool> = Some(true);
+    }
+
+    impl<T> Sealed for super::Rect<T> {
+        const ORIENTED: Option<bool> = None;
+    }
 }
 
 /// An [`Aabb`], an [`Obb`] or a [`Rect`]. Every query takes any mix of them. Sealed.

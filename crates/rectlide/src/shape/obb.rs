@@ -92,6 +92,14 @@ impl<T: Scalar> Obb<T> {
         T::from_f64(libm::atan2(self.axis.y.to_f64(), self.axis.x.to_f64()))
     }
 
+    /// Centre, half extents and axis, as a row of SIMD columns.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(crate) fn to_array(self) -> [T; 6] {
+        let Self { center, half, axis } = self;
+        [center.x, center.y, half.x, half.y, axis.x, axis.y]
+    }
+
     /// Whether the box is unrotated or exactly quarter-turned.
     #[inline(always)]
     pub(crate) fn is_aligned(&self) -> bool {

@@ -228,9 +228,10 @@ impl<T: Scalar> Stage<'_, T> {
     pub(super) fn stretch(&mut self, actor: usize, time: f64, span: f64) {
         let actor = &mut self.buffers.actors[actor];
         actor.stretched = true;
-        self.bodies
-            .tree
-            .update(actor.index, narrow_bounds(&actor.bounds(time, span)));
+        self.bodies.tree.update(
+            self.bodies.item(actor.index),
+            narrow_bounds(&actor.bounds(time, span)),
+        );
     }
 
     /// Sets each constraint's target for velocities, and says whether any is broken.

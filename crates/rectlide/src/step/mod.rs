@@ -108,7 +108,7 @@ impl<T: Scalar> Stage<'_, T> {
         let (bodies, gravity) = (&mut *self.bodies, widen(self.options.gravity));
         let has_gravity = gravity != Vec2::ZERO;
         if !core::mem::replace(&mut self.buffers.had_gravity, has_gravity) && has_gravity {
-            (0..bodies.all.len() as u32).for_each(|index| bodies.awake.insert(index));
+            (0..bodies.traits.len() as u32).for_each(|index| bodies.awake.insert(index));
         }
         let indices = &mut self.buffers.indices;
         indices.clear();
@@ -123,7 +123,7 @@ impl<T: Scalar> Stage<'_, T> {
         bodies.awake.clear();
         bodies.platform_speed = T::ZERO;
         for &index in indices.iter() {
-            let body = &mut bodies.all[index as usize];
+            let body = &mut bodies.traits[index as usize];
             match body.kind {
                 BodyKind::Static => continue,
                 BodyKind::Kinematic => {
@@ -153,7 +153,7 @@ impl<T: Scalar> Stage<'_, T> {
             (options.up, options.max_slope) = (self.options.character.up, T::from_f64(FRAC_PI_2));
         }
         for &index in &self.buffers.indices {
-            let body = *self.bodies.get(index);
+            let body = self.bodies.body(index);
             if body.kind != BodyKind::Character {
                 continue;
             }
@@ -191,7 +191,7 @@ impl<T: Scalar> Stage<'_, T> {
             {
                 velocity -= up * velocity.dot(up).min(0.0);
             }
-            self.bodies.all[index as usize].velocity =
+            self.bodies.traits[index as usize].velocity =
                 storable(mover.remaining_velocity(velocity, self.dt));
             if moved.shape != body.shape {
                 self.bodies.write_pose(index, moved.shape);
@@ -204,7 +204,7 @@ impl<T: Scalar> Stage<'_, T> {
     fn cast_awake_bodies(&mut self) {
         self.buffers
             .actor_of_body
-            .resize(self.bodies.all.len(), NO_ACTOR);
+            .resize(self.bodies.traits.len(), NO_ACTOR);
         for at in 0..self.buffers.indices.len() {
             self.actor_for(self.buffers.indices[at]);
         }
@@ -217,7 +217,7 @@ impl<T: Scalar> Stage<'_, T> {
             *actor = self.buffers.actors.len() as u32;
             self.buffers
                 .actors
-                .push(Actor::new(index, self.bodies.get(index), self.dt));
+                .push(Actor::new(index, &self.bodies.body(index), self.dt));
         }
         *actor as usize
     }
@@ -230,7 +230,7 @@ impl<T: Scalar> Stage<'_, T> {
             buffers.actor_of_body[index as usize] = NO_ACTOR;
             actor.advance(self.dt);
             if actor.kind == BodyKind::Dynamic {
-                bodies.all[index as usize].velocity = storable(actor.own_velocity());
+                bodies.traits[index as usize].velocity = storable(actor.own_velocity());
             }
             let mut held = actor.was_held;
             if actor.offset != Vec2::ZERO || actor.turned != 0.0 {

@@ -77,7 +77,7 @@ impl<T: Scalar, D> World<T, D> {
     /// Adds a body, on top of the others.
     pub fn insert(&mut self, body: Body<T>, data: D) -> Result<Handle, Error> {
         let index = self.bodies.insert(body)?;
-        self.data.resize_with(self.bodies.all.len(), || None);
+        self.data.resize_with(self.bodies.traits.len(), || None);
         self.data[index as usize] = Some(data);
         Ok(self.bodies.handle(index))
     }
@@ -92,8 +92,8 @@ impl<T: Scalar, D> World<T, D> {
 
     /// A body as it is now.
     #[inline]
-    pub fn body(&self, handle: Handle) -> Result<&Body<T>, Error> {
-        Ok(self.bodies.get(self.bodies.index(handle)?))
+    pub fn body(&self, handle: Handle) -> Result<Body<T>, Error> {
+        Ok(self.bodies.body(self.bodies.index(handle)?))
     }
 
     /// The value that was inserted with a body.
@@ -110,11 +110,11 @@ impl<T: Scalar, D> World<T, D> {
     }
 
     /// Every body, in an order that is repeatable but unspecified.
-    pub fn iter(&self) -> impl Iterator<Item = (Handle, &Body<T>, &D)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Handle, Body<T>, &D)> {
         self.data.iter().zip(0..).filter_map(|(data, index)| {
             Some((
                 self.bodies.handle(index),
-                self.bodies.get(index),
+                self.bodies.body(index),
                 data.as_ref()?,
             ))
         })
@@ -122,7 +122,7 @@ impl<T: Scalar, D> World<T, D> {
 
     /// Changes any of a body's fields. If the result is invalid, the body stays as it was.
     pub fn edit(&mut self, handle: Handle, change: impl FnOnce(&mut Body<T>)) -> Result<(), Error> {
-        let mut body = *self.body(handle)?;
+        let mut body = self.body(handle)?;
         change(&mut body);
         self.bodies.replace(handle.index, body)
     }
@@ -164,6 +164,13 @@ impl<T: Scalar, D> World<T, D> {
         self.bodies.write_pose(index, shape);
         self.bodies.sync(index);
         Ok(())
+    }
+
+    /// Rebuilds the index for the fastest queries: worth a call after loading a level.
+    ///
+    /// It changes no answer, and the world does it by itself once enough has changed.
+    pub fn optimize(&mut self) {
+        self.bodies.tree.rebuild();
     }
 
     /// Calls `visit` with every pair that collides now, in a repeatable but unspecified order.

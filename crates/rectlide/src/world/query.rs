@@ -3,11 +3,12 @@ use core::cmp::Reverse;
 use core::ops::ControlFlow;
 
 use super::World;
-use crate::bodies::Handle;
+use crate::bodies::{ALIGNED, Handle};
 use crate::error::{Error, check_vector};
+use crate::index::ITEM;
 use crate::math::{Scalar, Vec2};
 use crate::pair::{ClosestPoints, Impact, Policy, Ray, RayHit, Touch, closest_points, distance};
-use crate::shape::{Aabb, Shape};
+use crate::shape::{Aabb, Rect, Shape};
 
 /// Which bodies a query sees, and what counts as meeting one.
 ///
@@ -78,15 +79,33 @@ impl<T: Scalar, D> World<T, D> {
         policy: Policy<T>,
         mut visit: impl FnMut(Handle) -> ControlFlow<()>,
     ) {
-        self.bodies
-            .tree
-            .in_region(&self.bodies.search_bounds(shape, policy), |index| {
-                if self.sees(query, index) && policy.collides(shape, &self.bodies.get(index).shape)
-                {
-                    return visit(self.bodies.handle(index));
-                }
-                ControlFlow::Continue(())
-            });
+        let mut region = self.bodies.search_bounds(shape, policy);
+        // Between aligned boxes the tree's own test is exact. A strict one is the same with
+        // the region a step smaller.
+        let decisive = if matches!(shape.rect(), Rect::Aligned(_)) && policy.is_exact() {
+            ALIGNED
+        } else {
+            0
+        };
+        if decisive != 0 && policy.touch == Touch::Exclude {
+            region.min = Vec2::new(region.min.x.step_up(), region.min.y.step_up());
+            region.max = -Vec2::new((-region.max.x).step_up(), (-region.max.y).step_up());
+        }
+        let sees_all = query.mask.is_none() && query.ignored.is_none() && !query.solids_only;
+        self.bodies.tree.in_region(&region, |item| {
+            let index = item & ITEM;
+            if (sees_all || self.sees(query, index))
+                && (item & decisive != 0 || self.collides(policy, shape, index))
+            {
+                return visit(self.bodies.handle(index));
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
+    #[inline(never)]
+    fn collides(&self, policy: Policy<T>, shape: &impl Shape<T>, index: u32) -> bool {
+        policy.collides(shape, &self.bodies.shape(index))
     }
 
     /// The bodies under a point, topmost (latest inserted) first. NaN is under none.
@@ -129,7 +148,7 @@ impl<T: Scalar, D> World<T, D> {
             ..query.policy(Touch::Include)
         };
         let mut found = self.in_region(region, &query.with_policy(policy));
-        found.retain(|handle| policy.contains(region, &self.bodies.get(handle.index).shape));
+        found.retain(|handle| policy.contains(region, &self.bodies.shape(handle.index)));
         found
     }
 
@@ -175,8 +194,9 @@ impl<T: Scalar, D> World<T, D> {
     pub fn raycast(&self, ray: &Ray<T>, query: &Query<T>) -> Option<(Handle, RayHit<T>)> {
         let (policy, mut best) = (query.policy(Touch::Include), None);
         let start = self.leading_bounds(&Aabb::point(ray.origin), ray.delta, policy);
-        self.bodies.tree.along(&start, ray.delta, |index| {
-            let hit = policy.raycast(ray, &self.bodies.get(index).shape);
+        self.bodies.tree.along(&start, ray.delta, |item| {
+            let index = item & ITEM;
+            let hit = policy.raycast(ray, &self.bodies.shape(index));
             let hit = hit
                 .filter(|_| self.sees(query, index))
                 .map(|hit| (hit.fraction, index, hit));
@@ -189,9 +209,10 @@ impl<T: Scalar, D> World<T, D> {
     pub fn raycast_all(&self, ray: &Ray<T>, query: &Query<T>) -> Vec<(Handle, RayHit<T>)> {
         let (policy, mut found) = (query.policy(Touch::Include), Vec::new());
         let start = self.leading_bounds(&Aabb::point(ray.origin), ray.delta, policy);
-        self.bodies.tree.along(&start, ray.delta, |index| {
+        self.bodies.tree.along(&start, ray.delta, |item| {
+            let index = item & ITEM;
             let hit = policy
-                .raycast(ray, &self.bodies.get(index).shape)
+                .raycast(ray, &self.bodies.shape(index))
                 .filter(|_| self.sees(query, index));
             found.extend(hit.map(|hit| (self.bodies.handle(index), hit)));
             T::ONE
@@ -214,9 +235,9 @@ impl<T: Scalar, D> World<T, D> {
         let (policy, mut best) = (query.policy(Touch::Exclude), None);
         self.bodies
             .tree
-            .along(&self.leading_bounds(shape, way, policy), way, |index| {
-                let hit =
-                    policy.cast_valid(shape, &self.bodies.get(index).shape, [way, Vec2::ZERO]);
+            .along(&self.leading_bounds(shape, way, policy), way, |item| {
+                let index = item & ITEM;
+                let hit = policy.cast_valid(shape, &self.bodies.shape(index), [way, Vec2::ZERO]);
                 let hit = hit
                     .filter(|_| self.sees(query, index))
                     .map(|hit| (hit.time, index, hit));
@@ -232,17 +253,18 @@ impl<T: Scalar, D> World<T, D> {
         query: &Query<T>,
     ) -> Result<Option<(Handle, ClosestPoints<T>)>, Error> {
         let (point, mut best) = (Aabb::point(check_vector("point", point)?), None);
-        self.bodies.tree.outward_from(point.min, |index| {
+        self.bodies.tree.outward_from(point.min, |item| {
+            let index = item & ITEM;
             let apart = self
                 .sees(query, index)
-                .then(|| distance(&point, &self.bodies.get(index).shape));
+                .then(|| distance(&point, &self.bodies.shape(index)));
             self.keep_least(&mut best, apart.map(|apart| (apart, index, ())))
                 .unwrap_or(T::INFINITY)
         });
         Ok(best.map(|(_, index, ())| {
             (
                 self.bodies.handle(index),
-                closest_points(&point, &self.bodies.get(index).shape),
+                closest_points(&point, &self.bodies.shape(index)),
             )
         }))
     }

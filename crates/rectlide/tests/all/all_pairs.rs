@@ -85,6 +85,16 @@ fn brute_force(a: usize, b: usize, wanted: impl Fn(usize, usize) -> bool) -> Vec
         .collect()
 }
 
+/// Sets of one kind of box have SIMD tests of their own.
+fn same_kind_equals_brute_force<T: Scalar>(boxes: &[impl Shape<T>]) {
+    for policy in [Touch::Exclude, Touch::Include].map(Policy::new) {
+        let expected = brute_force(boxes.len(), boxes.len(), |i, j| {
+            i < j && policy.collides(&boxes[i], &boxes[j])
+        });
+        assert!(pairs(boxes).policy(policy).collect().unwrap() == expected);
+    }
+}
+
 fn equals_brute_force<T: Scalar>(count: usize) {
     let typed = Policy::new(Touch::Include)
         .with_tolerance(Tolerance::Rounding)
@@ -103,6 +113,13 @@ fn equals_brute_force<T: Scalar>(count: usize) {
                 "{name} {policy:?}"
             );
         }
+        same_kind_equals_brute_force(&boxes.iter().map(Shape::bounds).collect::<Vec<_>>());
+        same_kind_equals_brute_force(
+            &boxes
+                .iter()
+                .map(|&shape| Obb::from(shape))
+                .collect::<Vec<_>>(),
+        );
         let (a, b) = boxes.split_at(count / 3);
         let b: Vec<_> = b.iter().map(Shape::bounds).collect();
         let reach = T::from_f64(0.5);

@@ -74,7 +74,7 @@ impl<T: Scalar> Mirror<T> {
                 .translate(handle, self.random.vector(0.7))
                 .unwrap(),
         }
-        self.bodies[at].1 = *self.world.body(handle).unwrap();
+        self.bodies[at].1 = self.world.body(handle).unwrap();
     }
 
     fn move_all(&mut self) {
@@ -119,6 +119,11 @@ impl<T: Scalar> Mirror<T> {
         assert_eq!(
             world.in_region(&probe, &all),
             self.those(|body| overlaps(&probe, &body.shape))
+        );
+        let bounds = probe.bounds();
+        assert_eq!(
+            world.in_region(&bounds, &all),
+            self.those(|body| overlaps(&bounds, &body.shape))
         );
         assert_eq!(
             world.fits(&probe, &all),
@@ -287,7 +292,7 @@ fn invalid_changes_leave_the_body_alone() {
             .is_err()
     );
     assert!(world.step(-1.0, &StepOptions::default()).is_err());
-    assert_eq!(world.body(handle), Ok(&body));
+    assert_eq!(world.body(handle), Ok(body));
     assert!(world.body(Handle::from_bits(0)).is_err());
 }
 

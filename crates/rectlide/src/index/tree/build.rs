@@ -1,6 +1,6 @@
 //! Work on the whole tree: building it anew, and fitting it to new bounds.
 
-use super::{NOWHERE, STRETCH, Tree, girth, nothing, split_place};
+use super::{ITEM, NOWHERE, STRETCH, Tree, girth, nothing, split_place};
 use crate::math::Scalar;
 use crate::math::simd::BLOCK;
 use crate::shape::Aabb;
@@ -27,14 +27,14 @@ pub(super) fn divide<T: Scalar>(entries: &mut [(Aabb<T>, u32)], rank: usize) {
 }
 
 impl<T: Scalar> Tree<T> {
-    pub(super) fn rebuild(&mut self) {
+    pub fn rebuild(&mut self) {
         let mut entries = core::mem::take(&mut self.build_buffer);
         entries.clear();
         entries.reserve(self.len);
-        for (item, &place) in self.place_of_item.iter().enumerate() {
+        for &place in &self.place_of_item {
             if place != NOWHERE {
                 let (node, lane) = split_place(place);
-                entries.push((self.nodes[node].get(lane), item as u32));
+                entries.push((self.nodes[node].get(lane), self.nodes[node].children[lane]));
             }
         }
         self.nodes.clear();
@@ -78,25 +78,32 @@ impl<T: Scalar> Tree<T> {
         self.push(node, child, &bounds);
     }
 
-    /// Gives every item its entry in `bounds`. It costs less than updating a quarter of them.
-    pub fn refit(&mut self, bounds: &[Aabb<T>]) {
+    /// Gives every item new flags and bounds. It costs less than updating a quarter of them.
+    pub fn refit(&mut self, describe: impl Fn(u32) -> (u32, Aabb<T>)) {
         if self.height == 0 {
             return;
         }
         let mut leaf_girth = 0.0;
-        self.refit_node(self.root as usize, bounds, &mut leaf_girth);
+        self.refit_node(self.root as usize, &describe, &mut leaf_girth);
         if self.height > 1 && leaf_girth > self.built_girth * STRETCH * STRETCH {
             self.rebuild();
         }
     }
 
-    fn refit_node(&mut self, node: usize, bounds: &[Aabb<T>], leaf_girth: &mut f64) -> Aabb<T> {
+    fn refit_node(
+        &mut self,
+        node: usize,
+        describe: &impl Fn(u32) -> (u32, Aabb<T>),
+        leaf_girth: &mut f64,
+    ) -> Aabb<T> {
         let header = self.headers[node];
         let len = usize::from(header.len).min(BLOCK);
         if header.is_leaf {
             let leaf = &mut self.nodes[node];
             for lane in 0..len {
-                leaf.set(lane, &bounds[leaf.children[lane] as usize]);
+                let (item, bounds) = describe(leaf.children[lane] & ITEM);
+                leaf.children[lane] = item;
+                leaf.set(lane, &bounds);
             }
             let whole = leaf.bounds();
             *leaf_girth += girth(&whole).to_f64();
@@ -104,7 +111,7 @@ impl<T: Scalar> Tree<T> {
         }
         for lane in 0..len {
             let child = self.nodes[node].children[lane] as usize;
-            let fitted = self.refit_node(child, bounds, leaf_girth);
+            let fitted = self.refit_node(child, describe, leaf_girth);
             self.nodes[node].set(lane, &fitted);
         }
         self.nodes[node].bounds()

@@ -1,15 +1,22 @@
 //! A 16-way tree of bounds that is updated in place. A node is tested in one SIMD step.
 
 mod build;
+mod join;
 mod query;
 
 use alloc::vec::Vec;
 
+pub(crate) use join::Tasks;
+
+use super::MAX_BOXES;
 use crate::math::simd::BLOCK;
 use crate::math::{Scalar, Vec2};
 use crate::shape::Aabb;
 
 const NOWHERE: u32 = u32::MAX;
+/// The bits that number an item. The others are the caller's flags, which queries hand back: on
+/// a large tree, looking anything up for an item costs more than finding it.
+pub(crate) const ITEM: u32 = MAX_BOXES as u32 - 1;
 
 /// A node may grow to this many times its size before what stretches it is moved elsewhere.
 const STRETCH: f64 = 1.5;
@@ -95,7 +102,7 @@ impl<T: Scalar> Node<T> {
     }
 }
 
-/// Items are small whole numbers. All leaves are equally deep.
+/// All leaves are equally deep.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree<T> {
     nodes: Vec<Node<T>>,
@@ -115,8 +122,9 @@ pub(crate) struct Tree<T> {
 
 impl<T: Scalar> Tree<T> {
     pub fn insert(&mut self, item: u32, bounds: Aabb<T>) {
-        if self.place_of_item.len() <= item as usize {
-            self.place_of_item.resize(item as usize + 1, NOWHERE);
+        if self.place_of_item.len() <= (item & ITEM) as usize {
+            self.place_of_item
+                .resize((item & ITEM) as usize + 1, NOWHERE);
         }
         if self.height == 0 {
             (self.root, self.height) = (self.new_node(true), 1);
@@ -140,11 +148,12 @@ impl<T: Scalar> Tree<T> {
         self.count_churn();
     }
 
-    /// Gives an item new bounds. A short move changes one leaf.
+    /// Gives an item new bounds and flags. A short move changes one leaf.
     #[inline]
     pub fn update(&mut self, item: u32, bounds: Aabb<T>) {
-        let (mut node, lane) = split_place(self.place_of_item[item as usize]);
+        let (mut node, lane) = split_place(self.place_of_item[(item & ITEM) as usize]);
         self.nodes[node].set(lane, &bounds);
+        self.nodes[node].children[lane] = item;
         let mut changed = bounds;
         while self.headers[node].place != NOWHERE {
             let (parent, lane) = split_place(self.headers[node].place);
@@ -203,7 +212,7 @@ impl<T: Scalar> Tree<T> {
         self.nodes[node].children[lane] = child;
         let place = (node * BLOCK + lane) as u32;
         if self.headers[node].is_leaf {
-            self.place_of_item[child as usize] = place;
+            self.place_of_item[(child & ITEM) as usize] = place;
         } else {
             self.headers[child as usize].place = place;
         }
@@ -258,7 +267,8 @@ impl<T: Scalar> Tree<T> {
 
     fn detach(&mut self, item: u32) {
         self.len -= 1;
-        let mut place = core::mem::replace(&mut self.place_of_item[item as usize], NOWHERE);
+        let mut place =
+            core::mem::replace(&mut self.place_of_item[(item & ITEM) as usize], NOWHERE);
         let mut node = loop {
             let (node, lane) = split_place(place);
             self.headers[node].len -= 1;

@@ -1,19 +1,17 @@
 //! Walking the tree: everything in a region, or the most promising items first.
 
+use core::hint::select_unpredictable;
 use core::ops::ControlFlow;
 
 use fearless_simd::{Simd, dispatch};
 
 use super::{Node, Tree};
-use crate::index::meeting;
 use crate::math::simd::{BLOCK, Vector, level, set_bits};
 use crate::math::{Lanes, Scalar, Vec2};
 use crate::shape::Aabb;
 
 /// A build makes at most 8 levels, and the insertions before the next one add at most 2.
-const MAX_HEIGHT: usize = 12;
-/// Set on an entry of the stack that is a leaf.
-const LEAF: u32 = 1 << 31;
+const MAX_HEIGHT: usize = 10;
 
 /// A lower bound of some cost, for a register of bounds. Infinity rules a child out.
 trait Estimate<T: Scalar> {
@@ -84,21 +82,30 @@ impl<T: Scalar> Tree<T> {
         let mut path = [(0, 0); MAX_HEIGHT];
         let (mut node, mut depth) = (self.root, 0);
         loop {
-            let Node {
-                columns: [a, b, c, d],
-                children,
-            } = &self.nodes[node as usize];
-            let bits = meeting(simd, [a, b, c, d], region);
-            if depth + 1 == self.height as usize {
-                if set_bits(bits)
-                    .try_for_each(|lane| visit(children[lane % BLOCK]))
-                    .is_break()
-                {
-                    return;
-                }
-            } else {
+            let parent = &self.nodes[node as usize];
+            let bits = parent.meeting(simd, region);
+            if depth + 2 < self.height as usize {
                 path[depth] = (node, bits);
                 depth += 1;
+            } else {
+                // All the leaves are tested before any is read, so that their cache misses overlap.
+                let (mut leaves, mut count) = (
+                    [(&parent.children, bits); BLOCK],
+                    usize::from(self.height == 1),
+                );
+                for lane in set_bits(if self.height == 1 { 0 } else { bits }) {
+                    let leaf = &self.nodes[parent.children[lane % BLOCK] as usize];
+                    leaves[count % BLOCK] = (&leaf.children, leaf.meeting(simd, region));
+                    count += 1;
+                }
+                for &(items, bits) in &leaves[..count] {
+                    if set_bits(bits)
+                        .try_for_each(|lane| visit(items[lane % BLOCK]))
+                        .is_break()
+                    {
+                        return;
+                    }
+                }
             }
             while depth > 0 && path[depth - 1].1 == 0 {
                 depth -= 1;
@@ -149,50 +156,55 @@ impl<T: Scalar> Tree<T> {
         mut limit: T,
         visit: &mut impl FnMut(u32) -> T,
     ) {
-        let mut stack = [(T::ZERO, 0); MAX_HEIGHT * BLOCK];
-        let leaf_flag = |node: u32| node | (u32::from(self.headers[node as usize].is_leaf) * LEAF);
-        stack[0].1 = leaf_flag(self.root);
-        let mut len = 1;
-        while len > 0 {
-            len -= 1;
-            let (cost, entry) = stack[len];
-            if cost > limit {
-                continue;
-            }
-            let node = &self.nodes[(entry & !LEAF) as usize];
-            let (costs, mut bits) = node.costs(simd, estimate, limit);
-            if entry & LEAF == 0 {
-                let (base, flag) = (len, leaf_flag(node.children[0]) & LEAF);
-                for lane in set_bits(bits) {
-                    // The cheapest child ends on top.
-                    let mut at = len;
-                    while at > base && stack[at - 1].0 < costs[lane % BLOCK] {
-                        stack[at] = stack[at - 1];
-                        at -= 1;
-                    }
-                    stack[at] = (costs[lane % BLOCK], node.children[lane % BLOCK] | flag);
-                    len += 1;
+        // On each level: the node, its children's estimates, and those that are still to do.
+        let mut path = [(self.root, [T::ZERO; BLOCK], 0); MAX_HEIGHT];
+        path[0].2 = self.nodes[self.root as usize].estimate(simd, estimate, &mut path[0].1);
+        let mut depth = 0;
+        loop {
+            let (node, costs, bits) = &mut path[depth];
+            let Some(lane) = cheapest(simd, costs, *bits, limit) else {
+                if depth == 0 {
+                    return;
                 }
+                depth -= 1;
                 continue;
-            }
-            while let Some(lane) =
-                set_bits(bits).reduce(|a, b| if costs[b] < costs[a] { b } else { a })
-            {
-                if costs[lane] > limit {
-                    break;
-                }
-                limit = visit(node.children[lane]);
-                bits &= !(1 << lane);
+            };
+            *bits &= !(1 << lane);
+            let child = self.nodes[*node as usize].children[lane];
+            if depth + 1 == self.height as usize {
+                limit = visit(child);
+            } else {
+                depth += 1;
+                path[depth].0 = child;
+                path[depth].2 =
+                    self.nodes[child as usize].estimate(simd, estimate, &mut path[depth].1);
             }
         }
     }
 }
 
+/// Of the lanes in `bits` that cost at most `limit`, the one that costs least.
+#[inline(always)]
+fn cheapest<S: Simd, T: Scalar>(simd: S, costs: &[T; BLOCK], bits: u32, limit: T) -> Option<usize> {
+    let mut within = 0;
+    for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
+        let cheap = T::Vector::<S>::load(simd, &costs[lane..]).at_most(Vector::splat(simd, limit));
+        within |= T::Vector::<S>::bits(cheap) << lane;
+    }
+    let lanes = set_bits(bits & within).map(|lane| lane % BLOCK);
+    lanes.reduce(|best, lane| select_unpredictable(costs[lane] < costs[best], lane, best))
+}
+
 impl<T: Scalar> Node<T> {
-    /// Each child's estimate, and a bit for each child that is within `limit`.
+    /// Fills in each child's estimate, and returns a bit for each lane in use.
     #[inline(always)]
-    fn costs<S: Simd>(&self, simd: S, estimate: &impl Estimate<T>, limit: T) -> ([T; BLOCK], u32) {
-        let (mut costs, mut bits) = ([T::ZERO; BLOCK], 0);
+    fn estimate<S: Simd>(
+        &self,
+        simd: S,
+        estimate: &impl Estimate<T>,
+        costs: &mut [T; BLOCK],
+    ) -> u32 {
+        let mut used = 0;
         for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
             let bounds = [
                 T::Vector::<S>::load(simd, &self.columns[0][lane..]),
@@ -200,14 +212,9 @@ impl<T: Scalar> Node<T> {
                 Vector::load(simd, &self.columns[2][lane..]),
                 Vector::load(simd, &self.columns[3][lane..]),
             ];
-            let cost = estimate.of(simd, bounds);
-            cost.store(&mut costs[lane..]);
-            let (used, within) = (
-                bounds[0].at_most(bounds[2]),
-                cost.at_most(Vector::splat(simd, limit)),
-            );
-            bits |= T::Vector::<S>::bits(T::Vector::<S>::both(used, within)) << lane;
+            estimate.of(simd, bounds).store(&mut costs[lane..]);
+            used |= T::Vector::<S>::bits(bounds[0].at_most(bounds[2])) << lane;
         }
-        (costs, bits)
+        used
     }
 }
