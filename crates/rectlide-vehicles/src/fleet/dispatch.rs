@@ -138,6 +138,8 @@ impl Dispatcher {
     /// Adds the vehicle's next task to its route.
     pub fn extend(&mut self, vehicle: usize, route: &mut Route) {
         let (errands, stops) = (&mut self.errands[vehicle], &self.lanes.stops);
+        // The first turn of the new task extends the reach of the block that was last.
+        let was_held = route.held > 0 && route.held == route.blocks.len();
         let mut goal = errands.end.0;
         while goal == errands.end.0 {
             goal = stops[errands.random.below(stops.len())];
@@ -145,6 +147,9 @@ impl Dispatcher {
         errands.goals.drain(..errands.goals.len() - route.tasks);
         errands.goals.push(goal);
         self.errands[vehicle].end = self.add_task(route, self.errands[vehicle].end, goal);
+        if was_held {
+            route.hold(route.held);
+        }
     }
 
     fn add_task(&self, route: &mut Route, from: Place, goal: usize) -> Place {
@@ -171,7 +176,7 @@ impl Dispatcher {
         let Agent {
             route, progress, ..
         } = &agents[me];
-        if route.held > 1 || *progress + NEGLIGIBLE < route.head().reach {
+        if route.held > 1 || *progress + NEGLIGIBLE < route.cleared {
             return false;
         }
         let heading = agents[me].pose().heading;
@@ -181,13 +186,14 @@ impl Dispatcher {
         );
         let goals = &self.errands[me].goals[self.errands[me].goals.len() - route.tasks..];
         let mut standing = Route::new(self.lanes.center(here.0), heading);
-        (standing.end, standing.held) = (*progress, 1);
+        standing.end = *progress;
         self.add_block(&mut standing, here.0);
 
         for way in self.lanes.ways_aside(here, |cell| traffic.is_free(cell)) {
             let mut detour = standing.clone();
             let aside = self.follow(&mut detour, here, &way);
             let wanted = detour.end;
+            detour.hold(1);
             let end = goals
                 .iter()
                 .fold(aside, |from, &goal| self.add_task(&mut detour, from, goal));

@@ -40,7 +40,7 @@ use agent::{Agent, Order};
 use contacts::Contacts;
 use deadlock::Deadlocks;
 use dispatch::Dispatcher;
-use route::{Action, NEGLIGIBLE};
+use route::{Action, NEGLIGIBLE, Route};
 use routed::Lap;
 use traffic::Traffic;
 pub use types::{Event, EventKind, RoutedVehicle, Summary, VehicleState, Warehouse, Waypoint};
@@ -56,6 +56,20 @@ const BOOKING_AFTER: f64 = 10.0;
 enum Work {
     Routes(Vec<Option<Lap>>),
     Tasks(Dispatcher),
+}
+
+impl Work {
+    fn top_up(&mut self, vehicle: usize, route: &mut Route) {
+        while route.tasks < TASKS_AHEAD {
+            match self {
+                Self::Tasks(dispatcher) => dispatcher.extend(vehicle, route),
+                Self::Routes(laps) => match &laps[vehicle] {
+                    Some(lap) => lap.extend(route),
+                    None => break,
+                },
+            }
+        }
+    }
 }
 
 /// A running simulation. Vehicles are named by their index, in the order they were given.
@@ -119,13 +133,13 @@ impl Simulation {
         guard: Guard,
         ids: Vec<String>,
         mut agents: Vec<Agent>,
-        work: Work,
+        mut work: Work,
         mut traffic: Traffic,
     ) -> Self {
-        agents
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, agent)| traffic.take(index, &mut agent.route));
+        for (index, agent) in agents.iter_mut().enumerate() {
+            work.top_up(index, &mut agent.route);
+            traffic.take(index, &mut agent.route);
+        }
         let mut simulation = Self {
             shown: agents
                 .iter()
@@ -264,7 +278,7 @@ impl Simulation {
         self.orders.clear();
         for (agent, shown) in self.agents.iter().zip(&mut self.shown) {
             let cleared = if has_right_of_way {
-                agent.route.head().reach
+                agent.route.cleared
             } else {
                 f64::INFINITY
             };
@@ -314,15 +328,7 @@ impl Simulation {
             },
         ) in self.agents.iter_mut().enumerate()
         {
-            while route.tasks < TASKS_AHEAD {
-                match &mut self.work {
-                    Work::Tasks(dispatcher) => dispatcher.extend(index, route),
-                    Work::Routes(laps) => match &laps[index] {
-                        Some(lap) => lap.extend(route),
-                        None => break,
-                    },
-                }
-            }
+            self.work.top_up(index, route);
             if self.options.mode == Mode::Predictive {
                 self.traffic.release_passed(route, *progress);
             } else {
@@ -333,10 +339,11 @@ impl Simulation {
 
     /// Whoever has waited longest claims first; then the order given decides.
     fn settle_right_of_way(&mut self) {
-        let mut queue: Vec<usize> = (0..self.agents.len()).collect();
-        queue.sort_by_key(|&index| Reverse(self.agents[index].waited));
+        let (mut waiting, others): (Vec<usize>, Vec<usize>) =
+            (0..self.agents.len()).partition(|&index| self.agents[index].waited > 0);
+        waiting.sort_by_key(|&index| Reverse(self.agents[index].waited));
         self.traffic.clear_bookings();
-        for index in queue {
+        for index in waiting.into_iter().chain(others) {
             let agent = &self.agents[index];
             let wanted = agent
                 .moving_step()
@@ -404,7 +411,7 @@ impl Simulation {
         let giving_way = match agent.yields_to {
             None => Verdict::Clear,
             Some(_)
-                if agent.route.head().reach - agent.progress
+                if agent.route.cleared - agent.progress
                     < self.braking_distance(agent) + NEGLIGIBLE =>
             {
                 Verdict::Braking

@@ -79,6 +79,10 @@ pub(super) struct Route {
     pub blocks: VecDeque<Block>,
     /// How many of the first blocks the vehicle holds.
     pub held: usize,
+    /// The progress up to which the held blocks let it go, and past which it has left the first.
+    /// Every tick needs these, and in a large fleet fetching the blocks is a cache miss.
+    pub cleared: f64,
+    pub leaves_first: f64,
     /// The tasks among the steps.
     pub tasks: usize,
     /// Where the last step ends.
@@ -98,6 +102,8 @@ impl Route {
             steps: VecDeque::new(),
             blocks: VecDeque::new(),
             held: 0,
+            cleared: 0.0,
+            leaves_first: f64::INFINITY,
             tasks: 0,
             last,
             heading,
@@ -149,6 +155,17 @@ impl Route {
     pub fn stop(&mut self, seconds: f64, is_task: bool) {
         self.tasks += usize::from(is_task);
         self.push(Action::Stop { seconds, is_task }, 0.0);
+    }
+
+    /// Call this after changing which blocks are held, or their reach.
+    pub fn hold(&mut self, count: usize) {
+        self.held = count;
+        self.cleared = self.head().reach;
+        self.leaves_first = if count > 1 {
+            self.blocks[0].reach + self.blocks[0].tail
+        } else {
+            f64::INFINITY
+        };
     }
 
     /// The last block held.

@@ -55,24 +55,24 @@ impl Traffic {
         self.holders[route.blocks[route.held].key]
             .get_or_insert((me, 0))
             .1 += 1;
-        route.held += 1;
+        route.hold(route.held + 1);
     }
 
     pub fn release_passed(&mut self, route: &mut Route, progress: f64) {
-        while route.held > 1 && progress > route.blocks[0].reach + route.blocks[0].tail {
+        while progress > route.leaves_first {
             let holder = &mut self.holders[route.blocks[0].key];
             *holder = holder
                 .filter(|h| h.1 > 1)
                 .map(|(vehicle, count)| (vehicle, count - 1));
             route.blocks.pop_front();
-            route.held -= 1;
+            route.hold(route.held - 1);
         }
     }
 
     /// Claims blocks for `me` up to `wanted`, each time through to the next place to wait.
     /// Returns the vehicle it has to give way to, if any.
     pub fn claim(&mut self, agents: &mut [Agent], me: usize, wanted: f64) -> Option<usize> {
-        while agents[me].route.head().reach + NEGLIGIBLE < wanted {
+        while agents[me].route.cleared + NEGLIGIBLE < wanted {
             let route = &agents[me].route;
             let refuge = route.next_refuge(route.held)?;
             let occupant =
