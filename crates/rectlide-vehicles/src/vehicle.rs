@@ -6,6 +6,12 @@ use rectlide::{Obb, Vec2};
 
 use crate::error::{COORDINATES, Error, check};
 
+/// The deepest overlap that is only the rounding of positions near `place`, and so no contact.
+/// The guard, the simulator and the audit share it, so that they agree on a graze.
+pub(crate) fn rounding_depth(place: Vec2) -> f64 {
+    1e-7 + 8.0 * f64::EPSILON * (place.x.abs() + place.y.abs())
+}
+
 /// Where a vehicle stands: the centre of its footprint, and its heading.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

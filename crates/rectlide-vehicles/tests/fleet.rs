@@ -179,6 +179,24 @@ fn a_single_lane_is_entered_only_when_its_exit_is_free() {
 }
 
 #[test]
+fn an_overlap_that_is_only_rounding_is_no_contact() {
+    for mode in [Mode::Off, Mode::Reactive] {
+        for (depth, contacts) in [(1e-12, 0), (1e-5, 1)] {
+            let east = routed("east", &[[-8.0, 0.0], [8.0, 0.0]]);
+            let side_by_side = routed("west", &[[8.0, 0.8 - depth], [-8.0, 0.8 - depth]]);
+            // Its rear corner leaves the crossing just as the other's front corner enters.
+            let corner_to_corner = routed("north", &[[0.0, -6.0 - depth], [0.0, 10.0]]);
+            for other in [side_by_side, corner_to_corner] {
+                let mut simulation = on_routes(&[east.clone(), other], mode);
+                let events = run(&mut simulation, 30);
+                assert_eq!(simulation.summary().contacts, contacts, "{mode:?} {depth}");
+                assert!(contacts > 0 || events.is_empty() && simulation.is_finished());
+            }
+        }
+    }
+}
+
+#[test]
 fn steady_cross_traffic_does_not_starve_a_vehicle() {
     let shuttle = |lane: u32| {
         let (x, reach) = (1.7 * f64::from(lane), 2.2 + 0.11 * f64::from(lane));

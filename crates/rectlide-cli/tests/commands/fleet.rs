@@ -72,6 +72,28 @@ fn the_audit_of_its_log_finds_collisions_only_without_the_guard() {
 }
 
 #[test]
+fn the_audit_of_its_log_counts_the_same_contacts() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("log.csv");
+    let report = |args: &str| -> Value {
+        let ran = rectlide(args).arg(&log).assert().success();
+        serde_json::from_slice(&ran.get_output().stdout).unwrap()
+    };
+    let run = report(
+        "fleet examples/small-warehouse.toml --vehicles 40 --duration 120 --guard off --format json --log",
+    );
+    let found = report("audit --ttc 0 --format json")["collisions"]
+        .as_array()
+        .unwrap()
+        .len();
+    assert!(
+        found > 100 && run["contacts"] == found,
+        "{found} and {}",
+        run["contacts"]
+    );
+}
+
+#[test]
 fn ids_stay_text_in_the_page_and_the_log() {
     let folder = tempfile::tempdir().unwrap();
     let [page, log] = ["page.html", "log.csv"].map(|name| folder.path().join(name));
@@ -120,26 +142,34 @@ fn on_real_map(map: &str, flags: &str) -> Value {
     .unwrap()
 }
 
+fn assert_a_hundred_vehicles_flow(seed: u32) {
+    let flags = |guard| format!("--vehicles 100 --duration 1800 --seed {seed} --guard {guard}");
+    let [guarded, free] = ["predictive", "off"]
+        .map(|guard| on_real_map("movingai/warehouse-10-20-10-2-2.map", &flags(guard)));
+    let [wait, done, possible] = [
+        &guarded["longest_wait"],
+        &guarded["tasks_completed"],
+        &free["tasks_completed"],
+    ]
+    .map(|it| it.as_f64().unwrap());
+    println!(
+        "seed {seed}: {done} of {possible} tasks, longest wait {wait}, {} contacts unguarded",
+        free["contacts"]
+    );
+    assert_eq!([&guarded["contacts"], &guarded["deadlocks"]], [0, 0]);
+    assert!(wait <= 120.0 && done >= 0.7 * possible && free["contacts"] != 0);
+}
+
 #[test]
 #[ignore = "needs RECTLIDE_DATA"]
 fn real_data_a_hundred_vehicles_flow_for_half_an_hour() {
-    for seed in 1..=5 {
-        let flags = |guard| format!("--vehicles 100 --duration 1800 --seed {seed} --guard {guard}");
-        let [guarded, free] = ["predictive", "off"]
-            .map(|guard| on_real_map("movingai/warehouse-10-20-10-2-2.map", &flags(guard)));
-        let [wait, done, possible] = [
-            &guarded["longest_wait"],
-            &guarded["tasks_completed"],
-            &free["tasks_completed"],
-        ]
-        .map(|it| it.as_f64().unwrap());
-        println!(
-            "seed {seed}: {done} of {possible} tasks, longest wait {wait}, {} contacts unguarded",
-            free["contacts"]
-        );
-        assert_eq!([&guarded["contacts"], &guarded["deadlocks"]], [0, 0]);
-        assert!(wait <= 120.0 && done >= 0.7 * possible && free["contacts"] != 0);
-    }
+    assert_a_hundred_vehicles_flow(1);
+}
+
+#[test]
+#[ignore = "long, and needs RECTLIDE_DATA"]
+fn soak_a_hundred_vehicles_flow_on_five_seeds() {
+    (1..=5).for_each(assert_a_hundred_vehicles_flow);
 }
 
 #[test]

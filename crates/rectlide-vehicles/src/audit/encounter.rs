@@ -12,6 +12,7 @@ use rectlide::{Motion, Obb, Sweep, SweepOptions, Vec2};
 use super::AuditOptions;
 use super::episode::{Episode, Overlap};
 use super::stride::Stride;
+use crate::vehicle::rounding_depth;
 
 /// The most that the two vehicles together turn within one part, in radians.
 const PART_TURN: f64 = 0.04;
@@ -62,7 +63,7 @@ pub(super) fn examine(
         reach + options.clearance,
     );
     if may_be_near || passes_within(offset, approach * options.ttc, reach) {
-        let noise = 1e-7 + 8.0 * f64::EPSILON * (a.center.x.abs() + a.center.y.abs());
+        let noise = rounding_depth(a.center);
         Encounter {
             a,
             b,

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use rectlide::{Aabb, Motion, Obb, Sweep, SweepOptions, Vec2};
+use rectlide::{Aabb, Motion, Obb, Policy, Sweep, SweepOptions, Tolerance, Vec2};
 
 use super::agent::Agent;
 use crate::layout::for_each_pair;
 use crate::path::Segment;
+use crate::vehicle::rounding_depth;
 
 /// How deep a vehicle is in the other by the time an emergency stop has worked.
 const STOPPING_DEPTH: f64 = 0.01;
@@ -88,7 +89,9 @@ impl Contacts {
 
 fn meeting((a, way_a): &(Obb, Segment), (b, way_b): &(Obb, Segment)) -> Option<(f64, Vec2)> {
     let [motion_a, motion_b] = [way_a, way_b].map(|way| way.motion().unwrap_or(Motion::STILL));
-    match rectlide::sweep(a, &motion_a, b, &motion_b, &SweepOptions::default()) {
+    let policy = Policy::default().with_tolerance(Tolerance::Absolute(rounding_depth(a.center())));
+    let options = SweepOptions::default().with_policy(policy.unwrap_or_default());
+    match rectlide::sweep(a, &motion_a, b, &motion_b, &options) {
         Sweep::Miss => None,
         Sweep::Hit(impact) => Some((impact.time, impact.point)),
         // They graze too closely to tell apart, which must not pass as a miss.

@@ -35,6 +35,7 @@ use rectlide::{Aabb, Obb, Rect, Shape};
 use crate::Error;
 use crate::layout::{Layout, for_each_pair};
 use crate::vehicle::Frame;
+use crate::vehicle::rounding_depth;
 use leg::{AT_REST, Intent, Leg};
 pub(crate) use signal::Signal;
 pub(crate) use stopping::Stopping;
@@ -251,7 +252,8 @@ impl Guard {
             )
         });
         let overlap = |(other, shape): (Party, Rect)| {
-            let found = rectlide::contact_points(&self.footprints[index], &shape)?;
+            let found = rectlide::contact_points(&self.footprints[index], &shape)
+                .filter(|found| found.contact.depth > rounding_depth(found.points()[0]))?;
             let points = found.points();
             let point = ((points[0] + points[points.len() - 1]) * 0.5).into();
             let conflict = Conflict {
