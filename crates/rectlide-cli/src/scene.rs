@@ -87,6 +87,10 @@ impl ReadArgs {
         options
     }
 
+    pub fn chooses_from_a_level(&self) -> bool {
+        !self.solid.is_empty() || self.level.is_some()
+    }
+
     /// Reads the file and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Scene> {
         let input = Input::open(path)?;

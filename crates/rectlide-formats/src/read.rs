@@ -29,15 +29,18 @@ pub fn read_scene(
     let (head, source) = text::peek(source, 4096).map_err(|error| Error::new(name, error))?;
     let kind = Kind::of(name, text::decode(&head).trim_start());
     let read = match kind {
-        Kind::Csv => return scene::csv::read(name, source, options),
+        Kind::Csv => {
+            let scene = scene::csv::read(name, source, options)?;
+            return Ok(not_a_level(scene, name, options));
+        }
         Kind::Image => {
             let message = "this is an image; give the occupancy map's YAML file";
             return Err(Error::new(name, message));
         }
         Kind::Json => read_json,
-        Kind::Xml => tiled::read,
-        Kind::MovingAi => layout::moving_ai::read,
-        Kind::Ros => layout::ros::read,
+        Kind::Xml => read_tiled,
+        Kind::MovingAi => |source: &Source| source.plain(layout::moving_ai::read(source)),
+        Kind::Ros => |source: &Source| source.plain(layout::ros::read(source)),
     };
     let bytes = options.read_whole(name, source)?;
     read(&Source {
@@ -54,6 +57,37 @@ pub(crate) struct Source<'a> {
     pub text: &'a str,
     pub files: &'a dyn SideFiles,
     pub options: &'a ReadOptions,
+}
+
+impl Source<'_> {
+    fn plain(&self, scene: Result<Scene>) -> Result<Scene> {
+        Ok(not_a_level(scene?, self.name, self.options))
+    }
+}
+
+/// Warns of the options that choose from a level, which `name` is not.
+pub(crate) fn not_a_level(mut scene: Scene, name: &str, options: &ReadOptions) -> Scene {
+    if !options.solid.is_empty() {
+        let message = "--solid is ignored: it applies only to Tiled and LDtk levels";
+        scene.warnings.push(Error::new(name, message).to_string());
+    }
+    not_a_project(scene, name, options)
+}
+
+fn not_a_project(mut scene: Scene, name: &str, options: &ReadOptions) -> Scene {
+    if options.level.is_some() {
+        let message = "--level is ignored: it applies only to LDtk projects";
+        scene.warnings.push(Error::new(name, message).to_string());
+    }
+    scene
+}
+
+fn read_tiled(source: &Source) -> Result<Scene> {
+    Ok(not_a_project(
+        tiled::read(source)?,
+        source.name,
+        source.options,
+    ))
 }
 
 enum Kind {
@@ -89,17 +123,17 @@ impl Kind {
 
 fn read_json(source: &Source) -> Result<Scene> {
     if source.text.trim_start().starts_with('[') {
-        return scene::json::read_list(source, source.text);
+        return source.plain(scene::json::read_list(source, source.text));
     }
     let keys: BTreeMap<String, &RawValue> =
         serde_json::from_str(source.text).map_err(|error| invalid_json(source.name, &error))?;
     let has = |key| keys.contains_key(key);
     if has("boxes") {
-        scene::json::read_document(source, &keys)
+        source.plain(scene::json::read_document(source, &keys))
     } else if has("levels") || has("layerInstances") {
         ldtk::read(source)
     } else if has("tilewidth") {
-        tiled::read(source)
+        read_tiled(source)
     } else {
         let expected = "expected a list of boxes, {\"version\": 1, \"boxes\": [...]}, \
                         a Tiled map or an LDtk project";

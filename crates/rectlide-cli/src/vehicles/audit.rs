@@ -102,6 +102,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     (options.clearance, options.ttc, options.min_depth) =
         (args.clearance, args.ttc, args.min_depth);
     (options.max_gap, options.max_events) = (args.max_gap, args.max_events);
+    if args.layout.is_none() && args.read.chooses_from_a_level() {
+        warn("--solid and --level are ignored without --layout");
+    }
     let layout = args
         .layout
         .as_deref()

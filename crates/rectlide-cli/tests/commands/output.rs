@@ -161,3 +161,23 @@ fn version_and_completions_are_printed() {
     );
     assert!(stdout("completions bash", "").contains("--max-pairs"));
 }
+
+#[test]
+fn level_flags_warn_where_they_do_not_apply() {
+    let moving_ai = "type octile\nheight 1\nwidth 2\nmap\n.T\n";
+    for (args, stdin, ignored) in [
+        ("collide examples/warehouse.csv", "", [true, true]),
+        ("collide -", "[]", [true, true]),
+        ("collide -", r#"{"version": 1, "boxes": []}"#, [true, true]),
+        ("collide -", moving_ai, [true, true]),
+        ("collide examples/level.tmx", "", [false, true]),
+        ("fleet examples/two-vehicles.toml", "", [true, true]),
+        ("audit examples/yard-log.csv", "", [true, true]),
+    ] {
+        let mut command = rectlide(&format!("{args} --solid layer=Solid --level One"));
+        let ran = command.write_stdin(stdin).assert().success();
+        let warnings = String::from_utf8_lossy(&ran.get_output().stderr);
+        let named = ["--solid", "--level"].map(|flag| warnings.contains(flag));
+        assert_eq!(named, ignored, "{args}: {warnings}");
+    }
+}

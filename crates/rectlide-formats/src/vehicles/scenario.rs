@@ -10,6 +10,7 @@ use rectlide_vehicles::guard::GuardOptions;
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::read::not_a_level;
 use crate::{Error, ReadOptions, Result, Scene, SideFiles, read_scene, side_files, text};
 
 /// A layout and the vehicles to drive in it.
@@ -165,16 +166,14 @@ pub fn read_scenario(
 
     let mut options = options.clone();
     options.cell = document.layout.cell.unwrap_or(options.cell);
-    let mut map = Scene::default();
-    if let Some(file) = &document.layout.file {
-        let path = side_files::resolve(name, file);
-        map = read_scene(
-            &path,
-            &side_files::load(files, name, "layout", &path, &options)?[..],
-            files,
-            &options,
-        )?;
-    }
+    let map = match &document.layout.file {
+        Some(file) => {
+            let path = side_files::resolve(name, file);
+            let bytes = side_files::load(files, name, "layout", &path, &options)?;
+            read_scene(&path, &bytes[..], files, &options)?
+        }
+        None => not_a_level(Scene::default(), name, &options),
+    };
     let mut warehouse = Warehouse::default();
     if let Some(tasks) = &document.tasks {
         (warehouse.vehicles, warehouse.seed, warehouse.cell) =
