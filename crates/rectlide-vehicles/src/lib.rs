@@ -18,3 +18,11 @@ mod vehicle;
 pub use error::Error;
 pub use path::Move;
 pub use vehicle::{Pose, VehicleType};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guard.md")]
+struct GuardPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/audit.md")]
+struct AuditPage;

@@ -3,6 +3,7 @@
 mod audit;
 mod audit_real_data;
 mod collide;
+mod docs;
 mod fleet;
 mod motion;
 mod output;
