@@ -373,12 +373,12 @@ fn check_against_sampling(seed: u64) -> [usize; 2] {
 
 #[test]
 fn random_logs_agree_with_dense_sampling() {
-    let counts = (0..60)
+    let counts = (0..15)
         .map(check_against_sampling)
         .fold([0, 0], |all, one| [all[0] + one[0], all[1] + one[1]]);
     println!("{counts:?} collisions and near misses");
     assert!(
-        counts[0] > 300 && counts[1] > 100,
+        counts[0] > 75 && counts[1] > 25,
         "the logs test too little: {counts:?}"
     );
 }
@@ -391,13 +391,18 @@ fn the_deeper_of_two_dips_within_one_small_turn_is_found() {
 #[test]
 #[ignore = "long"]
 fn soak_random_logs() {
-    (60..1000).for_each(|seed| _ = check_against_sampling(seed));
+    (15..1000).for_each(|seed| _ = check_against_sampling(seed));
+    check_windows(15..60);
 }
 
 #[test]
 fn windows_merge_into_exactly_the_whole() {
+    check_windows(0..15);
+}
+
+fn check_windows(seeds: std::ops::Range<u64>) {
     let options = AuditOptions::default();
-    for seed in 0..60 {
+    for seed in seeds {
         let (rows, random) = (random_log(seed), &mut Random::new(seed + 1000));
         let mut cuts = vec![f64::NEG_INFINITY, 3.0, 3.125, f64::INFINITY];
         cuts.extend((0..4).map(|_| random.between(0.0, SECONDS)));

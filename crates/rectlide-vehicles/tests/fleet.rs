@@ -322,8 +322,12 @@ fn assert_flows(layout: &[Rect], vehicles: usize, seeds: u64) {
 
 #[test]
 fn traffic_flows_in_wide_narrow_and_dead_end_aisles() {
-    assert_flows(&shelves(2), 30, 3);
-    assert_flows(&shelves(1), 8, 3);
+    check_aisles(1);
+}
+
+fn check_aisles(seeds: u64) {
+    assert_flows(&shelves(2), 30, seeds);
+    assert_flows(&shelves(1), 8, seeds);
     let comb = [
         "##############",
         "#............#",
@@ -333,12 +337,13 @@ fn traffic_flows_in_wide_narrow_and_dead_end_aisles() {
         "#.##.##.##.#.#",
         "##############",
     ];
-    assert_flows(&map(&comb), 4, 3);
+    assert_flows(&map(&comb), 4, seeds);
 }
 
 #[test]
 #[ignore = "long"]
 fn soak_crowded_warehouses() {
+    check_aisles(3);
     assert_flows(&shelves(2), 40, 40);
     assert_flows(&shelves(3), 60, 40);
     assert_flows(&shelves(1), 12, 40);
