@@ -1,0 +1,216 @@
+/** `rectlide/fleet`: the collision guard, and vehicles that drive routes or a warehouse under it. */
+
+import type { Box, Vec2 } from "./types.js";
+import type { Advice, GuardOptions, Pose, Vehicle, VehicleType, Verdict } from "./vehicle-types.js";
+import instantiate, * as wasm from "./wasm/fleet.js";
+import { FLEET_EVENT_KINDS, VERDICTS } from "./wire/choices.js";
+import * as decode from "./wire/decode.js";
+import * as encode from "./wire/encode.js";
+import { send } from "./wire/encode.js";
+import { Module, Owned, type WasmSource } from "./wire/module.js";
+
+export type * from "./vehicle-types.js";
+
+export interface Waypoint extends Vec2 {
+  /** Seconds to stand here. */
+  stop?: number;
+}
+
+export interface RoutedVehicle {
+  id: string;
+  /** With one waypoint, it is parked there. */
+  route: readonly Waypoint[];
+  /** At the start; by default it faces the second waypoint. */
+  heading?: number;
+  kind?: VehicleType;
+  /** Whether it goes round again. */
+  repeat?: boolean;
+}
+
+export interface Warehouse {
+  /** 10 by default. */
+  vehicles?: number;
+  kind?: VehicleType;
+  /** The width of a lane; 1.6. */
+  cell?: number;
+  /** The minimum and the maximum corner; by default the layout's bounds. */
+  floor?: readonly [Vec2, Vec2];
+  /** Seconds at each stop; 5. */
+  stopTime?: number;
+  seed?: number;
+}
+
+export interface VehicleState {
+  pose: Pose;
+  length: number;
+  width: number;
+  speed: number;
+  verdict: Verdict;
+  tasksCompleted: number;
+  arrived: boolean;
+}
+
+export interface FleetEvent {
+  /** Seconds from the start. */
+  time: number;
+  kind: Verdict | "deadlock";
+  /** Indices. For a signal, the vehicle that shows it and then the cause. */
+  vehicles: number[];
+  point: Vec2;
+}
+
+export interface Summary {
+  contacts: number;
+  deadlocks: number;
+  tasksCompleted: number;
+  /** The least distance between two vehicles at a tick. */
+  minClearance: number | null;
+  longestWait: number;
+}
+
+const fleet = new Module("rectlide/fleet", instantiate);
+
+const routedVehicle = encode.settings(
+  {
+    id: encode.string,
+    route: encode.list(encode.settings({ x: encode.number, y: encode.number }, { stop: encode.length })),
+  },
+  { heading: encode.number, kind: encode.vehicleType, repeat: encode.boolean },
+);
+
+const warehouseSettings = encode.settings(
+  {},
+  {
+    vehicles: encode.count,
+    kind: encode.vehicleType,
+    cell: encode.length,
+    floor: encode.two(encode.vec2),
+    stopTime: encode.length,
+    seed: encode.whole(0, Number.MAX_SAFE_INTEGER),
+  },
+);
+
+const events = decode.list<FleetEvent>((from) => ({
+  time: decode.number(from),
+  kind: decode.oneOf(from, FLEET_EVENT_KINDS),
+  vehicles: decode.list(decode.number)(from),
+  point: decode.vec2(from),
+}));
+
+const states = decode.list<VehicleState>((from) => ({
+  pose: { ...decode.vec2(from), heading: decode.number(from) },
+  length: decode.number(from),
+  width: decode.number(from),
+  speed: decode.number(from),
+  verdict: decode.oneOf(from, VERDICTS),
+  tasksCompleted: decode.number(from),
+  arrived: decode.boolean(from),
+}));
+
+const summary: decode.Decoder<Summary> = (from) => ({
+  contacts: decode.number(from),
+  deadlocks: decode.number(from),
+  tasksCompleted: decode.number(from),
+  minClearance: decode.optional(decode.number)(from),
+  longestWait: decode.number(from),
+});
+
+/** Loads this entry point's WebAssembly. Await it once before any other call. */
+export function init(source?: WasmSource): Promise<void> {
+  return fleet.init(source ?? new URL("./wasm/fleet_bg.wasm", import.meta.url));
+}
+
+/** Judges a fleet tick after tick: who must slow down, for whom, and to what speed. */
+export class Guard {
+  #owned: Owned<wasm.Guard>;
+
+  /** A guard for vehicles among the walls and shelves of `layout`. */
+  constructor(layout: readonly Box[], options?: GuardOptions) {
+    const sent = send(["layout", encode.list(encode.box), layout], ["options", encode.guardOptions, options]);
+    this.#owned = new Owned(fleet.run(() => new wasm.Guard(sent)));
+  }
+
+  /** Gives its WebAssembly memory back now. Otherwise that waits for garbage collection. */
+  free(): void {
+    this.#owned.free();
+  }
+
+  /** Answers in the order of `vehicles`. Where two want the same ground, the earlier gets it. */
+  tick(vehicles: readonly Vehicle[]): Advice[] {
+    const sent = send(["vehicles", encode.list(encode.vehicle), vehicles]);
+    return fleet.ask(decode.list(decode.advice), () => this.#owned.inner.tick(sent));
+  }
+
+  /** The stopping zone of the vehicle at `index` in the last tick. Only `"predictive"` has zones. */
+  zone(index: number): Required<Box>[] {
+    send(["index", encode.count, index]);
+    return fleet.ask(decode.list(decode.box), () => this.#owned.inner.zone(index));
+  }
+}
+
+/** A running simulation. Vehicles are named by their index, in the order they were given. */
+export class Simulation {
+  #owned: Owned<wasm.Simulation>;
+
+  private constructor(start: () => wasm.Simulation) {
+    this.#owned = new Owned(fleet.run(start));
+  }
+
+  /** Gives its WebAssembly memory back now. Otherwise that waits for garbage collection. */
+  free(): void {
+    this.#owned.free();
+  }
+
+  /** Vehicles on fixed routes among the walls of `layout`. */
+  static onRoutes(layout: readonly Box[], vehicles: readonly RoutedVehicle[], options?: GuardOptions): Simulation {
+    const sent = send(
+      ["layout", encode.list(encode.box), layout],
+      ["vehicles", encode.list(routedVehicle), vehicles],
+      ["options", encode.guardOptions, options],
+    );
+    return new Simulation(() => wasm.Simulation.on_routes(sent));
+  }
+
+  /** A fleet that drives from one shelf-side cell of `layout` to the next, without end. */
+  static inWarehouse(layout: readonly Box[], warehouse?: Warehouse, options?: GuardOptions): Simulation {
+    const sent = send(
+      ["layout", encode.list(encode.box), layout],
+      ["warehouse", warehouseSettings, warehouse],
+      ["options", encode.guardOptions, options],
+    );
+    return new Simulation(() => wasm.Simulation.in_warehouse(sent));
+  }
+
+  /** Advances by one tick of the guard, and gives what happened, in order of time. */
+  step(): FleetEvent[] {
+    return fleet.ask(events, () => this.#owned.inner.step());
+  }
+
+  /** Seconds since the start. */
+  time(): number {
+    return this.#owned.inner.time();
+  }
+
+  ids(): string[] {
+    return fleet.ask(decode.list(decode.string), () => this.#owned.inner.ids());
+  }
+
+  vehicles(): VehicleState[] {
+    return fleet.ask(states, () => this.#owned.inner.vehicles());
+  }
+
+  /** A vehicle's stopping zone, as overlapping boxes. */
+  zone(vehicle: number): Required<Box>[] {
+    send(["vehicle", encode.count, vehicle]);
+    return fleet.ask(decode.list(decode.box), () => this.#owned.inner.zone(vehicle));
+  }
+
+  /** Whether every vehicle has reached the end of its route. */
+  isFinished(): boolean {
+    return this.#owned.inner.is_finished();
+  }
+
+  summary(): Summary {
+    return fleet.ask(summary, () => this.#owned.inner.summary());
+  }
+}

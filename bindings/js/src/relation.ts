@@ -1,0 +1,72 @@
+/** The calls that games make most. With valid boxes they skip the general encoding. */
+
+import { core } from "./core.js";
+import type { Box, Contact, Policy, Relation } from "./types.js";
+import * as wasm from "./wasm/core.js";
+import { RELATIONS } from "./wire/choices.js";
+import * as encode from "./wire/encode.js";
+
+const [SEPARATED, TOUCHING, OVERLAPPING] = [0, 1, 2];
+
+/** Where the last contact's depth and normal are, as an index of numbers. */
+let contactIndex = 0;
+
+/** WebAssembly would turn "1" and null into numbers. It checks the ranges itself. */
+function isNumeric(box: Box | null | undefined): boolean {
+  return (
+    typeof box?.cx === "number" &&
+    typeof box.cy === "number" &&
+    typeof box.width === "number" &&
+    typeof box.height === "number" &&
+    (typeof box.angle === "number" || box.angle === undefined)
+  );
+}
+
+function explain(a: Box, b: Box): never {
+  encode.send(["a", encode.box, a], ["b", encode.box, b]);
+  throw new Error("a or b changed while it was being read");
+}
+
+function relate(a: Box, b: Box, policy: Policy | undefined, wantsContact: boolean): number {
+  contactIndex ||= core.run(wasm.contact_address) >>> 3;
+  const tolerance = policy === undefined ? 0 : (encode.send(["policy", encode.policy, policy])[1] as number);
+  if (!isNumeric(a) || !isNumeric(b)) explain(a, b);
+  // prettier-ignore
+  const found = wasm.relation(
+    a.cx, a.cy, a.width, a.height, a.angle ?? 0,
+    b.cx, b.cy, b.width, b.height, b.angle ?? 0,
+    tolerance, wantsContact,
+  );
+  return found > OVERLAPPING ? explain(a, b) : found;
+}
+
+function counts(found: number, policy: Policy | undefined): boolean {
+  return found !== SEPARATED && (found !== TOUCHING || policy?.touch === "include");
+}
+
+/** How two boxes lie, exactly for their numbers. */
+export function relation(a: Box, b: Box, policy?: Policy): Relation {
+  return RELATIONS[relate(a, b, policy, false)] as Relation;
+}
+
+/** Whether two boxes overlap, exactly. Touching does not count; see {@link collides}. */
+export function overlaps(a: Box, b: Box): boolean {
+  return relate(a, b, undefined, false) === OVERLAPPING;
+}
+
+/** Whether two boxes overlap, or touch if the policy includes that. */
+export function collides(a: Box, b: Box, policy?: Policy): boolean {
+  return counts(relate(a, b, policy, false), policy);
+}
+
+/** The depth and the normal from A towards B, if the boxes collide. */
+export function contact(a: Box, b: Box, policy?: Policy): Contact | null {
+  const found = relate(a, b, policy, true);
+  if (!counts(found, policy)) return null;
+  const { numbers } = core;
+  return {
+    relation: found === TOUCHING ? "touching" : "overlapping",
+    depth: numbers[contactIndex] as number,
+    normal: { x: numbers[contactIndex + 1] as number, y: numbers[contactIndex + 2] as number },
+  };
+}

@@ -1,0 +1,214 @@
+/** Checks arguments and flattens them into numbers, as wasm/wire/src/read.rs expects them. */
+
+import type { Boxes, Touch } from "../types.js";
+import * as choices from "./choices.js";
+
+/** The largest coordinate or size. */
+export const LIMIT = 1e15;
+
+export type Encoder = (out: number[], value: unknown, name: string) => void;
+type Fields = Record<string, Encoder>;
+
+/** The arguments of one call. The glue only copies them, and an array is cheaper to make. */
+export function send(...values: [name: string, encoder: Encoder, value: unknown][]): Float64Array {
+  const out: number[] = [];
+  for (const [name, encoder, value] of values) encoder(out, value, name);
+  return out as unknown as Float64Array;
+}
+
+function show(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "a function";
+  if (Array.isArray(value)) return "an array";
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}
+
+export function refuse(name: string, value: unknown, expected: string): never {
+  throw new Error(`${name} is ${show(value)}; expected ${expected}`);
+}
+
+export function between(min: number, max: number): Encoder {
+  const bound = (it: number) => (Math.abs(it) === LIMIT ? it.toExponential() : it);
+  return (out, value, name) => {
+    if (typeof value === "number" && value >= min && value <= max) out.push(value);
+    else refuse(name, value, `a number from ${bound(min)} to ${bound(max)}`);
+  };
+}
+
+export function whole(min: number, max: number, expected = `a whole number from ${min} to ${max}`): Encoder {
+  return (out, value, name) => {
+    if (typeof value === "number" && Number.isInteger(value) && value >= min && value <= max) out.push(value);
+    else refuse(name, value, expected);
+  };
+}
+
+export const number = between(-LIMIT, LIMIT);
+export const length = between(0, LIMIT);
+export const count = whole(0, 2 ** 32 - 1);
+export const handle = whole(0, Number.MAX_SAFE_INTEGER, "a body's handle");
+
+/** JavaScript's bit operators give signed numbers, so `~2` and `1 << 31` have to be masks too. */
+const bits: Encoder = (out, value, name) => {
+  whole(-(2 ** 31), 2 ** 32 - 1, "32 bits")([], value, name);
+  out.push((value as number) >>> 0);
+};
+
+export const boolean: Encoder = (out, value, name) => {
+  out.push(typeof value === "boolean" ? Number(value) : refuse(name, value, "true or false"));
+};
+
+export const string: Encoder = (out, value, name) => {
+  if (typeof value !== "string") refuse(name, value, "a string");
+  const points = Array.from(value, (character) => character.codePointAt(0));
+  list(count)(out, points, name);
+};
+
+export function oneOf(names: readonly string[]): Encoder {
+  return (out, value, name) => {
+    const index = names.indexOf(value as string);
+    out.push(index < 0 ? refuse(name, value, `one of ${names.map(show).join(", ")}`) : index);
+  };
+}
+
+export function optional(encoder: Encoder, absent?: null): Encoder {
+  return (out, value, name) => {
+    out.push(Number(value !== absent));
+    if (value !== absent) encoder(out, value, name);
+  };
+}
+
+export function orElse(encoder: Encoder, fallback: unknown): Encoder {
+  return (out, value, name) => encoder(out, value === undefined ? fallback : value, name);
+}
+
+export function list(encoder: Encoder): Encoder {
+  return (out, value, name) => {
+    if (!Array.isArray(value)) refuse(name, value, "an array");
+    out.push(value.length);
+    for (let index = 0; index < value.length; index++) encoder(out, value[index], `${name}[${index}]`);
+  };
+}
+
+export function two(encoder: Encoder): Encoder {
+  return (out, value, name) => {
+    if (!Array.isArray(value) || value.length !== 2) refuse(name, value, "an array of two");
+    for (const index of [0, 1]) encoder(out, value[index], `${name}[${index}]`);
+  };
+}
+
+/** An object that may have more properties, such as a game's own sprite. */
+export function record(fields: Fields): Encoder {
+  const entries = Object.entries(fields);
+  return (out, value, name) => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) {
+      refuse(name, value, `an object {${Object.keys(fields).join(", ")}}`);
+    }
+    for (const [key, encoder] of entries) encoder(out, (value as Record<string, unknown>)[key], `${name}.${key}`);
+  };
+}
+
+/** An object of settings, where an unknown key is a mistake that would otherwise go unseen. */
+export function settings(required: Fields, optionals: Fields): Encoder {
+  const fields = { ...required };
+  for (const [key, encoder] of Object.entries(optionals)) fields[key] = optional(encoder);
+  const encode = record(fields);
+  return (out, value = {}, name) => {
+    encode(out, value, name);
+    for (const key in value as object) {
+      if (!(key in fields)) throw new Error(`${name}.${key} is unknown; expected ${Object.keys(fields).join(", ")}`);
+    }
+  };
+}
+
+export function boxes(name: string, value: Boxes): Float64Array {
+  // Unlike instanceof, the tag also knows arrays from another frame or test sandbox.
+  if (!/Float(64|32)Array/.test(Object.prototype.toString.call(value))) {
+    refuse(name, value, "a Float64Array or Float32Array");
+  }
+  if (value.length % 5) refuse(`${name}.length`, value.length, "five numbers a box: cx, cy, width, height, angle");
+  return value as Float64Array;
+}
+
+const tolerance: Encoder = (out, value = 0, name) => {
+  if (value === "rounding") out.push(-1);
+  else if (typeof value === "number") length(out, value, name);
+  else refuse(name, value, 'a length or "rounding"');
+};
+
+function withPolicy(touch: Touch, more: Fields = {}): Encoder {
+  return settings({ touch: orElse(oneOf(choices.TOUCHES), touch), tolerance }, more);
+}
+
+export const vec2 = record({ x: number, y: number });
+export const box = record({ cx: number, cy: number, width: length, height: length, angle: orElse(number, 0) });
+export const ray = record({ origin: vec2, delta: vec2 });
+export const contact = record({ depth: length, normal: vec2 });
+export const motion = settings({}, { translation: vec2, angle: number, pivot: vec2 });
+export const restitution = between(0, 1);
+
+export const policy = withPolicy("exclude");
+export const pointPolicy = withPolicy("include");
+export const sweepOptions = withPolicy("exclude", { accuracy: length, maxIterations: count });
+export const pairsOptions = withPolicy("exclude", { within: length, maxPairs: count });
+
+const filters = { mask: bits, ignoring: handle, withoutSensors: boolean };
+export const query = withPolicy("exclude", filters);
+export const pointQuery = withPolicy("include", filters);
+
+const bodyFields = {
+  kind: oneOf(choices.BODY_KINDS),
+  velocity: vec2,
+  omega: number,
+  mass: number,
+  restitution,
+  layers: settings({}, { layer: bits, mask: bits }),
+  sensor: boolean,
+  oneWay: optional(oneOf(choices.FACES), null),
+};
+export const body = settings({ shape: box }, bodyFields);
+export const bodyChange = settings({}, { shape: box, ...bodyFields });
+
+export const moveOptions = settings(
+  {},
+  {
+    up: vec2,
+    maxSlope: between(0, Math.PI / 2),
+    grip: boolean,
+    stepHeight: length,
+    snapDistance: length,
+    dropThrough: boolean,
+    dt: length,
+    skin: length,
+  },
+);
+
+export const stepOptions = settings(
+  {},
+  {
+    gravity: vec2,
+    detection: oneOf(choices.DETECTIONS),
+    maxSubsteps: count,
+    maxImpacts: count,
+    character: moveOptions,
+  },
+);
+
+function numbers(...keys: string[]): Fields {
+  return Object.fromEntries(keys.map((key) => [key, number]));
+}
+
+export const guardOptions = settings(
+  {},
+  { mode: oneOf(choices.MODES), ...numbers("tick", "margin", "standoff", "warningTime", "holdTime", "crawlSpeed") },
+);
+
+export const vehicleType = settings(
+  {},
+  numbers("length", "width", "pivot", "topSpeed", "acceleration", "braking", "turnRate", "reactionTime"),
+);
+
+export const vehicle = settings(
+  { id: count, pose: record(numbers("x", "y", "heading")) },
+  { kind: vehicleType, speed: number, turnRate: number, path: list(settings({}, numbers("distance", "turn"))) },
+);

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { init, readScene } from "rectlide/level";
+import { repository } from "./packed.js";
+import { box, same } from "./support.js";
+
+await init();
+const level = readFileSync(`${repository}/examples/level.tmx`);
+
+test("a Tiled map gives bodies", () => {
+  const { ids, bodies, yDown, warnings } = readScene("level.tmx", level, {
+    solid: ["layer=Solid", "class=player", "layer=Año🙂"],
+  });
+  const hero = bodies[ids.indexOf("hero#2")];
+  same([hero.shape, hero.kind, hero.velocity.x, yDown], [box(37, 171, 10, 22), "character", 90, true]);
+  same(
+    bodies.filter(({ oneWay }) => oneWay === "minY").map(({ shape }) => shape.width),
+    [64, 64],
+  );
+  assert.match(warnings.join(), /layer=año🙂 matches nothing/iu);
+  assert.equal(readScene("level.tmx", level, { solid: ["layer=Platforms"], merge: false }).bodies.length, 8);
+});
+
+test("side files come from the caller", () => {
+  const map = `<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8"><tileset firstgid="1" source="../set.tsx"/>
+    <layer name="Ground" width="2" height="1"><data encoding="csv">1,1</data></layer></map>`;
+  const read = (files) => readScene("maps/a.tmx", map, { solid: ["layer=Ground"], files });
+  same(
+    read((path) => ({ "set.tsx": '<tileset tilewidth="8" tileheight="8" tilecount="1" columns="1"/>' })[path]).bodies[0]
+      .shape,
+    box(8, 4, 16, 8),
+  );
+  assert.throws(() => read(), /cannot open its tileset set\.tsx/);
+  assert.throws(() => read(() => assert.fail("mine")), /mine/);
+});
+
+test("a CSV scene is read without threads", () => {
+  same(
+    readScene("a.csv", "id;cx;cy;width;height\nrack;1,5;2;3;4\n", { decimal: "comma" }).bodies[0].shape,
+    box(1.5, 2, 3, 4),
+  );
+});
+
+test("errors name the option", () => {
+  assert.throws(() => readScene("level.tmx", level), /give options\.solid with any of "layer=/);
+  assert.throws(() => readScene("level.tmx", level, { solid: ["Ground"] }), /options\.solid has "Ground"/);
+  assert.throws(() => readScene("level.tmx", level, { solid: ["layer=Solid"], maxBoxes: 2 }), /options\.maxBoxes/);
+  assert.throws(() => readScene("level.tmx", 5), /contents is 5/);
+  assert.throws(() => readScene("level.tmx", level.subarray(0, 300), { solid: ["layer=Solid"] }), {
+    name: "Error",
+    message: /level\.tmx/,
+  });
+});

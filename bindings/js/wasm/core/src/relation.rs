@@ -1,0 +1,68 @@
+//! The calls that games make most. They take plain numbers, so nothing is copied or allocated.
+//!
+//! JavaScript checks the numbers first. Should Rust refuse one even so, the answer is `REFUSED`.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rectlide::{Obb, Policy, Relation, Tolerance, Touch};
+use wasm_bindgen::prelude::*;
+
+const REFUSED: u32 = 3;
+
+/// The depth and the normal of the last contact.
+static CONTACT: [AtomicU64; 3] = [const { AtomicU64::new(0) }; 3];
+
+#[wasm_bindgen]
+pub fn contact_address() -> usize {
+    CONTACT.as_ptr() as usize
+}
+
+#[inline(always)]
+fn policy(tolerance: f64) -> Option<Policy> {
+    let tolerance = match tolerance {
+        0.0 => Tolerance::None,
+        ..0.0 => Tolerance::Rounding,
+        length => Tolerance::Absolute(length),
+    };
+    Policy::new(Touch::Include).with_tolerance(tolerance).ok()
+}
+
+/// The relation's index. With `wants_contact`, boxes that meet also fill `CONTACT`.
+#[wasm_bindgen]
+#[expect(clippy::too_many_arguments)]
+pub fn relation(
+    a_cx: f64,
+    a_cy: f64,
+    a_width: f64,
+    a_height: f64,
+    a_angle: f64,
+    b_cx: f64,
+    b_cy: f64,
+    b_width: f64,
+    b_height: f64,
+    b_angle: f64,
+    tolerance: f64,
+    wants_contact: bool,
+) -> u32 {
+    let a = Obb::new([a_cx, a_cy], [a_width, a_height], a_angle);
+    let b = Obb::new([b_cx, b_cy], [b_width, b_height], b_angle);
+    let (Ok(a), Ok(b), Some(policy)) = (a, b, policy(tolerance)) else {
+        return REFUSED;
+    };
+    let relation = if !wants_contact {
+        policy.relation(&a, &b)
+    } else if let Some(contact) = policy.contact(&a, &b) {
+        let numbers = [contact.depth, contact.normal.x, contact.normal.y];
+        for (slot, number) in CONTACT.iter().zip(numbers) {
+            slot.store(number.to_bits(), Relaxed);
+        }
+        contact.relation
+    } else {
+        Relation::Separated
+    };
+    match relation {
+        Relation::Separated => 0,
+        Relation::Touching => 1,
+        Relation::Overlapping => 2,
+    }
+}

@@ -1,0 +1,27 @@
+//! The collision guard.
+
+use rectlide::Rect;
+use rectlide_vehicles::guard::{self, Vehicle};
+use wasm_bindgen::prelude::*;
+use wire::{Reply, Result, read, reply};
+
+#[wasm_bindgen]
+pub struct Guard(guard::Guard);
+
+#[wasm_bindgen]
+impl Guard {
+    #[wasm_bindgen(constructor)]
+    pub fn new(arguments: &[f64]) -> Result<Self> {
+        let (layout, options): (Vec<Rect>, _) = read(arguments)?;
+        Ok(Self(guard::Guard::new(&layout, options)?))
+    }
+
+    pub fn tick(&mut self, arguments: &[f64]) -> Result<Reply> {
+        let vehicles: Vec<Vehicle> = read(arguments)?;
+        Ok(reply(self.0.tick(&vehicles)?))
+    }
+
+    pub fn zone(&self, index: usize) -> Reply {
+        reply(self.0.zone(index))
+    }
+}

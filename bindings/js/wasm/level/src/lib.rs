@@ -1,0 +1,53 @@
+//! The module behind `rectlide/level`.
+
+use rectlide::Body;
+use rectlide_formats::{Anchor, Decimal, ReadOptions, Scene};
+use wasm_bindgen::prelude::*;
+use wire::{Input, Reply, Result, reply};
+
+#[wasm_bindgen]
+extern "C" {
+    /// The files that a level refers to.
+    pub type SideFiles;
+
+    #[wasm_bindgen(method)]
+    fn open(this: &SideFiles, path: &str) -> Option<Vec<u8>>;
+}
+
+fn options(input: &mut Input) -> Result<ReadOptions> {
+    let mut options = ReadOptions::default();
+    for rule in input.read::<Option<Vec<String>>>()?.unwrap_or_default() {
+        let invalid = |error| JsError::new(&format!("options.solid has \"{rule}\": {error}"));
+        options.solid.push(rule.parse().map_err(invalid)?);
+    }
+    options.level = input.read()?;
+    input.update(&mut options.merge)?;
+    input.update(&mut options.cell)?;
+    let (anchor, decimal): (Option<usize>, Option<usize>) = input.read()?;
+    options.anchor = anchor.map(|index| [Anchor::Center, Anchor::Corner][index]);
+    options.decimal = decimal.map(|index| [Decimal::Point, Decimal::Comma][index]);
+    (options.max_boxes, options.max_cells, options.max_file_mb) = input.read()?;
+    Ok(options)
+}
+
+fn body(scene: &Scene, index: usize) -> (&str, Body) {
+    let attributes = scene.attributes(index);
+    let mut body = Body::new(scene.shapes[index])
+        .with_kind(attributes.kind)
+        .with_velocity(attributes.velocity);
+    body.omega = attributes.omega;
+    body.mass = attributes.mass;
+    body.restitution = attributes.restitution;
+    body.layers = attributes.layers;
+    body.one_way = attributes.one_way;
+    (scene.ids.get(index), body)
+}
+
+#[wasm_bindgen]
+pub fn read_scene(name: &str, bytes: &[u8], files: &SideFiles, arguments: &[f64]) -> Result<Reply> {
+    let options = options(&mut Input(arguments))?;
+    let scene =
+        rectlide_formats::read_scene(name, bytes, &|path: &str| files.open(path), &options)?;
+    let bodies = Vec::from_iter((0..scene.shapes.len()).map(|index| body(&scene, index)));
+    Ok(reply((bodies, scene.y_down, &scene.warnings)))
+}
