@@ -1,0 +1,102 @@
+import { type AxisProjection, type Box, corners, intersection, type Interval, mtvForB, type Vec2 } from "rectlide";
+import { format, t } from "../../preferences";
+import type { Color, Stage } from "../../stage";
+import { along, centerOf } from "../../view";
+import type { Analysis } from "./analysis";
+
+const ORIGIN = { x: 0, y: 0 };
+
+/** How far from the origin each box's axes are drawn, clear of the boxes and mostly of each other. */
+const [OFFSET_A, OFFSET_B] = [4.6, 5.6];
+
+export function handlesOf(b: Required<Box>): { turn: Vec2; resize: Vec2 } {
+  const axis = { x: Math.cos(b.angle), y: Math.sin(b.angle) };
+  const side = along(centerOf(b), axis, b.width / 2);
+  return {
+    turn: along(side, axis, 0.8),
+    resize: along(along(side, axis, -b.width), { x: -axis.y, y: axis.x }, b.height / 2),
+  };
+}
+
+function drawAxis(stage: Stage, analysis: Analysis, projection: AxisProjection, index: number): void {
+  const { axis, a, b, depth } = projection;
+  // A's axes go below and to the left, and B's on the far side.
+  const side = axis.x - axis.y >= 0 === index >= 2 ? 1 : -1;
+  const out = { x: -axis.y * side, y: axis.x * side };
+  const at = (position: number, pixels = 0) =>
+    along(along(ORIGIN, out, (index < 2 ? OFFSET_A : OFFSET_B) + pixels / stage.scale), axis, position);
+  const isMarked = projection === analysis.marked;
+  const [low, high] = [Math.min(a.min, b.min, -3.6) - 0.3, Math.max(a.max, b.max, 3.6) + 0.3];
+  stage.line(at(low), at(high), { stroke: isMarked ? "ink" : "wall", width: isMarked ? 2 : 1 });
+
+  const shadows: [Interval, Color, number, Box][] = [
+    [a, "a", -6, analysis.tested[0]],
+    [b, "b", 6, analysis.tested[1]],
+  ];
+  for (const [{ min, max }, color, pixels, box] of shadows) {
+    stage.line(at(min, pixels), at(max, pixels), { stroke: color, width: isMarked ? 7 : 4 });
+    stage.text(
+      color.toUpperCase(),
+      at((color === "a") === a.min < b.min ? min + 0.3 : max - 0.3, pixels * 3),
+      color,
+      11,
+    );
+    if (!isMarked) continue;
+    for (const corner of corners(box)) {
+      const position = corner.x * axis.x + corner.y * axis.y;
+      if (position < min + 1e-9 || position > max - 1e-9)
+        stage.line(corner, at(position, pixels), { stroke: color, width: 0.75, dash: [2, 4] });
+    }
+  }
+  const middle = (Math.max(a.min, b.min) + Math.min(a.max, b.max)) / 2;
+  const badge = at(index === 1 ? low : high);
+  stage.dot(badge, 10, { fill: "paper", stroke: isMarked ? "ink" : "wall", width: isMarked ? 2 : 1 });
+  stage.text(`${index + 1}`, badge, "ink", 11);
+  if (!isMarked) return;
+  const what = analysis.relation === "separated" ? t("gap", "hueco") : t("depth", "prof.");
+  stage.text(`★ ${what} ${format(Math.abs(depth))}`, at(middle, 26 + 36 * Math.abs(out.x)), "ink");
+}
+
+export function draw(stage: Stage, analysis: Analysis, isAabb: boolean): void {
+  const {
+    boxes: [a, b],
+    enclosing,
+    found,
+    closest,
+  } = analysis;
+  stage.begin({ cx: 0, cy: 0.7, width: 13.8, height: 13.6 });
+  stage.grid(1);
+  analysis.projections.forEach((projection, index) => drawAxis(stage, analysis, projection, index));
+
+  for (const [index, color] of [
+    [0, "a"],
+    [1, "b"],
+  ] as const) {
+    if (isAabb || analysis.isFalsePositive)
+      stage.box(enclosing[index], { fill: color, opacity: isAabb ? 0.12 : 0, stroke: color, dash: [7, 5] });
+    stage.box(analysis.boxes[index], { fill: color, opacity: 0.16, stroke: color, width: 2 });
+  }
+  stage.polygons([intersection(...analysis.tested).vertices], { fill: "alert", opacity: 0.35 });
+
+  if (found) {
+    const push = mtvForB(found.contact);
+    if (found.contact.depth > 0) {
+      stage.box({ ...b, cx: b.cx + push.x, cy: b.cy + push.y }, { stroke: "soft", width: 1, dash: [3, 4] });
+      stage.arrow(centerOf(b), along(centerOf(b), push), "ink");
+    }
+    for (const point of found.points) stage.dot(point, 5, { fill: "alert", stroke: "paper", width: 2 });
+  } else if (analysis.relation === "separated") {
+    stage.line(closest.onA, closest.onB, { stroke: "good", width: 2, dash: [2, 3] });
+  }
+
+  const { turn, resize } = handlesOf(b);
+  stage.line(along(turn, { x: Math.cos(b.angle), y: Math.sin(b.angle) }, -0.8), turn, { stroke: "b" });
+  stage.dot(turn, 8, { fill: "paper", stroke: "b", width: 2.5 });
+  const side = 14 / stage.scale;
+  stage.box(
+    { cx: resize.x, cy: resize.y, width: side, height: side, angle: b.angle },
+    { fill: "paper", stroke: "b", width: 2.5 },
+  );
+  stage.text("A", centerOf(a), "a", 20);
+  stage.text("B", along(centerOf(b), found?.contact.normal ?? ORIGIN, -12 / stage.scale), "b", 20);
+}

@@ -1,0 +1,61 @@
+/** The numbers beside the picture. */
+
+import { mtvForB, type Relation } from "rectlide";
+import { card, group, h, type Look, notice, readout, setText, status } from "../../controls";
+import { format, formatPoint, t } from "../../preferences";
+import type { Analysis } from "./analysis";
+
+export function report() {
+  const looks: Record<Relation, Look> = {
+    separated: { symbol: "○", label: t("Separated", "Separadas"), color: "good" },
+    touching: { symbol: "◐", label: t("Touching", "Se tocan"), color: "caution" },
+    overlapping: { symbol: "●", label: t("Overlapping", "Solapadas"), color: "alert" },
+  };
+  const relation = status("relation", "large");
+  const verdict = h("span", { id: "verdict" });
+  const falsePositive = notice("false-positive");
+  const numbers = readout({
+    depth: t("Depth", "Profundidad"),
+    normal: t("Normal, A to B", "Normal, de A a B"),
+    mtv: t("Translation for B", "Traslación de B"),
+    points: t("Contact points", "Puntos de contacto"),
+    distance: t("Distance", "Distancia"),
+  });
+  const rows = h("tbody", { id: "axes" });
+  const titles = [t("Axis", "Eje"), t("Shared length", "Tramo común"), t("Depth", "Profundidad")];
+  const table = h("table", {}, h("thead", {}, h("tr", {}, ...titles.map((title) => h("th", {}, title)))), rows);
+
+  function show(analysis: Analysis): void {
+    const { found, projections, marked } = analysis;
+    const [width, height] = [t("width", "ancho"), t("height", "alto")];
+    const names = projections.length === 2 ? ["x", "y"] : [`A ${width}`, `A ${height}`, `B ${width}`, `B ${height}`];
+    relation.show(looks[analysis.relation]);
+    setText(verdict, found ? t("collision", "colisión") : t("no collision", "sin colisión"));
+    const warning = t(
+      "⚠ AABB false positive: the bounds collide, but the boxes do not.",
+      "⚠ Falso positivo de AABB: las envolventes chocan, pero las cajas no.",
+    );
+    setText(falsePositive, analysis.isFalsePositive ? warning : "");
+    numbers.show({
+      depth: found ? format(found.contact.depth) : "–",
+      normal: found ? formatPoint(found.contact.normal) : "–",
+      mtv: found ? formatPoint(mtvForB(found.contact)) : "–",
+      points: found ? found.points.map((point) => formatPoint(point, 2)).join(" ") : "–",
+      distance: format(analysis.closest.distance),
+    });
+    rows.replaceChildren(
+      ...projections.map((projection, index) => {
+        const { a, b, depth } = projection;
+        const shared = Math.max(0, Math.min(a.max, b.max) - Math.max(a.min, b.min));
+        const cells = [
+          `${index + 1} · ${names[index]}${projection === marked ? " ★" : ""}`,
+          format(shared),
+          format(depth),
+        ];
+        return h("tr", { className: projection === marked ? "marked" : "" }, ...cells.map((cell) => h("td", {}, cell)));
+      }),
+    );
+  }
+
+  return { element: card(group("row spread", relation.element, verdict), numbers.element, table, falsePositive), show };
+}

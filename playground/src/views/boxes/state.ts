@@ -1,0 +1,56 @@
+/** Everything that the view shows follows from this, and it lives in the URL. */
+
+import type { Box } from "rectlide";
+import { clamp } from "../../view";
+
+/** Each number's default, least and greatest value. Angles are degrees, and switches are 0 or 1. */
+export const FIELDS = {
+  ax: [-1, -6, 6],
+  ay: [-0.5, -6, 6],
+  aAngle: [0, -360, 360],
+  x: [1.5, -6, 6],
+  y: [1, -6, 6],
+  width: [3.5, 0, 10],
+  height: [2, 0, 10],
+  angle: [30, -360, 360],
+  massA: [1, 0, 1000],
+  massB: [1, 0, 1000],
+  aabb: [0, 0, 1],
+  touch: [0, 0, 1],
+  snap: [1, 0, 1],
+} satisfies Record<string, [number, number, number]>;
+
+export type Key = keyof typeof FIELDS;
+export type State = Record<Key, number>;
+
+const KEYS = Object.keys(FIELDS) as Key[];
+
+/** `state` with the changes that are numbers, each held to its range. */
+export function changed(state: State, change: Partial<State>): State {
+  const entries = KEYS.map((key) => {
+    const value = change[key] ?? NaN;
+    return [key, Number.isNaN(value) ? state[key] : clamp(value, FIELDS[key][1], FIELDS[key][2])];
+  });
+  return Object.fromEntries(entries) as State;
+}
+
+export function fromHash(hash: string): State {
+  const given = new URLSearchParams(hash.split("?")[1]);
+  const defaults = Object.fromEntries(KEYS.map((key) => [key, FIELDS[key][0]])) as State;
+  return changed(defaults, Object.fromEntries(KEYS.map((key) => [key, Number(given.get(key) || NaN)])));
+}
+
+export function toHash(state: State): string {
+  const query = KEYS.filter((key) => state[key] !== FIELDS[key][0]).map((key) => `${key}=${state[key]}`);
+  return query.length ? `#boxes?${query.join("&")}` : "#boxes";
+}
+
+/** Dividing first keeps quarter turns exact. */
+const radians = (degrees: number) => (degrees / 180) * Math.PI;
+
+export function boxesOf({ ax, ay, aAngle, x, y, width, height, angle }: State): [Required<Box>, Required<Box>] {
+  return [
+    { cx: ax, cy: ay, width: 4, height: 3, angle: radians(aAngle) },
+    { cx: x, cy: y, width, height, angle: radians(angle) },
+  ];
+}

@@ -1,0 +1,88 @@
+import { expect, type Page } from "@playwright/test";
+import { canvasArea, drag, shows, test } from "./fixtures";
+
+// A is 4 by 3 about (-1, -0.5), so its right edge is at x = 1.
+
+async function pixel(page: Page, x: number, y: number) {
+  const area = await canvasArea(page);
+  const scale = Math.min(area.width / 13.8, area.height / 13.6);
+  return { x: area.x + area.width / 2 + x * scale, y: area.y + area.height / 2 - (y - 0.7) * scale };
+}
+
+test("dragging reaches exact touch, and the policy decides it", async ({ page }) => {
+  await page.goto("#boxes?x=4&y=0&width=3&angle=0");
+  await shows(page, { relation: "○ Separated", distance: "1.5" });
+  await expect(page.locator(".marked td")).toHaveText([/width ★/, "0", "-1.5"]);
+  await drag(page, await pixel(page, 4, 0), await pixel(page, 2.55, 0));
+  await shows(page, { relation: "◐ Touching", verdict: "no collision", depth: "–" });
+  await page.getByLabel("Touching collides").check();
+  await shows(page, { verdict: "collision", depth: "0", normal: "(1, 0)" });
+  await expect(page).toHaveURL(/x=2\.5&.*touch=1/);
+  await page.reload();
+  await shows(page, { relation: "◐ Touching", verdict: "collision" });
+});
+
+test("a turned box snaps into touch too", async ({ page }) => {
+  await page.goto("#boxes?x=4.5&y=0&width=2&angle=45");
+  await drag(page, await pixel(page, 4.5, 0), await pixel(page, 2.5, 0));
+  await shows(page, { relation: "◐ Touching" });
+  await expect(page.getByLabel("B x")).toHaveValue("2.414");
+});
+
+test("the handles and the keys turn and resize", async ({ page }) => {
+  await page.goto("#boxes?x=3&y=0&width=3&angle=0");
+  await drag(page, await pixel(page, 1.5, 1), await pixel(page, 0.5, 0.5));
+  await shows(page, { relation: "● Overlapping", depth: "0.5", mtv: "(0.5, 0)", points: /-0\.5\)/ });
+  await drag(page, await pixel(page, 6.3, 0), await pixel(page, 3, 3));
+  await shows(page, { distance: "1.5" });
+  for (const key of ["ArrowLeft", "Shift+ArrowUp"]) await page.keyboard.press(key);
+  await shows(page, { distance: "1" });
+  await page.keyboard.press("e");
+  await expect(page.getByLabel("Angle °")).toHaveValue("75");
+});
+
+test("resolving shares the move by mass", async ({ page }) => {
+  await page.goto("#boxes?x=1.5&y=0&width=3&angle=0");
+  await page.getByLabel("Mass of A").fill("3");
+  await page.getByRole("button", { name: "Resolve" }).click();
+  await shows(page, { relation: "◐ Touching" });
+  await expect(page).toHaveURL(/ax=-1\.25&x=2\.25&/);
+  await page.getByRole("button", { name: "Reset" }).click();
+  await page.getByRole("button", { name: "Resolve" }).click();
+  await shows(page, { relation: "◐ Touching" });
+});
+
+test("bounds that collide alone are flagged", async ({ page }) => {
+  await page.goto("#boxes?x=2&y=2&width=2&angle=45&height=junk&massA=-4");
+  await shows(page, { relation: "○ Separated", distance: "0.414", "false-positive": /false positive/ });
+  await page.getByLabel("AABB: their bounds").check();
+  await shows(page, { relation: "● Overlapping", depth: "0.414", "false-positive": /false positive/ });
+  await expect(page.locator("#axes tr")).toHaveCount(2);
+});
+
+test.describe("on a Spanish phone in the dark", () => {
+  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, locale: "es-ES", colorScheme: "dark" });
+
+  test("a finger drags, and the switches work", async ({ page }) => {
+    await page.goto("#boxes?x=4&y=0&width=3&angle=0");
+    const touch = await page.context().newCDPSession(page);
+    await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [await pixel(page, 4, 0)] });
+    await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [await pixel(page, 2, 0)] });
+    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await shows(page, { relation: "● Solapadas", depth: "0,5" });
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
+    for (const name of ["Claro", "English"]) await page.getByRole("button", { name }).click();
+    await shows(page, { relation: "● Overlapping", depth: "0.5" });
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "light");
+  });
+
+  test("no view is wider than the screen", async ({ page }) => {
+    await page.goto("");
+    for (const name of ["Túnel", "Almacén", "Plataformas", "Multitud", "Dos cajas"]) {
+      await page.getByRole("link", { name }).tap();
+      await expect(page).toHaveTitle(`${name} · rectlide`);
+      await page.locator("canvas").first().waitFor();
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    }
+  });
+});
