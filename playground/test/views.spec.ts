@@ -92,7 +92,7 @@ test("the crowd counts pairs and selects by drag and by key", async ({ page }) =
   await page.emulateMedia({ reducedMotion: "reduce" });
   await page.goto("#crowd");
   const { x, y, width, height } = await canvasArea(page);
-  await drag(page, { x: x + 1, y: y + 1 }, { x: x + width, y: y + height });
+  await drag(page, { x: x + 10, y: y + 1 }, { x: x + width, y: y + height });
   await shows(page, { count: "1,000", selected: "1,000" });
   await page.getByLabel("100,000").check();
   await shows(page, { count: "100,000", selected: "0", milliseconds: /^[\d.]+ ms$/ });
