@@ -1,11 +1,11 @@
-//! Interleaved timing: every runner takes a turn in each round, and its best round counts.
+//! Interleaved timing: every runner runs twice in each round, and its best run counts.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-const MIN_ROUNDS: u32 = 3;
+const MIN_ROUNDS: u32 = 2;
 const MAX_ROUNDS: u32 = 40;
 const ENOUGH: Duration = Duration::from_millis(1500);
 
@@ -66,9 +66,13 @@ impl<'a> Race<'a> {
             }
             let mut expected = None;
             for runner in &mut self.runners {
-                let began = Instant::now();
-                let answer = black_box((runner.run)());
-                runner.best = runner.best.min(began.elapsed());
+                // The first run fills the caches that the other runners have emptied.
+                let mut answer = 0.0;
+                for _ in 0..2 {
+                    let began = Instant::now();
+                    answer = black_box((runner.run)());
+                    runner.best = runner.best.min(began.elapsed());
+                }
                 runner.answer = answer;
                 let expected: f64 = *expected.get_or_insert(answer);
                 let agrees = (answer - expected).abs() <= self.tolerance * expected.abs();

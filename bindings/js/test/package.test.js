@@ -67,5 +67,5 @@ test("the core is under 150 kB gzipped", (context) => {
 
 test("the determinism hash is the native one", async () => {
   await init();
-  assert.equal(determinismHash(), "82d99c6629108411");
+  assert.equal(determinismHash(), "6eff57d4631c1ab7");
 });

@@ -7,7 +7,7 @@ use fearless_simd::{Simd, dispatch};
 use crate::error::Error;
 use crate::math::simd::{BLOCK, Vector, level, set_bits};
 use crate::math::{Lanes, Scalar, Vec2};
-use crate::pair::{Contact, Frame, Policy, Relation};
+use crate::pair::{Contact, Policy, Relation, WideFrame};
 use crate::shape::Obb;
 
 /// Columns of `BLOCK` values, each a whole cache line or two.
@@ -222,9 +222,9 @@ fn filter<S: Simd, T: Scalar>(
     b: &Block<T, 6>,
     lane: usize,
     policy: Policy<T>,
-) -> (Frame<T::Vector<S>>, T::Vector<S>, u32) {
+) -> (WideFrame<T::Vector<S>>, T::Vector<S>, u32) {
     let (from, to) = (a.vectors(simd, 0, lane), b.vectors(simd, 0, lane));
-    let frame = Frame {
+    let frame = WideFrame {
         offset: Vec2::new(to.x - from.x, to.y - from.y),
         half_a: a.vectors(simd, 2, lane),
         half_b: b.vectors(simd, 2, lane),
@@ -232,7 +232,7 @@ fn filter<S: Simd, T: Scalar>(
         axis_b: b.vectors(simd, 4, lane),
     };
     let depth = frame.least_depth();
-    let mut bound = frame.bound_for::<T>();
+    let mut bound = frame.error_bound::<T>();
     if !policy.is_exact() {
         // Twice the tolerance, so that it covers the scalar path's, however that rounds.
         let scale = from.x.magnitude() + from.y.magnitude() + to.x.magnitude() + to.y.magnitude();

@@ -142,7 +142,7 @@ mod tests {
     use crate::math::simd::every_level;
 
     /// The bindings' tests pin the same value.
-    const PINNED: u64 = 0x82d99c6629108411;
+    const PINNED: u64 = 0x6eff57d4631c1ab7;
 
     #[test]
     fn the_hash_is_the_same_at_every_simd_level_and_thread_count() {

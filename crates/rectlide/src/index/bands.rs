@@ -11,8 +11,8 @@ use crate::shape::Shape;
 /// The fewest boxes worth a band of their own.
 pub(super) const SMALLEST_BAND: u32 = 64;
 /// A band ends only where this many boxes began in it for each that crosses its edge. So the
-/// copies in later bands add an eighth at most, whatever the sizes of the boxes.
-const BEGUN_PER_CROSSING: u32 = 8;
+/// copies in later bands add a sixth at most, whatever the sizes of the boxes.
+const BEGUN_PER_CROSSING: u32 = 6;
 
 /// The fine cells in which boxes are counted.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use crate::math::simd::{BLOCK, Vector};
 use crate::math::{Lanes, Scalar, Vec2};
-use crate::pair::Frame;
+use crate::pair::WideFrame;
 use crate::shape::Aabb;
 
 /// A bit for each box of a block.
@@ -18,7 +18,8 @@ pub(super) struct Verdicts {
 
 /// A test on boxes that are described by `N` numbers.
 pub(super) trait Kernel<T: Scalar, const N: usize>: Copy {
-    fn test<S: Simd>(self, simd: S, one: [T; N], block: [&[T]; N]) -> Verdicts;
+    /// Lanes from `len` on may be left out.
+    fn test<S: Simd>(self, simd: S, one: [T; N], block: [&[T]; N], len: usize) -> Verdicts;
 }
 
 /// Compares bounds: `min_x`, `min_y`, `max_x` and `max_y`.
@@ -35,6 +36,7 @@ impl<T: Scalar, const STRICT: bool> Kernel<T, 4> for Bounds<STRICT> {
         simd: S,
         [min_x, min_y, max_x, max_y]: [T; 4],
         block: [&[T]; 4],
+        _: usize,
     ) -> Verdicts {
         let (min, max) = (Vec2::new(min_x, min_y), Vec2::new(max_x, max_y));
         Verdicts {
@@ -85,14 +87,14 @@ pub(super) struct Oriented;
 
 impl<T: Scalar> Kernel<T, 6> for Oriented {
     #[inline(always)]
-    fn test<S: Simd>(self, simd: S, one: [T; 6], block: [&[T]; 6]) -> Verdicts {
+    fn test<S: Simd>(self, simd: S, one: [T; 6], block: [&[T]; 6], len: usize) -> Verdicts {
         let (mut maybe, mut surely) = (0, 0);
         for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
             let (x, y) = (
                 T::Vector::<S>::load(simd, &block[0][lane..]),
                 T::Vector::<S>::load(simd, &block[1][lane..]),
             );
-            let frame = Frame {
+            let frame = WideFrame {
                 offset: Vec2::new(
                     x - Vector::splat(simd, one[0]),
                     y - Vector::splat(simd, one[1]),
@@ -108,9 +110,12 @@ impl<T: Scalar> Kernel<T, 6> for Oriented {
                     Vector::load(simd, &block[5][lane..]),
                 ),
             };
-            let (depth, bound) = (frame.least_depth(), frame.bound_for::<T>());
+            let (depth, bound) = (frame.least_depth(), frame.error_bound::<T>());
             maybe |= T::Vector::<S>::bits((depth.constant(0.0) - bound).at_most(depth)) << lane;
             surely |= T::Vector::<S>::bits(bound.below(depth)) << lane;
+            if len <= lane + T::Vector::<S>::LEN {
+                break;
+            }
         }
         Verdicts {
             maybe: maybe as u16,

@@ -63,7 +63,7 @@ impl<T: Scalar> Scan<T> {
                 bounds
             },
         );
-        let buckets = (band.len() / 2).clamp(1, 1 << 20);
+        let buckets = band.len().clamp(1, 1 << 20);
         let ruler = Ruler::new(low, high, buckets);
         self.spans.clear();
         self.spans.extend(
@@ -184,7 +184,7 @@ impl<T: Scalar> Scan<T> {
                 for column in &mut block {
                     *column = &column[start as usize..start as usize + BLOCK];
                 }
-                let mut verdicts = kernel.test(simd, one, block);
+                let mut verdicts = kernel.test(simd, one, block, (end - start) as usize);
                 verdicts.maybe &= ((1u32 << (end - start).min(BLOCK as u32)) - 1) as u16;
                 // Whether a box meets any other cannot be predicted, so it is not branched on.
                 groups[found] = Group {

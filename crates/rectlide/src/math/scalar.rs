@@ -3,6 +3,7 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::Simd;
 
+use super::four::{Baseline, Four};
 use super::simd::{Register, Vector};
 
 /// One number, or one per SIMD lane. A formula written against this gives the same bits on both.
@@ -15,12 +16,6 @@ pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = S
     fn magnitude(self) -> Self;
     fn below(self, other: Self) -> Self::Mask;
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
-
-    /// [`choose`](Self::choose), where the mask is a coin toss and a branch would be costly.
-    #[inline(always)]
-    fn toss(mask: Self::Mask, yes: Self, no: Self) -> Self {
-        Self::choose(mask, yes, no)
-    }
 
     // Compare and select: hardware minima differ between platforms on zeros and NaN.
     #[inline(always)]
@@ -37,6 +32,7 @@ pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = S
 #[doc(hidden)]
 pub trait Float: Lanes<Mask = bool> + Div<Output = Self> + Neg<Output = Self> + PartialOrd {
     type Vector<S: Simd>: Vector<S, Self>;
+    type Four: Four<Self>;
 
     const ZERO: Self;
     const HALF: Self;
@@ -76,7 +72,7 @@ pub trait Scalar: Float + Debug + Display + Default + Send + Sync + 'static {
 }
 
 macro_rules! scalar {
-    ($float:ident, $vector:ident, $sqrt:ident, $sincos:ident, $limit:expr, $accuracy:expr) => {
+    ($float:ident, $vector:ident, $four:ident, $sqrt:ident, $sincos:ident, $limit:expr, $accuracy:expr) => {
         impl Lanes for $float {
             type Mask = bool;
 
@@ -99,17 +95,11 @@ macro_rules! scalar {
             fn choose(mask: bool, yes: Self, no: Self) -> Self {
                 if mask { yes } else { no }
             }
-
-            // Choosing between floats compiles to a branch; between their bits it does not.
-            #[inline(always)]
-            fn toss(mask: bool, yes: Self, no: Self) -> Self {
-                let keep = core::hint::select_unpredictable(mask, !0, 0);
-                Self::from_bits(no.to_bits() ^ ((no.to_bits() ^ yes.to_bits()) & keep))
-            }
         }
 
         impl Float for $float {
             type Vector<S: Simd> = Register<S, S::$vector>;
+            type Four = Register<Baseline, fearless_simd::$four<Baseline>>;
 
             const ZERO: Self = 0.0;
             const HALF: Self = 0.5;
@@ -167,5 +157,5 @@ macro_rules! scalar {
     };
 }
 
-scalar!(f32, f32s, sqrtf, sincosf, 1e9, 1e-4);
-scalar!(f64, f64s, sqrt, sincos, 1e15, 1e-9);
+scalar!(f32, f32s, f32x4, sqrtf, sincosf, 1e9, 1e-4);
+scalar!(f64, f64s, f64x4, sqrt, sincos, 1e15, 1e-9);

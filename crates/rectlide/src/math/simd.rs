@@ -1,10 +1,11 @@
 //! The few vector operations that the kernels need, and the choice of instruction set.
 
 use core::marker::PhantomData;
-use core::ops::{Add, Mul, Sub};
+use core::ops::{Add, Div, Mul, Sub};
 
+#[cfg(feature = "alloc")]
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd};
 
 use super::Lanes;
 
@@ -29,11 +30,11 @@ pub trait Vector<S, T>: Lanes {
 
 #[doc(hidden)]
 #[derive(Clone, Copy)]
-pub struct Register<S, V>(V, PhantomData<S>);
+pub struct Register<S, V>(pub(super) V, PhantomData<S>);
 
 impl<S, V> Register<S, V> {
     #[inline(always)]
-    fn new(vector: V) -> Self {
+    pub(super) fn wrap(vector: V) -> Self {
         Self(vector, PhantomData)
     }
 }
@@ -44,13 +45,13 @@ macro_rules! by_lane {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self::new(self.0.$method(other.0))
+                Self::wrap(self.0.$method(other.0))
             }
         }
     )*};
 }
 
-by_lane!(Add add, Sub sub, Mul mul);
+by_lane!(Add add, Sub sub, Mul mul, Div div);
 
 impl<S: Simd, V: SimdFloat<S, Element: super::Scalar>> Lanes for Register<S, V> {
     type Mask = V::Mask;
@@ -62,7 +63,7 @@ impl<S: Simd, V: SimdFloat<S, Element: super::Scalar>> Lanes for Register<S, V> 
 
     #[inline(always)]
     fn magnitude(self) -> Self {
-        Self::new(self.0.abs())
+        Self::wrap(self.0.abs())
     }
 
     #[inline(always)]
@@ -72,7 +73,20 @@ impl<S: Simd, V: SimdFloat<S, Element: super::Scalar>> Lanes for Register<S, V> 
 
     #[inline(always)]
     fn choose(mask: V::Mask, yes: Self, no: Self) -> Self {
-        Self::new(mask.select(yes.0, no.0))
+        Self::wrap(mask.select(yes.0, no.0))
+    }
+
+    // On x86 these instructions are that very compare and select.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self::wrap(self.0.min(other.0))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self::wrap(self.0.max(other.0))
     }
 }
 
@@ -81,12 +95,12 @@ impl<S: Simd, V: SimdFloat<S, Element: super::Scalar>> Vector<S, V::Element> for
 
     #[inline(always)]
     fn splat(simd: S, value: V::Element) -> Self {
-        Self::new(V::splat(simd, value))
+        Self::wrap(V::splat(simd, value))
     }
 
     #[inline(always)]
     fn load(simd: S, values: &[V::Element]) -> Self {
-        Self::new(V::from_slice(simd, &values[..V::LEN]))
+        Self::wrap(V::from_slice(simd, &values[..V::LEN]))
     }
 
     #[inline(always)]

@@ -95,7 +95,8 @@ impl<T: Scalar> Mover<T> {
     }
 
     /// `velocity` less what the surfaces of the last move, of `dt` seconds, take from it.
-    pub fn remaining_velocity(&mut self, velocity: Vec2, dt: f64) -> Vec2 {
+    /// Ground with grip takes only what goes along `down`.
+    pub fn remaining_velocity(&mut self, velocity: Vec2, dt: f64, down: Option<Vec2>) -> Vec2 {
         self.planes.clear();
         self.planes.extend(self.supports.iter().map(|support| {
             // A platform's push or carry is not the character's own speed; but behind a wall
@@ -106,7 +107,7 @@ impl<T: Scalar> Mover<T> {
             } else {
                 retreat / dt
             };
-            let normal = support.normal;
+            let normal = down.filter(|_| support.is_ground).unwrap_or(support.normal);
             Plane { normal, limit }
         }));
         nearest_allowed(velocity, &self.planes).unwrap_or(Vec2::ZERO)

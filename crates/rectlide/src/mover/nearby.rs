@@ -24,10 +24,12 @@ pub(super) struct Obstacle {
 }
 
 impl Obstacle {
+    #[inline]
     pub fn is_solid(&self) -> bool {
         self.response != Response::Cross
     }
 
+    #[inline]
     pub fn blocks(&self, face: &Nearest) -> bool {
         self.is_solid()
             && self
@@ -36,16 +38,26 @@ impl Obstacle {
     }
 
     /// The box's position as the faces see it.
+    #[inline]
     pub fn relative(&self, at: Vec2, time: f64) -> Vec2 {
         at - self.travel * time
     }
 
     /// What the box hits if it goes `way` while the clock goes from `time` on by `span`.
+    #[inline(always)]
     pub fn hit(&self, at: Vec2, time: f64, way: Vec2, span: f64) -> Option<Hit> {
         let noise = 32.0 * f64::EPSILON * (way.taxicab() + self.travel.taxicab());
         self.faces
             .hit(self.relative(at, time), way - self.travel * span, noise)
     }
+}
+
+/// The solid that a leg runs into.
+#[derive(Clone, Copy)]
+pub(super) struct Blocker {
+    pub index: u32,
+    pub travel: Vec2,
+    pub response: Response,
 }
 
 /// A face that the box touches.
@@ -112,13 +124,17 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         self.cover(Aabb::point(Vec2::ZERO).stretched(way));
     }
 
+    #[inline(always)]
     pub fn cover(&mut self, positions: Aabb) {
-        if self
+        if !self
             .covered
             .is_some_and(|covered| covered.encloses(&positions))
         {
-            return;
+            self.fetch(positions);
         }
+    }
+
+    fn fetch(&mut self, positions: Aabb) {
         let (bodies, bounds) = (self.bodies, self.shape.loose_bounds());
         let scale = bounds.largest() + positions.largest() + bodies.largest_size.to_f64();
         let touch = 2.0 * TOUCH * (16.0 * self.skin.epsilon * scale).max(self.skin.least);
@@ -172,12 +188,12 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         (at, time): (Vec2, f64),
         (way, span): (Vec2, f64),
         mut crossed: impl FnMut(u32, f64, Vec2),
-    ) -> Option<(Obstacle, Hit)> {
+    ) -> Option<(Blocker, Hit)> {
         let pieces = ((way.largest() / (4.0 * self.size())).min(MAX_PIECES - 1.0) as u32) + 1;
-        let mut first: Option<(Obstacle, Hit)> = None;
+        let (mut least, mut first) = ((f64::INFINITY, 0), None);
         for piece in 0..pieces {
             let [from, to] = [piece, piece + 1].map(|piece| f64::from(piece) / f64::from(pieces));
-            self.cover(Aabb::point(at + way * from).union(&Aabb::point(at + way * to)));
+            self.cover(Aabb::point(at + way * from).stretched(way * (to - from)));
             for obstacle in self.obstacles.iter() {
                 let hit = obstacle.hit(at, time, way, span);
                 if !obstacle.is_solid() {
@@ -188,17 +204,29 @@ impl<'a, T: Scalar> Nearby<'a, T> {
                         crossed(obstacle.index, hit.time, hit.face.normal);
                     }
                 } else if let Some(hit) = hit.filter(|hit| obstacle.blocks(&hit.face)) {
-                    let order = |index: u32| self.bodies.order[index as usize];
-                    let key = |obstacle: &Obstacle, hit: &Hit| (hit.rank(), order(obstacle.index));
-                    if first
-                        .as_ref()
-                        .is_none_or(|(other, best)| key(obstacle, &hit) < key(other, best))
-                    {
-                        first = Some((*obstacle, hit));
+                    let Obstacle {
+                        index,
+                        travel,
+                        response,
+                        ..
+                    } = *obstacle;
+                    let key = (hit.rank(), self.bodies.order[index as usize]);
+                    if key < least {
+                        (least, first) = (
+                            key,
+                            Some((
+                                Blocker {
+                                    index,
+                                    travel,
+                                    response,
+                                },
+                                hit,
+                            )),
+                        );
                     }
                 }
             }
-            if first.is_some_and(|(_, hit)| hit.rank() <= to) {
+            if least.0 <= to {
                 break;
             }
         }

@@ -3,6 +3,7 @@ use core::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 use crate::bodies::widen;
 use crate::error::{Error, check, check_length, check_vector};
 use crate::math::{Scalar, Vec2};
+use crate::shape::unit_axis;
 
 /// What a moving box does about one obstacle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -88,11 +89,9 @@ impl<T: Scalar> MoveOptions<T> {
         let max_slope = check("max_slope", self.max_slope, T::ZERO, T::from_f64(FRAC_PI_2))?;
         let length = |name, value| check_length(name, value).map(T::to_f64);
         Ok(Rules {
-            up: widen(check_vector("up", self.up)?)
-                .direction()
-                .unwrap_or(Vec2::ZERO),
+            up: unit_axis(widen(check_vector("up", self.up)?)).unwrap_or(Vec2::ZERO),
             // A slope of exactly the maximum is ground, and an upright wall never is.
-            least_upward: (libm::cos(max_slope.to_f64()) - 1e-6).max(1e-6),
+            least_upward: (max_slope.sine_cosine().1.to_f64() - 1e-6).max(1e-6),
             grip: self.grip,
             step_height: length("step_height", self.step_height)?,
             snap_distance: length("snap_distance", self.snap_distance)?,

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::nearby::{Nearby, Obstacle, Support};
+use super::nearby::{Blocker, Nearby, Support};
 use super::options::Rules;
 use super::{Crush, MoveContact, Response};
 use crate::bodies::narrow;
@@ -71,7 +71,7 @@ impl<T: Scalar> Slide<'_, T> {
                 Response::Bounce => wanted = bounce(velocity, normal, 1.0),
                 _ if is_ground => {
                     ground = Some((normal, obstacle.travel));
-                    if rules.grip && wanted.dot(rules.up) < 0.0 {
+                    if rules.grip && !jumping {
                         // Straight down onto the slope, so that the sideways speed stays.
                         let level = rules.sideways(wanted);
                         wanted = level - rules.up * (level.dot(normal) / rules.up.dot(normal));
@@ -94,7 +94,7 @@ impl<T: Scalar> Slide<'_, T> {
     }
 
     /// Goes on at `velocity` to the first solid, or to the end of the move.
-    fn advance(&mut self, velocity: Vec2, followed: &mut Option<Vec2>) -> Option<(Obstacle, Hit)> {
+    fn advance(&mut self, velocity: Vec2, followed: &mut Option<Vec2>) -> Option<(Blocker, Hit)> {
         let (from, since, span) = (self.at, self.time, 1.0 - self.time);
         let (way, known) = (velocity * span, self.contacts.len());
         let (bodies, center, contacts) = (
@@ -193,7 +193,7 @@ impl<T: Scalar> Slide<'_, T> {
     }
 
     /// Where the box ends if it goes `way` from `at` with the clock stopped, and what stops it.
-    fn probe(&mut self, at: Vec2, way: Vec2) -> (Vec2, Option<(Obstacle, Hit)>) {
+    fn probe(&mut self, at: Vec2, way: Vec2) -> (Vec2, Option<(Blocker, Hit)>) {
         let first = self
             .nearby
             .first_hit((at, self.time), (way, 0.0), |_, _, _| ());

@@ -1,5 +1,5 @@
 use super::frame::Frame;
-use crate::math::{Interval, Scalar, Vec2};
+use crate::math::{Four, Interval, Scalar, Vec2};
 use crate::shape::Shape;
 
 /// Both boxes' shadows on one candidate axis.
@@ -31,7 +31,7 @@ pub struct AxisProjection<T = f64> {
 /// ```
 pub fn axes<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> [AxisProjection<T>; 4] {
     let frame = Frame::new(a.rect(), b.rect());
-    let (axes, depths) = (frame.axes(), frame.depths());
+    let (axes, depths) = (frame.axes(), frame.depths().to_array());
     core::array::from_fn(|k| AxisProjection {
         axis: axes[k],
         a: a.project(axes[k]),

@@ -1,10 +1,10 @@
 use super::exact::ExactPair;
 use super::frame::{Frame, least_axis, rounding_bound};
-use super::points::FaceView;
+use super::points::meeting_point;
 use super::relation::least_sign;
 use super::{Contact, Policy, Relation, Touch};
 use crate::error::{Error, check_vector};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Four, Lanes, Scalar, Vec2};
 use crate::shape::{Rect, Shape};
 
 /// When and where two moving boxes meet.
@@ -55,7 +55,7 @@ impl<T: Scalar> Policy<T> {
     ///
     /// # Errors
     /// If a move is NaN or past [`Scalar::LIMIT`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cast(
         self,
         a: &impl Shape<T>,
@@ -70,7 +70,7 @@ impl<T: Scalar> Policy<T> {
         Ok(self.cast_valid(a, b, moves))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cast_valid(
         self,
         a: &impl Shape<T>,
@@ -81,7 +81,7 @@ impl<T: Scalar> Policy<T> {
     }
 
     /// A ray knows its own point, and saves the cost of one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn cast_with(
         self,
         a: &impl Shape<T>,
@@ -91,11 +91,9 @@ impl<T: Scalar> Policy<T> {
     ) -> Option<Impact<T>> {
         let path = Path::new(a.rect(), b.rect(), moves);
         let slack = self.widened(path.error_bound(), a.rect(), b.rect());
-        let depths = path.depths();
-        let [on_a_x, on_a_y, on_b_x, on_b_y, across] = depths;
-        let on_faces = on_a_x.lesser(on_a_y).lesser(on_b_x.lesser(on_b_y));
+        let (on_faces, across) = (path.depths().least().first(), path.depth_across());
         let across_slack = slack * path.travel.taxicab() + T::TINY;
-        if (on_faces < -slack) | (across < -across_slack) {
+        if (on_faces + slack).lesser(across + across_slack) < T::ZERO {
             return None;
         }
         let clear = (on_faces > slack) & (across > across_slack);
@@ -116,7 +114,8 @@ impl<T: Scalar> Policy<T> {
             return self.relation(&a, &b);
         }
         let path = Path::new(a, b, moves);
-        let depths = path.depths();
+        let [p, q, r, s] = path.depths().to_array();
+        let depths = [p, q, r, s, path.depth_across()];
         let slack = self.slack(a, b);
         if slack > T::ZERO {
             let across = depths[4] / path.travel.length().greater(T::TINY);
@@ -147,7 +146,7 @@ impl<T: Scalar> Policy<T> {
         let slack = self.widened(path.error_bound(), a.rect(), b.rect());
         match self.impact_at_start(a, b, with_point) {
             Some(impact) => Impact {
-                exit: path.exit(&path.speeds(), T::ZERO, slack),
+                exit: path.exit(T::ZERO, slack),
                 ..impact
             },
             None => path.impact(a.center(), moves[0], slack),
@@ -155,7 +154,7 @@ impl<T: Scalar> Policy<T> {
     }
 
     /// The impact at time zero, if the boxes collide where they stand.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn impact_at_start(
         self,
         a: &impl Shape<T>,
@@ -205,70 +204,87 @@ impl<T: Scalar> Path<T> {
     }
 
     #[inline(always)]
-    fn speeds(&self) -> [T; 4] {
+    fn speeds(&self) -> T::Four {
         self.frame.along_axes(self.travel)
     }
 
-    /// B covers a convex shape whose faces are its own and two along the travel. So the boxes'
-    /// four axes and one across the travel decide the hit. The last is scaled by the travel.
+    /// B covers a convex shape whose faces are its own and two along the travel. So the depths
+    /// on the boxes' four axes, and one across the travel, decide the hit.
     #[inline(always)]
-    fn depths(&self) -> [T; 5] {
-        let frame = &self.frame;
-        let (radii, speeds) = (frame.radii(), self.speeds());
-        let middle = frame.along_axes(frame.offset + self.travel * T::HALF);
-        let on = |k: usize| radii[k] + speeds[k].magnitude() * T::HALF - middle[k].magnitude();
-        let width = frame.half_a.dot(Vec2::new(speeds[1], speeds[0]).abs())
-            + frame.half_b.dot(Vec2::new(speeds[3], speeds[2]).abs());
-        let across = width - self.travel.cross(frame.offset).magnitude();
-        [on(0), on(1), on(2), on(3), across]
+    fn depths(&self) -> T::Four {
+        let half_way = self.speeds() * T::Four::all(T::HALF);
+        let middle = self.frame.along_axes(self.frame.offset) + half_way;
+        self.frame.radii() + half_way.magnitude() - middle.magnitude()
+    }
+
+    /// Scaled by the length of the travel.
+    #[inline(always)]
+    fn depth_across(&self) -> T {
+        let widths = self.frame.halves() * self.speeds().magnitude().shuffled([1, 0, 3, 2]);
+        let [p, q, ..] = (widths + widths.shuffled([2, 3, 0, 1])).to_array();
+        p + q - self.travel.cross(self.frame.offset).magnitude()
     }
 
     /// On each axis, how far B has to go before its centre is level with A's.
     #[inline(always)]
-    fn leads(&self, speeds: &[T; 4]) -> [T; 4] {
-        let offsets = self.frame.along_axes(self.frame.offset);
-        core::array::from_fn(|k| offsets[k] * T::ONE.with_sign_of(-speeds[k]))
+    fn leads(&self) -> T::Four {
+        let (zero, offsets) = (
+            T::Four::all(T::ZERO),
+            self.frame.along_axes(self.frame.offset),
+        );
+        T::Four::choose(self.speeds().below(zero), offsets, zero - offsets)
+    }
+
+    /// On each axis, `length` over the speed; infinity where that is not above `least`.
+    #[inline(always)]
+    fn over_speed(&self, length: T::Four, least: T) -> T::Four {
+        let speeds = self.speeds().magnitude();
+        T::Four::choose(
+            T::Four::all(least).below(speeds),
+            length / speeds,
+            T::Four::all(T::INFINITY),
+        )
     }
 
     #[inline(always)]
-    fn exit(&self, speeds: &[T; 4], entry: T, slack: T) -> Option<T> {
-        let (radii, leads) = (self.frame.radii(), self.leads(speeds));
-        let [p, q, r, s]: [T; 4] = core::array::from_fn(|k| {
-            let (speed, way) = (speeds[k].magnitude(), leads[k] + radii[k]);
-            T::choose(speed > slack, way / speed, T::INFINITY)
-        });
-        let exit = p.lesser(q).lesser(r.lesser(s)).greater(entry);
+    fn exit(&self, entry: T, slack: T) -> Option<T> {
+        let exits = self.over_speed(self.leads() + self.frame.radii(), slack);
+        let exit = exits.least().first().greater(entry);
         core::hint::select_unpredictable(exit <= T::ONE, Some(exit), None)
     }
 
     /// The impact is where the last gap closes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn impact(&self, center_a: Vec2<T>, move_a: Vec2<T>, slack: T) -> Impact<T> {
-        let speeds = self.speeds();
-        let (radii, leads) = (self.frame.radii(), self.leads(&speeds));
-        let earliness: [T; 4] = core::array::from_fn(|k| {
-            let (speed, gap) = (speeds[k].magnitude(), leads[k] - radii[k]);
-            // A gap within the slack is closed already: over a tiny speed it would be noise.
-            let gap = gap.lesser(T::toss(gap > slack, gap, T::ZERO));
-            T::choose(speed > T::ZERO, (T::ZERO - gap) / speed, T::INFINITY)
-        });
-        let mut axis = least_axis(earliness);
-        let time = (T::ZERO - earliness[axis]).between(T::ZERO, T::ONE);
-        let mut normal = self.frame.axes()[axis] * T::ONE.with_sign_of(-speeds[axis]) + Vec2::ZERO;
-        if earliness[axis] > T::ZERO {
+        let (zero, depths) = (T::Four::all(T::ZERO), self.frame.radii() - self.leads());
+        // A gap within the slack is closed already: over a tiny speed it would be noise.
+        let depths = T::Four::choose(
+            depths.below(T::Four::all(-slack)),
+            depths,
+            depths.greater(zero),
+        );
+        let earliness = self.over_speed(depths, T::ZERO);
+        let (mut axis, latest) = (least_axis::<T>(earliness), earliness.least().first());
+        let time = (T::ZERO - latest).between(T::ZERO, T::ONE);
+        let mut signs = zero - self.speeds();
+        if latest > T::ZERO {
             // No gap was seen to close, so the boxes start flush and sink by a rounding error.
-            (axis, normal) = (least_axis(self.frame.depths()), self.frame.normal());
+            (axis, signs) = (
+                self.frame.shallowest(),
+                self.frame.along_axes(self.frame.offset),
+            );
         }
+        let normal = self.frame.signed_axis(axis, signs);
         let frame = Frame {
             offset: self.frame.offset + self.travel * time,
             ..self.frame
         };
-        let point = FaceView::new(&frame, axis, normal).meeting_point(slack);
+        let point = meeting_point(&frame, normal, slack);
         Impact {
             time,
             normal,
             point: center_a + (move_a * time + point),
-            exit: self.exit(&speeds, time, slack),
+            exit: self.exit(time, slack),
             start: None,
         }
     }

@@ -1,3 +1,5 @@
+use core::hint::select_unpredictable;
+
 use super::frame::Frame;
 use super::{Policy, Relation, Touch};
 use crate::math::{Scalar, Vec2};
@@ -51,15 +53,20 @@ pub fn contact<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> Option<Contac
 
 impl<T: Scalar> Policy<T> {
     /// [`contact`], for the pairs that collide under this policy.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn contact(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Option<Contact<T>> {
         let (depth, normal, error) = penetration(a.rect(), b.rect());
         if depth.magnitude() > self.widened(error, a.rect(), b.rect()) {
-            return (depth > T::ZERO).then_some(Contact {
-                relation: Relation::Overlapping,
-                depth,
-                normal,
-            });
+            let relation = Relation::Overlapping;
+            return select_unpredictable(
+                depth > T::ZERO,
+                Some(Contact {
+                    relation,
+                    depth,
+                    normal,
+                }),
+                None,
+            );
         }
         self.close_contact(a, b)
     }

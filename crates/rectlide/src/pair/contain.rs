@@ -2,7 +2,7 @@ use super::exact::ExactPair;
 use super::frame::Frame;
 use super::relation::least_sign;
 use super::{Policy, Touch};
-use crate::math::{Scalar, Unrounded, Vec2};
+use crate::math::{Four, Scalar, Unrounded, Vec2};
 use crate::shape::{Aabb, Rect, Shape};
 
 /// Whether every point of `inner` belongs to `outer`, exactly. A box contains itself.
@@ -58,7 +58,7 @@ impl<T: Scalar> Policy<T> {
 /// How far B's centre can be from A's, along each of A's axes, with B still inside.
 #[inline]
 fn play<T: Scalar>(frame: &Frame<T>) -> Vec2<T> {
-    let [x, y, ..] = frame.shadows();
+    let [x, y, ..] = frame.shadows().to_array();
     frame.half_a - Vec2::new(x, y)
 }
 

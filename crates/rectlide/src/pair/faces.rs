@@ -4,7 +4,7 @@
 //! touch at a corner is not a contact, because one of its two faces may be buried in a neighbour.
 
 use super::frame::Frame;
-use crate::math::Vec2;
+use crate::math::{Four, Lanes, Vec2};
 use crate::shape::Rect;
 
 /// Gaps and depths up to this many skins count as touching.
@@ -86,19 +86,23 @@ impl Faces {
         let (p, q) = (a.to_obb(), b.to_obb());
         // Each axis has its own rounding error: a very long floor is still level.
         let magnitudes = p.center.abs() + p.reach() + q.center.abs() + q.reach();
-        let (axes, radii, middles) = (frame.axes(), frame.radii(), frame.along_axes(frame.offset));
+        let (axes, radii, middles) = (
+            frame.axes(),
+            frame.radii().to_array(),
+            frame.along_axes(frame.offset).to_array(),
+        );
         let parallel = frame.axis_a.cross(frame.axis_b) * frame.axis_a.dot(frame.axis_b) == 0.0;
         let count = if parallel { 2 } else { 4 };
         let mut slabs = [Slab::default(); 4];
         // In this order, ties fall as they do for a contact.
         for (slab, k) in slabs.iter_mut().zip([1, 0, 3, 2]).take(count) {
             let rounding = 4.0 * skin.epsilon * axes[k].abs().dot(magnitudes);
-            let skin = rounding.max(skin.least);
+            let skin = rounding.greater(skin.least);
             *slab = Slab {
                 axis: axes[k],
                 middle: middles[k],
                 // Two flat boxes still block each other.
-                radius: radii[k].max(2.0 * TOUCH * skin),
+                radius: radii[k].greater(2.0 * TOUCH * skin),
                 skin,
                 rounding,
             };
@@ -172,12 +176,12 @@ impl Faces {
             }
             shallow += u32::from(depth + speed <= touch);
             if speed > noise {
-                exit = exit.min((way_out - slab.skin) / speed);
+                exit = exit.lesser((way_out - slab.skin) / speed);
                 // Closing a gap of mere rounding would only push the box into its other neighbours.
                 let depth = if depth < -slab.rounding {
                     depth
                 } else {
-                    depth.max(0.0)
+                    depth.greater(0.0)
                 };
                 let (time, skin) = (-depth / speed, slab.skin);
                 if entered.is_none_or(|latest| time > latest.time) {
@@ -203,7 +207,7 @@ impl Faces {
             hit.time = 0.0;
             return (hit.speed > noise).then_some(hit);
         }
-        hit.time = hit.time.max(0.0) + 0.0;
+        hit.time = hit.time.greater(0.0) + 0.0;
         let point = at + way * hit.time;
         hit.at_corner = self.is_corner(point, hit.face.normal);
         let grazes_another = shallow > u32::from(hit.face.depth + hit.speed <= touch);
@@ -211,7 +215,11 @@ impl Faces {
             return None;
         }
         // Where two faces meet, as at the foot of a ramp, the one that takes less speed is meant.
-        for slab in self.slabs() {
+        for slab in self
+            .slabs()
+            .iter()
+            .filter(|_| hit.at_corner || self.count > 2)
+        {
             let (depth, normal) = slab.nearer_face(point);
             let speed = normal.dot(way);
             if depth <= TOUCH * slab.skin && noise < speed && speed < hit.speed {

@@ -1,6 +1,7 @@
-//! The separating-axis formulas, shared by the scalar and the SIMD paths.
+//! The separating-axis formulas for one pair, with an axis in each SIMD lane.
 
-use crate::math::{Lanes, Scalar, Vec2};
+use crate::math::simd::Vector;
+use crate::math::{Four, Lanes, Scalar, Vec2};
 use crate::shape::Rect;
 
 /// The error of a computed least depth is below this many `EPSILON`s of [`Frame::extent`].
@@ -24,110 +25,19 @@ use crate::shape::Rect;
 /// The total is under 14e·H + 5e·|d|. For |d| ≤ 2H that is 24e·H, which leaves 32e·H room for
 /// the higher orders. For |d| > 2H one of A's axes carries |d|/√2 > 1.4H, so the true and the
 /// computed least depth are both far below zero. Underflow loses less than `TINY` in all.
-const FILTER_BOUND: f64 = 16.0;
+pub(super) const FILTER_BOUND: f64 = 16.0;
 
 /// Two boxes, relative to the centre of the first, so that far coordinates cost no accuracy.
 ///
 /// The four candidate axes are numbered: 0 and 1 along A's width and height, 2 and 3 along B's.
 #[derive(Clone, Copy)]
-pub(crate) struct Frame<L> {
+pub(crate) struct Frame<T> {
     /// From A's centre to B's.
-    pub offset: Vec2<L>,
-    pub half_a: Vec2<L>,
-    pub half_b: Vec2<L>,
-    pub axis_a: Vec2<L>,
-    pub axis_b: Vec2<L>,
-}
-
-impl<L: Lanes> Frame<L> {
-    /// A vector's component on each axis.
-    #[inline(always)]
-    pub fn along_axes(&self, v: Vec2<L>) -> [L; 4] {
-        let (a, b) = (self.axis_a, self.axis_b);
-        [
-            a.x * v.x + a.y * v.y,
-            a.x * v.y - a.y * v.x,
-            b.x * v.x + b.y * v.y,
-            b.x * v.y - b.y * v.x,
-        ]
-    }
-
-    /// On each axis, how far the box that does not own it reaches from its centre.
-    #[inline(always)]
-    pub fn shadows(&self) -> [L; 4] {
-        let [cosine, sine, ..] = self.along_axes(self.axis_b);
-        let (cosine, sine) = (cosine.magnitude(), sine.magnitude());
-        let (a, b) = (self.half_a, self.half_b);
-        [
-            b.x * cosine + b.y * sine,
-            b.x * sine + b.y * cosine,
-            a.x * cosine + a.y * sine,
-            a.x * sine + a.y * cosine,
-        ]
-    }
-
-    /// On each axis, the distance between the centres at which the boxes touch.
-    #[inline(always)]
-    pub fn radii(&self) -> [L; 4] {
-        let shadows = self.shadows();
-        [
-            self.half_a.x + shadows[0],
-            self.half_a.y + shadows[1],
-            self.half_b.x + shadows[2],
-            self.half_b.y + shadows[3],
-        ]
-    }
-
-    /// The penetration on each axis; negative for a gap.
-    #[inline(always)]
-    pub fn depths(&self) -> [L; 4] {
-        let (radii, offsets) = (self.radii(), self.along_axes(self.offset));
-        [
-            radii[0] - offsets[0].magnitude(),
-            radii[1] - offsets[1].magnitude(),
-            radii[2] - offsets[2].magnitude(),
-            radii[3] - offsets[3].magnitude(),
-        ]
-    }
-
-    #[inline(always)]
-    pub fn least_depth(&self) -> L {
-        let [a_x, a_y, b_x, b_y] = self.depths();
-        b_x.lesser(b_y).lesser(a_x.lesser(a_y))
-    }
-
-    /// The normal of least depth, from A towards B. Ties go to A before B, then to y before x.
-    #[inline(always)]
-    pub fn normal(&self) -> Vec2<L> {
-        let [a_x, a_y, b_x, b_y] = self.depths();
-        let zero = a_x.constant(0.0);
-        let on_b = b_x.lesser(b_y).below(a_x.lesser(a_y));
-        let u = toss(on_b, self.axis_b, self.axis_a);
-        let on_x = L::toss(on_b, b_x - b_y, a_x - a_y).below(zero);
-        let axis = toss(on_x, u, Vec2::new(zero - u.y, u.x));
-        let ahead = zero.below(axis.x * self.offset.x + axis.y * self.offset.y);
-        let sign = L::toss(ahead, zero.constant(1.0), zero.constant(-1.0));
-        Vec2::new(axis.x * sign + zero, axis.y * sign + zero)
-    }
-
-    /// A computed least depth further than this from zero has the right sign.
-    #[inline(always)]
-    pub fn bound_for<T: Scalar>(&self) -> L {
-        let extent = self.extent();
-        extent * extent.constant(T::EPSILON.to_f64() * FILTER_BOUND)
-            + extent.constant(T::TINY.to_f64())
-    }
-
-    /// The sum of the four half extents.
-    #[inline(always)]
-    pub fn extent(&self) -> L {
-        (self.half_a.x + self.half_a.y) + (self.half_b.x + self.half_b.y)
-    }
-}
-
-#[inline(always)]
-fn toss<L: Lanes>(mask: L::Mask, yes: Vec2<L>, no: Vec2<L>) -> Vec2<L> {
-    Vec2::new(L::toss(mask, yes.x, no.x), L::toss(mask, yes.y, no.y))
+    pub offset: Vec2<T>,
+    pub half_a: Vec2<T>,
+    pub half_b: Vec2<T>,
+    pub axis_a: Vec2<T>,
+    pub axis_b: Vec2<T>,
 }
 
 impl<T: Scalar> Frame<T> {
@@ -166,15 +76,99 @@ impl<T: Scalar> Frame<T> {
         }
     }
 
+    /// The axes' x coordinates, and their y coordinates.
     #[inline(always)]
-    pub fn error_bound(&self) -> T {
-        self.bound_for::<T>()
+    fn axis_lanes(&self) -> [T::Four; 2] {
+        let (a, b) = (self.axis_a, self.axis_b);
+        let both = T::Four::new([a.x, a.y, b.x, b.y]);
+        [
+            both * T::Four::new([T::ONE, -T::ONE, T::ONE, -T::ONE]),
+            both.shuffled([1, 0, 3, 2]),
+        ]
     }
 
     #[inline(always)]
     pub fn axes(&self) -> [Vec2<T>; 4] {
         let (a, b) = (self.axis_a, self.axis_b);
         [a, a.perp(), b, b.perp()]
+    }
+
+    /// One axis, reversed unless its lane of `signs` is positive.
+    #[inline(always)]
+    pub fn signed_axis(&self, axis: usize, signs: T::Four) -> Vec2<T> {
+        let (zero, [x, y]) = (T::Four::all(T::ZERO), self.axis_lanes());
+        let signs = T::Four::choose(
+            zero.below(signs),
+            T::Four::all(T::ONE),
+            T::Four::all(-T::ONE),
+        );
+        Vec2::new(
+            (x * signs + zero).to_array()[axis % 4],
+            (y * signs + zero).to_array()[axis % 4],
+        )
+    }
+
+    /// A vector's component on each axis.
+    #[inline(always)]
+    pub fn along_axes(&self, v: Vec2<T>) -> T::Four {
+        let [x, y] = self.axis_lanes();
+        x * T::Four::all(v.x) + y * T::Four::all(v.y)
+    }
+
+    /// Each axis's own half extent.
+    #[inline(always)]
+    pub fn halves(&self) -> T::Four {
+        T::Four::new([self.half_a.x, self.half_a.y, self.half_b.x, self.half_b.y])
+    }
+
+    /// On each axis, how far the box that does not own it reaches from its centre.
+    #[inline(always)]
+    pub fn shadows(&self) -> T::Four {
+        let (halves, turn) = (self.halves(), self.along_axes(self.axis_b).magnitude());
+        halves.shuffled([2, 3, 0, 1]) * turn.shuffled([0; 4])
+            + halves.shuffled([3, 2, 1, 0]) * turn.shuffled([1; 4])
+    }
+
+    /// On each axis, the distance between the centres at which the boxes touch.
+    #[inline(always)]
+    pub fn radii(&self) -> T::Four {
+        self.halves() + self.shadows()
+    }
+
+    /// The penetration on each axis; negative for a gap.
+    #[inline(always)]
+    pub fn depths(&self) -> T::Four {
+        self.radii() - self.along_axes(self.offset).magnitude()
+    }
+
+    #[inline(always)]
+    pub fn least_depth(&self) -> T {
+        self.depths().least().first()
+    }
+
+    /// The axis of least depth.
+    #[inline(always)]
+    pub fn shallowest(&self) -> usize {
+        least_axis::<T>(self.depths())
+    }
+
+    /// The normal of least depth, from A towards B.
+    #[inline(always)]
+    pub fn normal(&self) -> Vec2<T> {
+        self.signed_axis(self.shallowest(), self.along_axes(self.offset))
+    }
+
+    /// The sum of the four half extents.
+    #[inline(always)]
+    pub fn extent(&self) -> T {
+        let sum = self.half_a + self.half_b;
+        sum.x + sum.y
+    }
+
+    /// A computed least depth further than this from zero has the right sign.
+    #[inline(always)]
+    pub fn error_bound(&self) -> T {
+        rounding_bound(self.extent())
     }
 
     /// B's corners in A's own frame.
@@ -196,10 +190,9 @@ pub(crate) fn rounding_bound<T: Scalar>(size: T) -> T {
     size * (T::EPSILON * T::from_f64(FILTER_BOUND)) + T::TINY
 }
 
-/// The axis with the least value, in the tie order of [`Frame::normal`].
+/// The axis with the least value. Ties go to A before B, and then to y before x.
 #[inline(always)]
-pub(crate) fn least_axis<T: Scalar>([a_x, a_y, b_x, b_y]: [T; 4]) -> usize {
-    let on_b = b_x.lesser(b_y) < a_x.lesser(a_y);
-    let on_x = (on_b & (b_x < b_y)) | (!on_b & (a_x < a_y));
-    2 * usize::from(on_b) + usize::from(!on_x)
+pub(crate) fn least_axis<T: Scalar>(values: T::Four) -> usize {
+    const WINNER: [u8; 16] = [0, 0, 1, 1, 2, 0, 1, 1, 3, 0, 1, 1, 3, 0, 1, 1];
+    usize::from(WINNER[T::Four::bits(values.at_most(values.least())) as usize % 16])
 }

@@ -1,4 +1,7 @@
 //! Questions about two boxes, one to a file. Nothing here allocates.
+//!
+//! The large functions are forced inline only in release builds: in debug ones, a copy at every
+//! call multiplies the time to compile.
 
 mod area;
 mod axes;
@@ -16,6 +19,8 @@ mod policy;
 mod ray;
 mod relation;
 mod sweep;
+#[cfg(feature = "alloc")]
+mod wide;
 
 pub use area::{Polygon, intersection, intersection_area, iou};
 pub use axes::{AxisProjection, axes};
@@ -23,11 +28,11 @@ pub use cast::{Impact, cast};
 pub use contact::{Contact, contact};
 pub use contain::{clamp_inside, contains, contains_point};
 pub use distance::{ClosestPoints, closest_points, distance};
-#[cfg(feature = "alloc")]
-pub(crate) use frame::Frame;
 pub use motion::{Motion, Substeps, substeps, swept_bounds};
 pub use points::{ContactPoints, contact_points};
 pub use policy::{Policy, Tolerance, Touch};
 pub use ray::{Ray, RayHit, raycast};
 pub use relation::{Relation, overlaps, relation};
 pub use sweep::{Sweep, SweepOptions, sweep};
+#[cfg(feature = "alloc")]
+pub(crate) use wide::WideFrame;

@@ -1,8 +1,9 @@
 use super::area::clipped;
 use super::distance::nearest;
-use super::frame::{Frame, least_axis};
+use super::frame::Frame;
 use super::{Contact, Policy, Touch};
-use crate::math::{Scalar, Vec2};
+use crate::math::simd::Vector;
+use crate::math::{Four, Lanes, Scalar, Vec2};
 use crate::shape::{Rect, Shape};
 
 /// A [`Contact`] and where it is.
@@ -41,7 +42,7 @@ pub fn contact_points<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> Option
 
 impl<T: Scalar> Policy<T> {
     /// [`contact_points`], for the pairs that collide under this policy.
-    #[inline(always)]
+    #[inline]
     pub fn contact_points(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Option<ContactPoints<T>> {
         let frame = Frame::new(a.rect(), b.rect());
         let slack = self.widened(frame.error_bound(), a.rect(), b.rect());
@@ -50,7 +51,7 @@ impl<T: Scalar> Policy<T> {
             return None;
         }
         let contact = self.contact(a, b)?;
-        let mut axis = least_axis(frame.depths());
+        let mut axis = frame.shallowest();
         if matches!((a.rect(), b.rect()), (Rect::Aligned(_), Rect::Aligned(_))) {
             // Their normal comes from the bounds, which may round a near tie the other way.
             axis = usize::from(contact.normal.x == T::ZERO);
@@ -68,12 +69,16 @@ impl<T: Scalar> Policy<T> {
 }
 
 /// A pair as seen from the box that owns a face: x points out of the face and y runs along it.
-pub(super) struct FaceView<T> {
+struct FaceView<T> {
     /// The owner's centre, relative to A's.
     origin: Vec2<T>,
     outward: Vec2<T>,
     half: Vec2<T>,
-    /// The other box's edge that faces the owner: its middle, and from there to its +y end.
+    /// The other box: its centre, its axis and its half extents.
+    center: Vec2<T>,
+    turn: Vec2<T>,
+    other: Vec2<T>,
+    /// Its edge that faces the owner: its middle, and from there to its +y end.
     edge_middle: Vec2<T>,
     edge_reach: Vec2<T>,
 }
@@ -81,7 +86,7 @@ pub(super) struct FaceView<T> {
 impl<T: Scalar> FaceView<T> {
     /// `normal` lies along `axis` and points from A towards B.
     #[inline(always)]
-    pub fn new(frame: &Frame<T>, axis: usize, normal: Vec2<T>) -> Self {
+    fn new(frame: &Frame<T>, axis: usize, normal: Vec2<T>) -> Self {
         // Which box and which axis are coin tosses, so tables stand in for branches.
         let owner = (axis >> 1) & 1;
         let halves = [frame.half_a, frame.half_b];
@@ -96,54 +101,97 @@ impl<T: Scalar> FaceView<T> {
             origin: [Vec2::ZERO, frame.offset][owner],
             outward,
             half: [halves[owner], halves[owner].swapped()][axis & 1],
+            center,
+            turn,
+            other,
             edge_middle: center - across * T::ONE.with_sign_of(across.x),
             edge_reach: along * T::ONE.with_sign_of(along.y),
         }
     }
 
-    #[inline(always)]
-    fn to_frame(&self, point: Vec2<T>) -> Vec2<T> {
-        self.origin + point.rotated(self.outward)
-    }
-
-    /// The ends of the part of the facing edge that lies over the face.
-    #[inline(always)]
-    fn edge_over_face(&self) -> [Vec2<T>; 2] {
+    /// The ends of the facing edge that are under the face, unless they miss the owner.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn clip_facing_edge(&self, slack: T) -> Option<[Vec2<T>; 2]> {
         let (middle, reach) = (self.edge_middle, self.edge_reach);
         let slope = reach.x / reach.y.greater(T::TINY);
         let end = |y: T| {
             let along = (y - middle.y).between(-reach.y, reach.y);
             middle + Vec2::new(slope * along, along)
         };
-        [end(-self.half.y), end(self.half.y)]
-    }
-
-    /// The ends of the facing edge that are under the face, unless they miss the owner.
-    #[inline(always)]
-    fn clip_facing_edge(&self, slack: T) -> Option<[Vec2<T>; 2]> {
-        let ends = self.edge_over_face();
-        let limit = self.half + Vec2::splat(slack);
+        let (ends, limit) = (
+            [end(-self.half.y), end(self.half.y)],
+            self.half + Vec2::splat(slack),
+        );
         let first = ends[usize::from(ends[0].x > limit.x)];
         let second = ends[usize::from(ends[1].x <= limit.x)];
-        let furthest = first.abs().max(second.abs());
-        ((furthest.x <= limit.x) & (furthest.y <= limit.y))
-            .then(|| [self.to_frame(first), self.to_frame(second)])
+        let out = first.abs().max(second.abs()) - limit;
+        let ends = if out.x.greater(out.y) <= T::ZERO {
+            [first, second]
+        } else {
+            self.far_chord()?
+        };
+        Some(ends.map(|end| self.origin + end.rotated(self.outward)))
     }
 
-    /// For boxes that just meet: the point of the face that is met, or the middle of a flush edge.
+    /// Where the other box comes out through the owner's far face, if it does.
     #[inline(always)]
-    pub fn meeting_point(&self, slack: T) -> Vec2<T> {
-        let (middle, reach) = (self.edge_middle, self.edge_reach);
-        let [low, high] =
-            [middle.y - reach.y, middle.y + reach.y].map(|y| y.between(-self.half.y, self.half.y));
-        let leading = T::toss(reach.x > T::ZERO, low, high);
-        let y = T::choose(
-            reach.x.magnitude() * T::TWO <= slack,
-            (low + high) * T::HALF,
-            leading,
+    fn far_chord(&self) -> Option<[Vec2<T>; 2]> {
+        let (x, turn) = (-self.half.x - self.center.x, self.turn);
+        // On the far face's line, |axis · (x, y)| is within the half extent on both of the axes.
+        let within = |axis: Vec2<T>, half: T| {
+            let (middle, reach) = (
+                self.center.y - axis.x * x / axis.y,
+                half / axis.y.magnitude(),
+            );
+            (middle - reach, middle + reach)
+        };
+        let (first, second) = (
+            within(turn, self.other.x),
+            within(turn.perp(), self.other.y),
         );
-        self.to_frame(Vec2::new(self.half.x, y))
+        let low = first.0.greater(second.0).greater(-self.half.y);
+        let high = first.1.lesser(second.1).lesser(self.half.y);
+        // Nearly parallel boxes would divide by next to nothing.
+        let is_oblique = (turn.x * turn.y).magnitude() > T::from_f64(0.02);
+        (is_oblique & (low <= high)).then(|| [low, high].map(|y| Vec2::new(-self.half.x, y)))
     }
+}
+
+/// For boxes that just meet across `normal`: the corner that touches, or the middle of a flush
+/// edge, relative to A's centre.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn meeting_point<T: Scalar>(frame: &Frame<T>, normal: Vec2<T>, slack: T) -> Vec2<T> {
+    let zero = T::Four::all(T::ZERO);
+    let sum_by_box = |lanes: T::Four| {
+        let [a, _, b, _] = (lanes + lanes.shuffled([1, 0, 3, 2])).to_array();
+        Vec2::new(a, b)
+    };
+    // Each side's half, along the normal and across it.
+    let (along, across) = (
+        frame.halves() * frame.along_axes(normal),
+        frame.halves() * frame.along_axes(normal.perp()),
+    );
+    let flush = along.magnitude().at_most(T::Four::all(slack * T::HALF));
+    let leaning = T::Four::choose(along.below(zero), zero - across, across);
+    // From here on, x is A's value and y is B's.
+    let (leads, centers) = (
+        sum_by_box(T::Four::choose(flush, zero, leaning)),
+        Vec2::new(T::ZERO, normal.cross(frame.offset)),
+    );
+    let tips = Vec2::new(leads.x, centers.y - leads.y);
+    let (flats, shadows) = (
+        sum_by_box(T::Four::choose(flush, across.magnitude(), zero)),
+        sum_by_box(across.magnitude()),
+    );
+    let (lows, highs, firsts, lasts) = (
+        tips - flats,
+        tips + flats,
+        centers - shadows,
+        centers + shadows,
+    );
+    let middle = (lows.x.greater(lows.y) + highs.x.lesser(highs.y)) * T::HALF;
+    let across = middle.between(firsts.x.greater(firsts.y), lasts.x.lesser(lasts.y));
+    Vec2::new(sum_by_box(along.magnitude()).x, across).rotated(normal)
 }
 
 /// When one box reaches right through the other: the ends of their common part, across the normal.

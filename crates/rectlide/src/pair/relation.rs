@@ -4,7 +4,7 @@ use super::distance::gap;
 use super::exact::{ExactPair, aligned_depth_sign};
 use super::frame::Frame;
 use super::{Policy, Touch};
-use crate::math::Scalar;
+use crate::math::{Four, Scalar};
 use crate::shape::{Aabb, Rect, Shape};
 
 /// How two boxes lie.
@@ -69,7 +69,7 @@ pub fn overlaps<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> bool {
 
 impl<T: Scalar> Policy<T> {
     /// [`relation`], with gaps and depths within the tolerance counted as touching.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn relation(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Relation {
         match self.clear_depth(a.rect(), b.rect()) {
             Some(depth) => Relation::from_clear_depth(depth),
@@ -78,7 +78,7 @@ impl<T: Scalar> Policy<T> {
     }
 
     /// Whether the boxes overlap, or touch under [`Touch::Include`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn collides(self, a: &impl Shape<T>, b: &impl Shape<T>) -> bool {
         if let (Rect::Aligned(a), Rect::Aligned(b), true) = (a.rect(), b.rect(), self.is_exact()) {
             let depth = aligned_depth(&a, &b);
@@ -146,7 +146,9 @@ fn exact_depth_sign<T: Scalar>(a: Rect<T>, b: Rect<T>) -> Ordering {
     let frame = Frame::new(a, b);
     let exact = ExactPair::new(a, b);
     let errors = [frame.error_bound(); 4];
-    least_sign(frame.depths(), errors, |axis| exact.depth_sign(axis))
+    least_sign(frame.depths().to_array(), errors, |axis| {
+        exact.depth_sign(axis)
+    })
 }
 
 /// The least sign of several values, asking `exact` only about those within their error.

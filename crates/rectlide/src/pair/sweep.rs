@@ -1,9 +1,9 @@
-use super::frame::{Frame, least_axis, rounding_bound};
-use super::points::FaceView;
+use super::frame::{Frame, rounding_bound};
+use super::points::meeting_point;
 use super::{Impact, Motion, Policy, Touch};
 use crate::error::{Error, check};
-use crate::math::{Scalar, Vec2};
-use crate::shape::{Rect, Shape, corner_offsets};
+use crate::math::{Four, Lanes, Scalar, Vec2};
+use crate::shape::{Rect, Shape};
 
 /// The answer of a [`sweep`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -113,7 +113,7 @@ struct Turning<T> {
 }
 
 impl<T: Scalar> Turning<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(shape: Rect<T>, motion: &Motion<T>) -> Self {
         let obb = shape.to_obb();
         Self {
@@ -169,7 +169,7 @@ struct Moment<T> {
 }
 
 impl<T: Scalar> Approach<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(shapes: [Rect<T>; 2], motions: [&Motion<T>; 2], options: &SweepOptions<T>) -> Self {
         let frame = Frame::new(shapes[0], shapes[1]);
         let mut boxes = [0, 1].map(|k| Turning::new(shapes[k], motions[k]));
@@ -210,7 +210,7 @@ impl<T: Scalar> Approach<T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn moment(&self, time: T) -> Moment<T> {
         let [a, b] = [self.boxes[0].at(time), self.boxes[1].at(time)];
         let between = self.between + self.travel * time;
@@ -285,10 +285,10 @@ impl<T: Scalar> Approach<T> {
     /// `R(-wt)·P(t) + R((w' - w)t)·r`, where P runs from pivot to pivot at velocity V. So its
     /// height over the face curves by at most `w²|P| + 2|w||V| + (w' - w)²|r|`, and stays above
     /// the parabola with that curvature and today's height and rate.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn safe_step(&self, now: &Moment<T>, floor: T) -> T {
-        let (depths, axes) = (now.frame.depths(), now.frame.axes());
-        let offsets = now.frame.along_axes(now.frame.offset);
+        let (depths, axes) = (now.frame.depths().to_array(), now.frame.axes());
+        let offsets = now.frame.along_axes(now.frame.offset).to_array();
         let furthest = now
             .between
             .length()
@@ -312,24 +312,28 @@ impl<T: Scalar> Approach<T> {
             let (spin, relative) = (owner.angle, other.angle - owner.angle);
             let rate = normal.dot(self.travel) + spin * normal.cross(now.between);
             let curve = spin.magnitude() * (spin.magnitude() * furthest + T::TWO * speed);
-            let corners = corner_offsets(other.half, other.axis.seen_from(outward));
-            let arm = outward.cross(other.arm);
-            let [p, q, r, s]: [T; 4] = core::array::from_fn(|k| {
-                time_above_zero(
-                    (height + corners[k].x).greater(T::ZERO),
-                    rate - relative * (arm + corners[k].y),
-                    curve + relative * relative * other.radii[k],
-                )
-            });
-            longest = longest.greater(p.lesser(q).lesser(r.lesser(s)));
+            // The corners, in the order of `radii`: out from the face, and along it.
+            let turn = other.axis.seen_from(outward);
+            let width =
+                T::Four::new([-T::ONE, T::ONE, T::ONE, -T::ONE]) * T::Four::all(other.half.x);
+            let length =
+                T::Four::new([-T::ONE, -T::ONE, T::ONE, T::ONE]) * T::Four::all(other.half.y);
+            let out = width * T::Four::all(turn.x) - length * T::Four::all(turn.y);
+            let along = width * T::Four::all(turn.y) + length * T::Four::all(turn.x);
+            let times = time_above_zero::<T>(
+                T::Four::all(height) + out,
+                T::Four::all(rate - relative * outward.cross(other.arm))
+                    - T::Four::all(relative) * along,
+                T::Four::all(curve) + T::Four::all(relative * relative) * T::Four::new(other.radii),
+            );
+            longest = longest.greater(times.least().first());
         }
         longest
     }
 
     fn impact(&self, now: &Moment<T>) -> Impact<T> {
-        let axis = least_axis(now.frame.depths());
         let normal = now.frame.normal();
-        let point = FaceView::new(&now.frame, axis, normal).meeting_point(self.accuracy * T::HALF);
+        let point = meeting_point(&now.frame, normal, self.accuracy * T::HALF);
         Impact {
             time: now.time,
             normal,
@@ -342,10 +346,11 @@ impl<T: Scalar> Approach<T> {
 
 /// The positive root of `height + rate·t - curve·t²/2`, in the form that does not cancel.
 #[inline(always)]
-fn time_above_zero<T: Scalar>(height: T, rate: T, curve: T) -> T {
-    let sum = (rate * rate + T::TWO * curve * height).square_root() + rate.magnitude();
-    let falling = rate < T::ZERO;
-    let over = T::choose(falling, T::TWO * height, sum);
-    let under = T::choose(falling, sum, curve);
-    T::choose(under > T::ZERO, over / under, T::INFINITY)
+fn time_above_zero<T: Scalar>(height: T::Four, rate: T::Four, curve: T::Four) -> T::Four {
+    let zero = T::Four::all(T::ZERO);
+    let doubled = (height + height).greater(zero);
+    let sum = (rate * rate + curve * doubled).square_root() + rate.magnitude();
+    let over = T::Four::choose(rate.below(zero), doubled, sum);
+    let under = T::Four::choose(rate.below(zero), sum, curve);
+    T::Four::choose(zero.below(under), over / under, T::Four::all(T::INFINITY))
 }

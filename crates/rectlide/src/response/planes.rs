@@ -21,6 +21,7 @@ pub(crate) struct Conflict {
 ///
 /// If the best velocity so far breaks a plane, the new best lies on that plane's line, where
 /// the earlier planes leave an interval.
+#[inline]
 pub(crate) fn nearest_allowed(wanted: Vec2, planes: &[Plane]) -> Result<Vec2, Conflict> {
     let mut velocity = wanted;
     let scale = planes

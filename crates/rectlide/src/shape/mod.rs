@@ -8,6 +8,8 @@ mod stored;
 
 pub use aabb::Aabb;
 pub use obb::Obb;
+#[cfg(feature = "alloc")]
+pub(crate) use obb::unit_axis;
 pub use rect::Rect;
 
 use crate::error::Error;

@@ -36,9 +36,8 @@ impl<T: Scalar> Rect<T> {
         match self {
             Self::Aligned(aabb) => aabb,
             Self::Oriented(obb) => {
-                let reach = obb.reach();
-                let slack = (obb.center.abs() + reach) * (T::EPSILON * T::from_f64(4.0));
-                let reach = reach + slack + Vec2::splat(T::TINY);
+                let slack = obb.center.abs() * (T::EPSILON * T::TWO) + Vec2::splat(T::TINY);
+                let reach = obb.reach() * (T::ONE + T::EPSILON * T::from_f64(4.0)) + slack;
                 Aabb {
                     min: obb.center - reach,
                     max: obb.center + reach,

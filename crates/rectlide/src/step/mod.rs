@@ -184,15 +184,9 @@ impl<T: Scalar> Stage<'_, T> {
                     crush.time * options.dt,
                 );
             }
-            let mut velocity = widen(body.velocity);
-            if let Some(up) = widen(options.up)
-                .direction()
-                .filter(|_| options.grip && moved.ground.is_some())
-            {
-                velocity -= up * velocity.dot(up).min(0.0);
-            }
+            let down = widen(-options.up).direction().filter(|_| options.grip);
             self.bodies.traits[index as usize].velocity =
-                storable(mover.remaining_velocity(velocity, self.dt));
+                storable(mover.remaining_velocity(widen(body.velocity), self.dt, down));
             if moved.shape != body.shape {
                 self.bodies.write_pose(index, moved.shape);
                 self.bodies.sync(index);

@@ -303,6 +303,22 @@ fn grip_holds_on_a_slope_and_snap_follows_it_down() {
 }
 
 #[test]
+fn a_character_with_grip_keeps_its_speed_up_a_ramp() {
+    let mut options = StepOptions::default();
+    (options.gravity, options.character.grip) = (Vec2::new(0.0, -30.0), true);
+    let (mut world, ids) = world_of([
+        hero().with_velocity([2.0, 0.0]),
+        floor(),
+        ramp([2.0, 0.0], 30.0, 28.0),
+    ]);
+    for _ in 0..300 {
+        world.step(1.0 / 60.0, &options).unwrap();
+    }
+    assert!((center(&world, ids[0]).x - 10.0).abs() < 1e-6);
+    assert_eq!(world.body(ids[0]).unwrap().velocity, Vec2::new(2.0, 0.0));
+}
+
+#[test]
 fn low_steps_are_climbed_only_when_asked() {
     let stairs =
         [(6.0, 0.3), (7.0, 0.6), (9.0, 1.5)].map(|(x, top)| wall([x, top / 2.0], [8.0, top]));

@@ -10,7 +10,7 @@ pub(crate) use join::Tasks;
 
 use super::MAX_BOXES;
 use crate::math::simd::BLOCK;
-use crate::math::{Scalar, Vec2};
+use crate::math::{Four, Lanes, Scalar, Vec2};
 use crate::shape::Aabb;
 
 const NOWHERE: u32 = u32::MAX;
@@ -83,21 +83,26 @@ impl<T: Scalar> Node<T> {
 
     #[inline]
     fn bounds(&self) -> Aabb<T> {
-        // Folding by quarters lets the compiler use vector instructions.
-        #[inline(always)]
-        fn fold<T: Scalar>(lanes: &[T; BLOCK], pick: impl Fn(T, T) -> T) -> T {
-            let [p, q, r, s] = core::array::from_fn(|k| {
-                pick(
-                    pick(lanes[k], lanes[k + 4]),
-                    pick(lanes[k + 8], lanes[k + 12]),
-                )
-            });
-            pick(pick(p, q), pick(r, s))
-        }
-        let [min_x, min_y, max_x, max_y] = &self.columns;
+        let quarters = |column: usize| {
+            self.columns[column]
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .map(|&four| T::Four::new(four))
+        };
+        let least = |column| {
+            quarters(column)
+                .fold(T::Four::all(T::INFINITY), Lanes::lesser)
+                .least()
+                .first()
+        };
+        let greatest = |column| {
+            let most = quarters(column).fold(T::Four::all(-T::INFINITY), Lanes::greater);
+            -(most * T::Four::all(-T::ONE)).least().first()
+        };
         Aabb {
-            min: Vec2::new(fold(min_x, T::lesser), fold(min_y, T::lesser)),
-            max: Vec2::new(fold(max_x, T::greater), fold(max_y, T::greater)),
+            min: Vec2::new(least(0), least(1)),
+            max: Vec2::new(greatest(2), greatest(3)),
         }
     }
 }

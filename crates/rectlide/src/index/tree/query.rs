@@ -13,35 +13,35 @@ use crate::shape::Aabb;
 /// A build makes at most 8 levels, and the insertions before the next one add at most 2.
 const MAX_HEIGHT: usize = 10;
 
-/// A lower bound of some cost, for a register of bounds. Infinity rules a child out.
+/// A lower bound of some cost, for a register of children from `lane` on. It is infinite for
+/// those that are ruled out, and for unused lanes.
 trait Estimate<T: Scalar> {
-    fn of<S: Simd>(&self, simd: S, bounds: [T::Vector<S>; 4]) -> T::Vector<S>;
+    fn of<S: Simd>(&self, simd: S, node: &Node<T>, lane: usize) -> T::Vector<S>;
 }
 
 /// The fraction of a straight move at which a box first meets the bounds.
 struct Entering<T> {
-    start: Aabb<T>,
-    per_length: Vec2<T>,
+    /// The columns of the near x and y edges and of the far ones, and the box's edges that meet them.
+    columns: [usize; 4],
+    edges: [T; 4],
+    per_length: [T; 2],
 }
 
 impl<T: Scalar> Estimate<T> for Entering<T> {
     #[inline(always)]
-    fn of<S: Simd>(
-        &self,
-        simd: S,
-        [min_x, min_y, max_x, max_y]: [T::Vector<S>; 4],
-    ) -> T::Vector<S> {
-        let Aabb { min, max } = self.start;
-        let x0 = (min_x - Vector::splat(simd, max.x)) * Vector::splat(simd, self.per_length.x);
-        let x1 = (max_x - Vector::splat(simd, min.x)) * Vector::splat(simd, self.per_length.x);
-        let y0 = (min_y - Vector::splat(simd, max.y)) * Vector::splat(simd, self.per_length.y);
-        let y1 = (max_y - Vector::splat(simd, min.y)) * Vector::splat(simd, self.per_length.y);
-        let entry = x0
-            .lesser(x1)
-            .greater(y0.lesser(y1))
-            .greater(x0.constant(0.0));
-        let exit = x0.greater(x1).lesser(y0.greater(y1));
-        Lanes::choose(exit.below(entry), x0.constant(f64::INFINITY), entry)
+    fn of<S: Simd>(&self, simd: S, node: &Node<T>, lane: usize) -> T::Vector<S> {
+        let mut times = [T::Vector::<S>::splat(simd, T::ZERO); 4];
+        for (k, time) in times.iter_mut().enumerate() {
+            let edges = T::Vector::<S>::load(simd, &node.columns[self.columns[k] % 4][lane..]);
+            *time = (edges - Vector::splat(simd, self.edges[k]))
+                * Vector::splat(simd, self.per_length[k % 2]);
+        }
+        let entry = times[0].greater(times[1]).greater(times[0].constant(0.0));
+        Lanes::choose(
+            times[2].lesser(times[3]).below(entry),
+            entry.constant(f64::INFINITY),
+            entry,
+        )
     }
 }
 
@@ -50,15 +50,21 @@ struct Apart<T>(Aabb<T>);
 
 impl<T: Scalar> Estimate<T> for Apart<T> {
     #[inline(always)]
-    fn of<S: Simd>(
-        &self,
-        simd: S,
-        [min_x, min_y, max_x, max_y]: [T::Vector<S>; 4],
-    ) -> T::Vector<S> {
-        let (Aabb { min, max }, zero) = (self.0, min_x.constant(0.0));
-        let x = (min_x - Vector::splat(simd, max.x)).greater(T::Vector::splat(simd, min.x) - max_x);
-        let y = (min_y - Vector::splat(simd, max.y)).greater(T::Vector::splat(simd, min.y) - max_y);
-        x.greater(zero) * x.greater(zero) + y.greater(zero) * y.greater(zero)
+    fn of<S: Simd>(&self, simd: S, node: &Node<T>, lane: usize) -> T::Vector<S> {
+        let zero = T::Vector::<S>::splat(simd, T::ZERO);
+        let mut squared = zero;
+        for (axis, (min, max)) in [(self.0.min.x, self.0.max.x), (self.0.min.y, self.0.max.y)]
+            .into_iter()
+            .enumerate()
+        {
+            let ahead =
+                T::Vector::<S>::load(simd, &node.columns[axis][lane..]) - Vector::splat(simd, max);
+            let behind = T::Vector::<S>::splat(simd, min)
+                - Vector::load(simd, &node.columns[axis + 2][lane..]);
+            let gap = ahead.greater(behind).greater(zero);
+            squared = squared + gap * gap;
+        }
+        squared
     }
 }
 
@@ -89,16 +95,15 @@ impl<T: Scalar> Tree<T> {
                 depth += 1;
             } else {
                 // All the leaves are tested before any is read, so that their cache misses overlap.
-                let (mut leaves, mut count) = (
-                    [(&parent.children, bits); BLOCK],
-                    usize::from(self.height == 1),
-                );
+                let (mut leaves, mut count) = ([[0; 2]; BLOCK], usize::from(self.height == 1));
+                leaves[0] = [node, bits];
                 for lane in set_bits(if self.height == 1 { 0 } else { bits }) {
-                    let leaf = &self.nodes[parent.children[lane % BLOCK] as usize];
-                    leaves[count % BLOCK] = (&leaf.children, leaf.meeting(simd, region));
+                    let leaf = parent.children[lane % BLOCK];
+                    leaves[count % BLOCK] = [leaf, self.nodes[leaf as usize].meeting(simd, region)];
                     count += 1;
                 }
-                for &(items, bits) in &leaves[..count] {
+                for &[leaf, bits] in &leaves[..count] {
+                    let items = &self.nodes[leaf as usize].children;
                     if set_bits(bits)
                         .try_for_each(|lane| visit(items[lane % BLOCK]))
                         .is_break()
@@ -124,9 +129,14 @@ impl<T: Scalar> Tree<T> {
     pub fn along(&self, start: &Aabb<T>, way: Vec2<T>, visit: impl FnMut(u32) -> T) {
         let inverse = |length: T| T::ONE / length.magnitude().greater(T::TINY).with_sign_of(length);
         let rounding = way.largest() * (T::EPSILON * T::from_f64(8.0)) + T::TINY * T::from_f64(4.0);
+        let (Aabb { min, max }, per_length) =
+            (start.grown(rounding), [inverse(way.x), inverse(way.y)]);
+        let [x, y] = per_length.map(|inverse| 2 * usize::from(inverse < T::ZERO));
+        let columns = [x, y + 1, 2 - x, 3 - y];
         let estimate = Entering {
-            start: start.grown(rounding),
-            per_length: Vec2::new(inverse(way.x), inverse(way.y)),
+            columns,
+            edges: columns.map(|column| [max.x, max.y, min.x, min.y][column % 4]),
+            per_length,
         };
         self.best_first(&estimate, T::ONE, visit);
     }
@@ -158,11 +168,23 @@ impl<T: Scalar> Tree<T> {
     ) {
         // On each level: the node, its children's estimates, and those that are still to do.
         let mut path = [(self.root, [T::ZERO; BLOCK], 0); MAX_HEIGHT];
-        path[0].2 = self.nodes[self.root as usize].estimate(simd, estimate, &mut path[0].1);
-        let mut depth = 0;
+        let (mut depth, mut entered) = (0, true);
         loop {
             let (node, costs, bits) = &mut path[depth];
-            let Some(lane) = cheapest(simd, costs, *bits, limit) else {
+            let parent = &self.nodes[*node as usize];
+            if entered {
+                *bits = 0;
+                for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
+                    let cost = estimate.of(simd, parent, lane);
+                    cost.store(&mut costs[lane..]);
+                    *bits |= T::Vector::<S>::bits(cost.at_most(Vector::splat(simd, limit))) << lane;
+                }
+            }
+            let lanes = set_bits(*bits).map(|lane| lane % BLOCK);
+            let cheapest = lanes
+                .reduce(|best, lane| select_unpredictable(costs[lane] < costs[best], lane, best));
+            entered = false;
+            let Some(lane) = cheapest.filter(|&lane| costs[lane] <= limit) else {
                 if depth == 0 {
                     return;
                 }
@@ -170,51 +192,12 @@ impl<T: Scalar> Tree<T> {
                 continue;
             };
             *bits &= !(1 << lane);
-            let child = self.nodes[*node as usize].children[lane];
             if depth + 1 == self.height as usize {
-                limit = visit(child);
+                limit = visit(parent.children[lane]);
             } else {
-                depth += 1;
-                path[depth].0 = child;
-                path[depth].2 =
-                    self.nodes[child as usize].estimate(simd, estimate, &mut path[depth].1);
+                (depth, entered) = (depth + 1, true);
+                path[depth].0 = parent.children[lane];
             }
         }
-    }
-}
-
-/// Of the lanes in `bits` that cost at most `limit`, the one that costs least.
-#[inline(always)]
-fn cheapest<S: Simd, T: Scalar>(simd: S, costs: &[T; BLOCK], bits: u32, limit: T) -> Option<usize> {
-    let mut within = 0;
-    for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
-        let cheap = T::Vector::<S>::load(simd, &costs[lane..]).at_most(Vector::splat(simd, limit));
-        within |= T::Vector::<S>::bits(cheap) << lane;
-    }
-    let lanes = set_bits(bits & within).map(|lane| lane % BLOCK);
-    lanes.reduce(|best, lane| select_unpredictable(costs[lane] < costs[best], lane, best))
-}
-
-impl<T: Scalar> Node<T> {
-    /// Fills in each child's estimate, and returns a bit for each lane in use.
-    #[inline(always)]
-    fn estimate<S: Simd>(
-        &self,
-        simd: S,
-        estimate: &impl Estimate<T>,
-        costs: &mut [T; BLOCK],
-    ) -> u32 {
-        let mut used = 0;
-        for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
-            let bounds = [
-                T::Vector::<S>::load(simd, &self.columns[0][lane..]),
-                Vector::load(simd, &self.columns[1][lane..]),
-                Vector::load(simd, &self.columns[2][lane..]),
-                Vector::load(simd, &self.columns[3][lane..]),
-            ];
-            estimate.of(simd, bounds).store(&mut costs[lane..]);
-            used |= T::Vector::<S>::bits(bounds[0].at_most(bounds[2])) << lane;
-        }
-        used
     }
 }
