@@ -14,7 +14,9 @@ const RULES: [&str; 4] = ["layer=Solid", "class=player", "intgrid=1", "solid=tru
 /// Reads `data` as a file called `name`. It must be refused in one clean line, or give a sound scene.
 pub fn read(name: &str, data: &[u8]) {
     let split = data.windows(SIDE_FILE.len()).position(|it| it == SIDE_FILE);
-    let (main, side) = split.map_or((data, data), |at| (&data[..at], &data[at + SIDE_FILE.len()..]));
+    let (main, side) = split.map_or((data, data), |at| {
+        (&data[..at], &data[at + SIDE_FILE.len()..])
+    });
     let mut options = ReadOptions::default();
     options.solid = RULES.map(|rule| rule.parse().unwrap()).into();
     options.anchor = Some(Anchor::Corner);
@@ -27,11 +29,22 @@ pub fn read(name: &str, data: &[u8]) {
 
 /// Ids differ, and the scene can be written as CSV and read again.
 fn check(scene: &Scene) {
-    assert_eq!(scene.ids.iter().collect::<HashSet<_>>().len(), scene.shapes.len());
+    assert_eq!(
+        scene.ids.iter().collect::<HashSet<_>>().len(),
+        scene.shapes.len()
+    );
     let mut csv = Vec::new();
     let mut report = Report::new(&mut csv, Format::Csv);
-    scene.write(&mut report).and_then(|()| report.finish()).unwrap();
-    let again = read_scene("again.csv", &csv[..], &|_: &str| None, &ReadOptions::default());
+    scene
+        .write(&mut report)
+        .and_then(|()| report.finish())
+        .unwrap();
+    let again = read_scene(
+        "again.csv",
+        &csv[..],
+        &|_: &str| None,
+        &ReadOptions::default(),
+    );
     let again = again.unwrap();
     let centers = |scene: &Scene| scene.shapes.iter().map(Shape::center).collect::<Vec<_>>();
     assert_eq!(centers(&again), centers(scene));

@@ -42,3 +42,12 @@ pub use read::{open_scene, read_scene};
 pub use scene::{Attributes, Ids, Scene};
 pub use side_files::{Disk, SideFiles};
 pub use table::Decimal;
+
+/// Runs the Rust examples in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/conventions.md")]
+#[doc = include_str!("../../../docs/motion.md")]
+#[doc = include_str!("../../../docs/world.md")]
+#[doc = include_str!("../../../docs/mover.md")]
+struct Manual;

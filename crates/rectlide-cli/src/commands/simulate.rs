@@ -45,6 +45,9 @@ pub struct Args {
     )]
     #[arg(value_parser = one_of(&DETECTIONS))]
     detection: Detection,
+    /// Let characters stand and walk on slopes of up to 45 degrees, instead of sliding down
+    #[arg(long)]
+    grip: bool,
     /// List only the events; CSV otherwise holds only the bodies
     #[arg(long)]
     events: bool,
@@ -149,17 +152,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
 fn build(scene: &Scene) -> Result<SceneWorld> {
     let mut world = World::new();
-    for (index, &shape) in scene.shapes.iter().enumerate() {
-        let given = scene.attributes(index);
-        let mut body = Body::new(shape);
-        body.kind = given.kind;
-        body.velocity = given.velocity;
-        body.omega = given.omega;
-        body.mass = given.mass;
-        body.restitution = given.restitution;
-        body.layers = given.layers;
-        body.one_way = given.one_way;
-        let inserted = world.insert(body, index as u32);
+    for index in 0..scene.shapes.len() {
+        let inserted = world.insert(scene.body(index), index as u32);
         inserted.with_context(|| format!("box \"{}\"", scene.ids.get(index)))?;
     }
     Ok(world)
@@ -173,6 +167,7 @@ fn advance(
     let mut options = StepOptions::default();
     options.gravity = args.gravity.unwrap_or_default().into();
     options.detection = args.detection;
+    options.character.grip = args.grip;
     let bar = progress::bar("simulating", Some(args.steps));
     let mut events = Vec::new();
     let (mut capped, mut held_back) = (0, 0);

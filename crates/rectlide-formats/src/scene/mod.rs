@@ -8,7 +8,7 @@ mod record;
 pub(crate) mod words;
 mod write;
 
-use rectlide::{BodyKind, Face, Layers, Rect, Vec2};
+use rectlide::{Body, BodyKind, Face, Layers, Rect, Vec2};
 
 use crate::Grid;
 pub use ids::Ids;
@@ -80,6 +80,17 @@ impl Scene {
     pub fn attributes(&self, index: usize) -> Attributes {
         let stored = self.attributes.get(index).or(self.attributes.last());
         stored.copied().unwrap_or_default()
+    }
+
+    /// `shapes[index]` with its attributes, ready for a [`World`](rectlide::World).
+    pub fn body(&self, index: usize) -> Body {
+        let given = self.attributes(index);
+        let mut body = Body::new(self.shapes[index])
+            .with_kind(given.kind)
+            .with_velocity(given.velocity);
+        (body.omega, body.mass, body.restitution) = (given.omega, given.mass, given.restitution);
+        (body.layers, body.one_way) = (given.layers, given.one_way);
+        body
     }
 
     pub(crate) fn push(&mut self, id: &str, shape: Rect, attributes: Attributes) {

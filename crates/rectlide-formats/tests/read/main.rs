@@ -2,6 +2,7 @@
 
 mod layouts;
 mod ldtk;
+mod platformer;
 mod real_data;
 mod scenes;
 mod table;

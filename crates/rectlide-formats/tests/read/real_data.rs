@@ -12,7 +12,7 @@ fn data() -> PathBuf {
         .into()
 }
 
-fn open(path: &str, options: &ReadOptions) -> Scene {
+pub fn open(path: &str, options: &ReadOptions) -> Scene {
     open_scene(data().join(path), options).unwrap()
 }
 
