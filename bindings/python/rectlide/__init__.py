@@ -1,0 +1,69 @@
+"""Exact collision detection for 2D rectangles.
+
+A box is five numbers: ``cx, cy, width, height, angle``. Angles are radians from +x
+towards +y: counter-clockwise with y up, and clockwise in an image.
+"""
+
+from rectlide._audit import audit
+from rectlide._converters import corners, from_bounds, from_corner, from_degrees
+from rectlide._native import Guard, World, determinism_hash, read_scene
+from rectlide._queries import (
+    cast,
+    contact,
+    distance,
+    intersection_area,
+    iou,
+    overlaps,
+    pairs,
+    sweep,
+    time_to_collision,
+)
+from rectlide._results import (
+    Body,
+    Contacts,
+    Crush,
+    Event,
+    Findings,
+    Impact,
+    Impacts,
+    Move,
+    MoveContact,
+    RayHit,
+    Scene,
+    StepReport,
+    Surface,
+)
+
+__all__ = [
+    "Body",
+    "Contacts",
+    "Crush",
+    "Event",
+    "Findings",
+    "Guard",
+    "Impact",
+    "Impacts",
+    "Move",
+    "MoveContact",
+    "RayHit",
+    "Scene",
+    "StepReport",
+    "Surface",
+    "World",
+    "audit",
+    "cast",
+    "contact",
+    "corners",
+    "determinism_hash",
+    "distance",
+    "from_bounds",
+    "from_corner",
+    "from_degrees",
+    "intersection_area",
+    "iou",
+    "overlaps",
+    "pairs",
+    "read_scene",
+    "sweep",
+    "time_to_collision",
+]

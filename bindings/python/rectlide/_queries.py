@@ -1,0 +1,179 @@
+"""Questions about arrays of boxes, of shape ``(..., 5)``. They broadcast as NumPy does."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rectlide import _native
+from rectlide._arrays import as_rows, flatten, locate, naming_bad_rows
+from rectlide._results import Contacts, Floats, Impacts
+
+Touch = Literal["exclude", "include"]
+Tolerance = float | Literal["rounding"]
+
+
+def overlaps(
+    a: ArrayLike, b: ArrayLike, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
+) -> NDArray[np.bool_]:
+    """Return whether each pair collides, exactly.
+
+    Boxes that only touch count if ``touch`` is ``"include"``. Gaps and depths within
+    ``tolerance`` are touches; ``"rounding"`` makes boxes that meet as typed touch.
+    """
+    a, b = as_rows("a", a), as_rows("b", b)
+    shape, (first, second) = flatten(a, b)
+    with naming_bad_rows(a=a, b=b):
+        return _native.overlaps(first, second, touch, tolerance).reshape(shape)[()]
+
+
+def contact(
+    a: ArrayLike, b: ArrayLike, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
+) -> Contacts:
+    """Return each pair's depth and normal. The options are those of ``overlaps``."""
+    a, b = as_rows("a", a), as_rows("b", b)
+    shape, (first, second) = flatten(a, b)
+    with naming_bad_rows(a=a, b=b):
+        found = _native.contacts(first, second, touch, tolerance).reshape(*shape, 3)
+    return Contacts(~np.isnan(found[..., 0]), found[..., 0][()], found[..., 1:])
+
+
+def _measure(a: ArrayLike, b: ArrayLike, what: str) -> Floats:
+    a, b = as_rows("a", a), as_rows("b", b)
+    shape, (first, second) = flatten(a, b)
+    with naming_bad_rows(a=a, b=b):
+        return _native.measure(first, second, what).reshape(shape)[()]
+
+
+def distance(a: ArrayLike, b: ArrayLike) -> Floats:
+    """Return each pair's shortest distance: zero if they touch or overlap."""
+    return _measure(a, b, "distance")
+
+
+def intersection_area(a: ArrayLike, b: ArrayLike) -> Floats:
+    """Return the area that each pair has in common."""
+    return _measure(a, b, "intersection_area")
+
+
+def iou(a: ArrayLike, b: ArrayLike) -> Floats:
+    """Return each pair's intersection over union. ``iou(a[:, None], b)`` is the matrix."""
+    return _measure(a, b, "iou")
+
+
+def pairs(
+    boxes: ArrayLike,
+    others: ArrayLike | None = None,
+    *,
+    touch: Touch = "exclude",
+    tolerance: Tolerance = 0.0,
+    within: float | None = None,
+    max_pairs: int = 20_000_000,
+) -> NDArray[np.int64]:
+    """Return the colliding pairs as sorted indices, of shape ``(n, 2)``.
+
+    Within ``boxes``, a pair has ``i < j``; with ``others``, ``j`` is a row of those.
+    ``within`` adds the pairs that touch or are at most that far apart. More than
+    ``max_pairs`` raise ``ValueError``.
+    """
+    sets = {"boxes": as_rows("boxes", boxes)}
+    if others is not None:
+        sets["others"] = as_rows("others", others)
+    for name, rows in sets.items():
+        if rows.ndim != 2:
+            raise ValueError(f"{name} has shape {rows.shape}; expected (n, 5)")
+    first, *second = (
+        rows.astype(np.result_type(*sets.values()), copy=False) for rows in sets.values()
+    )
+    with naming_bad_rows(**sets):
+        return _native.pairs(
+            first, second[0] if second else None, touch, tolerance, within, max_pairs
+        )
+
+
+def _moving(name: str, boxes: Floats, move: ArrayLike, turn: ArrayLike, pivot: ArrayLike) -> Floats:
+    """Return rows of a box, its move, its turn and its pivot, in the box's precision."""
+    parts = {
+        f"move_{name}": as_rows(f"move_{name}", move, "x, y"),
+        f"turn_{name}": as_rows(f"turn_{name}", np.expand_dims(turn, -1), "radians"),
+        f"pivot_{name}": as_rows(f"pivot_{name}", pivot, "x, y"),
+    }
+    for label, part in parts.items():
+        bad = np.flatnonzero(~np.isfinite(part).all(axis=-1))
+        if bad.size:
+            raise ValueError(f"{locate(label, part, int(bad[0]))} is not finite")
+    shape, columns = flatten(boxes, *(part.astype(boxes.dtype) for part in parts.values()))
+    return np.concatenate(columns, axis=1).reshape(*shape, 10)
+
+
+def sweep(
+    a: ArrayLike,
+    b: ArrayLike,
+    move_a: ArrayLike = (0, 0),
+    move_b: ArrayLike = (0, 0),
+    *,
+    turn_a: ArrayLike = 0,
+    turn_b: ArrayLike = 0,
+    pivot_a: ArrayLike = (0, 0),
+    pivot_b: ArrayLike = (0, 0),
+    touch: Touch = "exclude",
+    tolerance: Tolerance = 0.0,
+) -> Impacts:
+    """Return the first impact of boxes that move and turn from time 0 to time 1.
+
+    A turn is in radians, about a pivot that is given as an offset from the box's centre,
+    in world axes. The pivot goes in a straight line.
+    """
+    a, b = as_rows("a", a), as_rows("b", b)
+    shape, (first, second) = flatten(
+        _moving("a", a, move_a, turn_a, pivot_a), _moving("b", b, move_b, turn_b, pivot_b)
+    )
+    with naming_bad_rows(a=a, b=b):
+        found = _native.impacts(first, second, touch, tolerance).reshape(*shape, 7)
+    status, time, leaving = (found[..., column][()] for column in (0, 1, 6))
+    return Impacts(
+        status > 0, time, found[..., 2:4], found[..., 4:6], leaving, status == 2, status == 3
+    )
+
+
+def cast(
+    a: ArrayLike,
+    b: ArrayLike,
+    move_a: ArrayLike = (0, 0),
+    move_b: ArrayLike = (0, 0),
+    *,
+    touch: Touch = "exclude",
+    tolerance: Tolerance = 0.0,
+) -> Impacts:
+    """Return the first impact of boxes that move in straight lines. Hit or miss is exact.
+
+    Sliding along a face, leaving one and brushing a corner are no hits, unless
+    ``touch`` is ``"include"``.
+    """
+    return sweep(a, b, move_a, move_b, touch=touch, tolerance=tolerance)
+
+
+def time_to_collision(
+    a: ArrayLike,
+    b: ArrayLike,
+    velocity_a: ArrayLike = (0, 0),
+    velocity_b: ArrayLike = (0, 0),
+    *,
+    horizon: float = 3600.0,
+    touch: Touch = "exclude",
+    tolerance: Tolerance = 0.0,
+) -> Floats:
+    """Return the seconds until each pair collides at constant velocity, as ``float64``.
+
+    It is 0 for boxes that overlap, and infinite if they do not meet within ``horizon``.
+    """
+    if not 0 < horizon < np.inf:
+        raise ValueError(f"horizon is {horizon}; expected a positive number of seconds")
+    first, second = (
+        as_rows(name, boxes).astype(np.float64) for name, boxes in (("a", a), ("b", b))
+    )
+    move_a, move_b = (
+        as_rows(name, velocity, "vx, vy").astype(np.float64) * horizon
+        for name, velocity in (("velocity_a", velocity_a), ("velocity_b", velocity_b))
+    )
+    found = cast(first, second, move_a, move_b, touch=touch, tolerance=tolerance)
+    return np.where(found.hit, found.time * horizon, np.inf)[()]

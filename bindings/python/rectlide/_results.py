@@ -1,0 +1,175 @@
+"""What the calls return. The compiled module fills these by position."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Contacts:
+    """How deep each pair is in each other. The numbers are NaN where it does not collide."""
+
+    collides: NDArray[np.bool_]
+    depth: Floats
+    normal: Floats
+    """Unit vectors from ``a`` towards ``b``."""
+
+    @property
+    def mtv_for_a(self) -> Floats:
+        """The shortest move that takes ``a`` out of ``b``."""
+        return np.subtract(0.0, self.mtv_for_b)
+
+    @property
+    def mtv_for_b(self) -> Floats:
+        """The shortest move that takes ``b`` out of ``a``."""
+        return np.multiply(self.normal, np.expand_dims(self.depth, -1))
+
+
+@dataclass(frozen=True)
+class Impacts:
+    """When and where each moving pair meets. The numbers are NaN for a miss."""
+
+    hit: NDArray[np.bool_]
+    """False only for a sure miss."""
+    time: Floats
+    """The fraction of the move, from 0 to 1."""
+    normal: Floats
+    point: Floats
+    exit: Floats
+    """When a straight move comes out again, if it does by its end."""
+    overlapping: NDArray[np.bool_]
+    """The boxes already overlap at the start."""
+    unresolved: NDArray[np.bool_]
+    """A sweep ran out of iterations; ``time`` is how far it is known to be free."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The boxes of a file."""
+
+    ids: list[str]
+    boxes: Floats
+    attributes: list[dict[str, Any]]
+    """For each box, keywords for ``World.insert``. Equal rows share a dictionary."""
+    y_down: bool
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What an audit found: two data frames, with a row for each episode."""
+
+    collisions: Any
+    near_misses: Any
+    vehicles: int
+    samples: int
+    gaps: int
+    """How often a vehicle's samples were more than ``max_gap`` apart."""
+
+
+@dataclass(frozen=True)
+class Body:
+    """A body of a world, as it was when asked for."""
+
+    box: tuple[float, float, float, float, float]
+    kind: str
+    velocity: Point
+    omega: float
+    mass: float
+    restitution: float
+    layer: int
+    mask: int
+    sensor: bool
+    one_way: str | None
+
+
+@dataclass(frozen=True)
+class Event:
+    """A contact's ``begin`` or ``end``; or ``a`` was ``crushed`` by ``b``."""
+
+    kind: str
+    a: int
+    b: int
+    against: int | None
+    time: float
+
+
+@dataclass(frozen=True)
+class StepReport:
+    """A step's events, and the limits that it reached."""
+
+    events: list[Event]
+    substeps: int
+    substeps_capped: bool
+    held_back: int
+
+
+@dataclass(frozen=True)
+class RayHit:
+    """Where a ray meets a body."""
+
+    body: int
+    fraction: float
+    point: Point
+    surface_normal: Point
+    started_inside: bool
+
+
+@dataclass(frozen=True)
+class Impact:
+    """Where a moving box meets a body."""
+
+    body: int
+    time: float
+    normal: Point
+    point: Point
+
+
+@dataclass(frozen=True)
+class MoveContact:
+    """One thing that a move met. The normal points at it."""
+
+    body: int
+    response: str
+    time: float
+    normal: Point
+    position: Point
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A face that a box touches. The normal points at it."""
+
+    body: int
+    normal: Point
+
+
+@dataclass(frozen=True)
+class Crush:
+    """A box was squeezed between two bodies."""
+
+    time: float
+    by: int
+    against: int
+
+
+@dataclass(frozen=True)
+class Move:
+    """What became of a move."""
+
+    position: Point
+    offset: Point
+    escape: Point
+    """The part of ``offset`` that first took the box out of solids."""
+    contacts: list[MoveContact]
+    ground: Surface | None
+    wall: Surface | None
+    ceiling: Surface | None
+    crush: Crush | None
+    stuck: bool
+    unfinished: bool

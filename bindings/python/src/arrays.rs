@@ -1,0 +1,250 @@
+//! Row-by-row queries on arrays of shape `(n, 5)`, on rayon's threads and without the GIL.
+
+use numpy::ndarray::{Array2, ArrayView2};
+use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+use rectlide::{ContactBatch, Error, Motion, Obb, ObbBatch, Scalar, Sweep, SweepOptions, Vec2};
+
+use crate::convert::{Slack, invalid, obb, one_of, policy};
+
+/// The rows in one job. A call with no more than this stays on its own thread.
+const CHUNK: usize = 1024;
+
+#[derive(FromPyObject)]
+pub enum Boxes<'py> {
+    Narrow(PyReadonlyArray2<'py, f32>),
+    Wide(PyReadonlyArray2<'py, f64>),
+}
+
+/// Runs `$body` with `$a` and `$b` as views of the same precision.
+macro_rules! in_their_precision {
+    ($a:ident, $b:ident => $body:expr) => {
+        match (&$a, &$b) {
+            (Boxes::Narrow($a), Boxes::Narrow($b)) => {
+                let ($a, $b) = ($a.as_array(), $b.as_array());
+                $body
+            }
+            (Boxes::Wide($a), Boxes::Wide($b)) => {
+                let ($a, $b) = ($a.as_array(), $b.as_array());
+                $body
+            }
+            _ => Err(invalid("the arrays differ in precision")),
+        }
+    };
+}
+
+#[inline]
+fn at<T: Scalar>(boxes: &ArrayView2<T>, row: usize) -> Result<Obb<T>, Error> {
+    obb(std::array::from_fn(|column| boxes[[row, column]]))
+}
+
+/// Fills `width` values for each of `rows`, a chunk at a time. `fill` gets its first row.
+fn chunked<V: Default + Clone + Send>(
+    py: Python<'_>,
+    (rows, width): (usize, usize),
+    fill: impl Fn(usize, &mut [V]) -> Result<(), Error> + Sync,
+) -> PyResult<Vec<V>> {
+    let mut out = vec![V::default(); rows * width];
+    let filled = py.detach(|| match rows <= CHUNK {
+        true => fill(0, &mut out),
+        false => out
+            .par_chunks_mut(CHUNK * width)
+            .enumerate()
+            .try_for_each(|(chunk, out)| fill(chunk * CHUNK, out)),
+    });
+    filled.map(|()| out).map_err(invalid)
+}
+
+fn table<V: Element>(py: Python<'_>, values: Vec<V>, width: usize) -> PyResult<Bound<'_, PyAny>> {
+    let array = Array2::from_shape_vec((values.len() / width, width), values).map_err(invalid)?;
+    Ok(array.into_pyarray(py).into_any())
+}
+
+fn batch<T: Scalar>(
+    boxes: &ArrayView2<T>,
+    first: usize,
+    count: usize,
+) -> Result<ObbBatch<T>, Error> {
+    (first..first + count).map(|row| at(boxes, row)).collect()
+}
+
+/// The first row that is no valid box, and why.
+#[pyfunction]
+pub fn first_invalid(boxes: Boxes<'_>) -> PyResult<Option<(usize, String)>> {
+    let _same = &boxes;
+    in_their_precision!(boxes, _same => {
+        Ok((0..boxes.nrows()).find_map(|row| Some((row, at(&boxes, row).err()?.to_string()))))
+    })
+}
+
+#[pyfunction]
+pub fn overlaps<'py>(
+    py: Python<'py>,
+    a: Boxes<'py>,
+    b: Boxes<'py>,
+    touch: &str,
+    tolerance: Slack,
+) -> PyResult<Bound<'py, PyArray1<bool>>> {
+    let hits = in_their_precision!(a, b => {
+        let policy = policy(touch, &tolerance)?;
+        chunked(py, (a.nrows(), 1), |first, out| {
+            let mut hits = Vec::new();
+            batch(&a, first, out.len())?.collides(&batch(&b, first, out.len())?, policy, &mut hits)?;
+            out.copy_from_slice(&hits);
+            Ok(())
+        })
+    });
+    Ok(hits?.into_pyarray(py))
+}
+
+fn nan<T: Scalar, const N: usize>() -> [T; N] {
+    [T::from_f64(f64::NAN); N]
+}
+
+/// For each row: depth and normal, or NaN.
+#[pyfunction]
+pub fn contacts<'py>(
+    py: Python<'py>,
+    a: Boxes<'py>,
+    b: Boxes<'py>,
+    touch: &str,
+    tolerance: Slack,
+) -> PyResult<Bound<'py, PyAny>> {
+    in_their_precision!(a, b => {
+        let policy = policy(touch, &tolerance)?;
+        let values = chunked(py, (a.nrows(), 3), |first, out| {
+            let (out, mut found) = (out.as_chunks_mut().0, ContactBatch::new());
+            batch(&a, first, out.len())?.contacts(&batch(&b, first, out.len())?, policy, &mut found)?;
+            for (out, contact) in out.iter_mut().zip(found.iter()) {
+                *out = contact.map_or(nan(), |contact| [contact.depth, contact.normal.x, contact.normal.y]);
+            }
+            Ok(())
+        });
+        table(py, values?, 3)
+    })
+}
+
+fn measured<'py, T: Scalar + Element>(
+    py: Python<'py>,
+    a: ArrayView2<T>,
+    b: ArrayView2<T>,
+    what: &str,
+) -> PyResult<Bound<'py, PyAny>> {
+    type Measure<T> = fn(&Obb<T>, &Obb<T>) -> T;
+    let measures: [(&str, Measure<T>); 3] = [
+        ("distance", rectlide::distance),
+        ("intersection_area", rectlide::intersection_area),
+        ("iou", rectlide::iou),
+    ];
+    let measure = one_of("what", what, &measures)?;
+    let values = chunked(py, (a.nrows(), 1), |first, out| {
+        for (out, row) in out.iter_mut().zip(first..) {
+            *out = measure(&at(&a, row)?, &at(&b, row)?);
+        }
+        Ok(())
+    });
+    table(py, values?, 1)
+}
+
+#[pyfunction]
+pub fn measure<'py>(
+    py: Python<'py>,
+    a: Boxes<'py>,
+    b: Boxes<'py>,
+    what: &str,
+) -> PyResult<Bound<'py, PyAny>> {
+    in_their_precision!(a, b => measured(py, a, b, what))
+}
+
+/// A row is a box, its move and turn, and its pivot relative to its centre.
+fn moving<T: Scalar>(rows: &ArrayView2<T>, row: usize) -> Result<(Obb<T>, Motion<T>), Error> {
+    let (shape, [x, y, turn, pivot_x, pivot_y]) =
+        (at(rows, row)?, std::array::from_fn(|k| rows[[row, 5 + k]]));
+    Ok((
+        shape,
+        Motion::new([x, y], turn)?.about(shape.center() + Vec2::new(pivot_x, pivot_y))?,
+    ))
+}
+
+/// For each row: a status (miss, hit, overlapping, unresolved), time, normal, point and exit.
+#[pyfunction]
+pub fn impacts<'py>(
+    py: Python<'py>,
+    a: Boxes<'py>,
+    b: Boxes<'py>,
+    touch: &str,
+    tolerance: Slack,
+) -> PyResult<Bound<'py, PyAny>> {
+    fn describe<T: Scalar>(answer: Sweep<T>) -> [T; 7] {
+        let [none] = nan();
+        match answer {
+            Sweep::Miss => [T::from_f64(0.0), none, none, none, none, none, none],
+            Sweep::Unresolved { safe_time } => {
+                [T::from_f64(3.0), safe_time, none, none, none, none, none]
+            }
+            Sweep::Hit(hit) => {
+                let status = T::from_f64(if hit.start.is_some() { 2.0 } else { 1.0 });
+                [
+                    status,
+                    hit.time,
+                    hit.normal.x,
+                    hit.normal.y,
+                    hit.point.x,
+                    hit.point.y,
+                    hit.exit.unwrap_or(none),
+                ]
+            }
+        }
+    }
+    in_their_precision!(a, b => {
+        let options = SweepOptions::default().with_policy(policy(touch, &tolerance)?);
+        let values = chunked(py, (a.nrows(), 7), |first, out| {
+            for (out, row) in out.as_chunks_mut().0.iter_mut().zip(first..) {
+                let (a, b) = (moving(&a, row)?, moving(&b, row)?);
+                *out = describe(rectlide::sweep(&a.0, &a.1, &b.0, &b.1, &options));
+            }
+            Ok(())
+        });
+        table(py, values?, 7)
+    })
+}
+
+fn all<T: Scalar>(boxes: &ArrayView2<T>) -> Result<Vec<Obb<T>>, Error> {
+    let mut shapes = vec![obb([T::default(); 5])?; boxes.nrows()];
+    let rows = shapes.par_iter_mut().with_min_len(CHUNK).enumerate();
+    rows.try_for_each(|(row, shape)| at(boxes, row).map(|found| *shape = found))?;
+    Ok(shapes)
+}
+
+/// The pairs within `a` if `b` is `None`, and otherwise between the two.
+#[pyfunction]
+pub fn pairs<'py>(
+    py: Python<'py>,
+    a: Boxes<'py>,
+    b: Option<Boxes<'py>>,
+    touch: &str,
+    tolerance: Slack,
+    within: Option<f64>,
+    max_pairs: usize,
+) -> PyResult<Bound<'py, PyArray2<i64>>> {
+    let (between, b) = (b.is_some(), b.as_ref().unwrap_or(&a));
+    let found = in_their_precision!(a, b => {
+        let policy = policy(touch, &tolerance)?;
+        let found = py.detach(|| {
+            let (first, second) = (all(&a)?, if between { all(&b)? } else { Vec::new() });
+            let search = if between { rectlide::pairs_between(&first, &second) } else { rectlide::pairs(&first) };
+            let search = search.policy(policy).max_pairs(max_pairs);
+            within.map_or(Ok(search), |within| search.within(Scalar::from_f64(within)))?.collect()
+        });
+        found.map_err(invalid)
+    })?;
+    let indices = found
+        .as_flattened()
+        .iter()
+        .map(|&index| i64::from(index))
+        .collect();
+    Ok(Array2::from_shape_vec((found.len(), 2), indices)
+        .map_err(invalid)?
+        .into_pyarray(py))
+}

@@ -1,0 +1,78 @@
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use pythonize::{depythonize, pythonize};
+use rectlide::Rect;
+use rectlide_vehicles::guard::{self, Vehicle};
+
+use crate::convert::{invalid, obb, row};
+
+pub fn shapes(rows: &[[f64; 5]]) -> PyResult<Vec<Rect>> {
+    let shape = |(index, row): (usize, &[f64; 5])| {
+        obb(*row)
+            .map(Rect::from)
+            .map_err(|error| invalid(format!("layout[{index}]: {error}")))
+    };
+    rows.iter().enumerate().map(shape).collect()
+}
+
+/// Tells vehicles, tick by tick, how fast they may go. It is not a certified safety function.
+///
+/// `layout` holds the fixed boxes. The options are `mode`, `tick`, `margin`, `standoff`,
+/// `warning_time`, `hold_time` and `crawl_speed`.
+#[pyclass(module = "rectlide")]
+pub struct Guard {
+    guard: guard::Guard,
+    vehicles: usize,
+}
+
+#[pymethods]
+impl Guard {
+    #[new]
+    #[pyo3(signature = (layout = None, **options))]
+    fn new(layout: Option<Vec<[f64; 5]>>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        let options = options
+            .map(|options| depythonize(options))
+            .transpose()
+            .map_err(invalid)?;
+        let guard = guard::Guard::new(
+            &shapes(&layout.unwrap_or_default())?,
+            options.unwrap_or_default(),
+        );
+        Ok(Self {
+            guard: guard.map_err(invalid)?,
+            vehicles: 0,
+        })
+    }
+
+    /// A dictionary of advice for each vehicle: `verdict`, `safe_speed`, `may_spin`, `conflict`.
+    ///
+    /// A vehicle has an `id` and a `pose` (`x`, `y`, `heading`), and may have a `speed`,
+    /// `turn_rate`, `kind` and `path`.
+    fn tick<'py>(
+        &mut self,
+        py: Python<'py>,
+        vehicles: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let vehicles: Vec<Vehicle> = depythonize(vehicles).map_err(invalid)?;
+        let advice = py
+            .detach(|| self.guard.tick(&vehicles).map(<[_]>::to_vec))
+            .map_err(invalid)?;
+        self.vehicles = vehicles.len();
+        Ok(pythonize(py, &advice)?)
+    }
+
+    /// The boxes that cover the stopping zone of the last tick's vehicle at `index`.
+    fn zone(&self, index: usize) -> PyResult<Vec<[f64; 5]>> {
+        if index >= self.vehicles {
+            return Err(pyo3::exceptions::PyIndexError::new_err(
+                "the last tick had no such vehicle",
+            ));
+        }
+        Ok(self
+            .guard
+            .zone(index)
+            .iter()
+            .map(|&shape| row(&shape.into()))
+            .collect())
+    }
+}

@@ -1,0 +1,38 @@
+//! The compiled half of the Python package. The Python half shapes arrays and frames.
+
+mod arrays;
+mod audit;
+mod convert;
+mod guard;
+mod scene;
+mod world;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// A hash of a fixed workload's answers: the same in Rust, Python and JavaScript, on any machine.
+#[pyfunction]
+fn determinism_hash(py: Python<'_>) -> u64 {
+    py.detach(rectlide::determinism_hash)
+}
+
+/// Runs the command line, and returns its exit status.
+#[pyfunction]
+fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
+    py.detach(|| rectlide_cli::run(args))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        arrays::{contacts, first_invalid, impacts, measure, overlaps, pairs},
+        audit::{audit_file, audit_rows, merge_windows, window_overlap},
+        determinism_hash,
+        guard::Guard,
+        run_command,
+        scene::read_scene,
+        world::World,
+    };
+}

@@ -1,0 +1,97 @@
+import os
+import signal
+from pathlib import Path
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from distributed import Client, LocalCluster
+
+import rectlide
+import rectlide.dask
+
+
+@pytest.fixture(scope="module")
+def log():
+    """Vehicles that wander, on clocks of their own, and two that stand in each other."""
+    rng = np.random.default_rng(1)
+    tracks = []
+    for vehicle in range(10):
+        walk = rng.normal(0, [0.8, 0.8, 0.1], (120, 3)).cumsum(axis=0) * (vehicle > 1)
+        track = pd.DataFrame(walk + [vehicle, 0, 0], columns=["cx", "cy", "angle"])
+        tracks.append(track.assign(time=np.arange(120) / 2 + vehicle / 20, id=f"v{vehicle}"))
+    whole = pd.concat(tracks).assign(length=2.0, width=1.0)
+    return whole.sort_values("time", ignore_index=True)
+
+
+def assert_same(found, expected):
+    for table in ("collisions", "near_misses"):
+        pd.testing.assert_frame_equal(
+            getattr(found, table), getattr(expected, table), check_exact=True
+        )
+    assert (found.vehicles, found.samples, found.gaps) == (
+        expected.vehicles,
+        expected.samples,
+        expected.gaps,
+    )
+
+
+def test_files_and_frames_agree(log, tmp_path):
+    expected = rectlide.audit(log)
+    assert len(expected.collisions) > 5 and len(expected.near_misses) > 5
+    shuffled = log.sample(frac=1, random_state=0)
+    shuffled.to_csv(tmp_path / "log.csv", index=False)
+    assert_same(rectlide.audit(tmp_path / "log.csv"), expected)
+    assert_same(
+        rectlide.audit(shuffled.rename(columns={"cx": "East", "cy": "CY"}), columns={"cx": "East"}),
+        expected,
+    )
+    from_polars = rectlide.audit(pl.from_pandas(log)).collisions
+    assert from_polars.rows() == list(expected.collisions.itertuples(index=False, name=None))
+    dated = log.assign(time=pd.to_datetime((log.time * 1000).round(), unit="ms"))
+    np.testing.assert_allclose(
+        rectlide.audit(dated).collisions.start, expected.collisions.start, atol=2e-3
+    )
+
+
+def test_a_layout_and_bad_frames(log):
+    walls = rectlide.audit(log, layout=[[0, 0, 0.1, 0.1, 0]]).collisions
+    assert ("0", "v0", "a") in set(zip(walls.a, walls.b, walls.obstacle, strict=True))
+    assert rectlide.audit(log[:0]).collisions.empty
+    with pytest.raises(ValueError, match="row 7: cy"):
+        rectlide.audit(log.assign(cy=log.cy.mask(log.index == 7)))
+    with pytest.raises(ValueError, match="no column 'width'"):
+        rectlide.audit(log.drop(columns="width"))
+
+
+def test_two_workers_give_the_result_of_one_process(log, tmp_path):
+    folder = tmp_path / "log"
+    folder.mkdir()
+    # One part is empty, and one is shorter than the overlap between windows.
+    for part, (start, end) in enumerate(
+        [(0, 300), (300, 300), (300, 310), (310, 800), (800, 1200)]
+    ):
+        log[start:end].to_parquet(folder / f"{part}.parquet")
+    expected = rectlide.audit(log)
+    assert (expected.collisions.end - expected.collisions.start).max() > 55
+    marker = str(tmp_path / "killed")
+
+    def kill_own_worker_once(part):
+        if len(part) == 490 and not Path(marker).exists():
+            Path(marker).touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return part
+
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
+    with cluster, Client(cluster):
+        frame = dd.read_parquet(folder)
+        assert_same(rectlide.dask.audit(frame), expected)
+        assert_same(
+            rectlide.dask.audit(frame.map_partitions(kill_own_worker_once, meta=log[:0])), expected
+        )
+        assert Path(marker).exists()
+        assert rectlide.dask.audit(frame[frame.time < 0]).samples == 0

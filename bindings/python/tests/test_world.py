@@ -1,0 +1,67 @@
+import matplotlib
+import pytest
+
+import rectlide
+
+
+@pytest.fixture
+def room():
+    world = rectlide.World()
+    wall = world.insert([5, 0, 0.01, 20, 0], kind="static")
+    return world, wall, world.insert([0, 0, 1, 1, 0], velocity=[100, 0], restitution=1)
+
+
+def test_only_discrete_steps_tunnel(room):
+    world, wall, bullet = room
+    for detection in ("discrete", "substeps", "swept", "continuous"):
+        copy = world.copy()
+        report = copy.step(0.1, detection=detection)
+        assert (copy.body(bullet).box[0] > 5) == (detection == "discrete")
+        expected = [] if detection == "discrete" else [("begin", wall), ("end", wall)]
+        assert [(event.kind, event.a) for event in report.events] == expected
+
+
+def test_queries(room):
+    world, wall, bullet = room
+    assert world.raycast([-9, 0], [20, 0], ignore=bullet).body == wall
+    assert [hit.body for hit in world.raycast_all([-9, 0], [20, 0])] == [bullet, wall]
+    assert world.nearest([0, 2.5]) == (bullet, 2)
+    assert world.contained_in([0, 0, 12, 2, 0]) == [bullet]
+    assert world.in_region([0, 0, 12, 2, 0]) == [wall, bullet]
+    assert world.fits([1, 0, 1, 1, 0]) and not world.fits([1, 0, 1, 1, 0], touch="include")
+    assert world.cast([0, 5, 1, 1, 0], [0, -8]).time == 0.5
+    world.translate(bullet, [5, 0])
+    assert [event.kind for event in world.update_contacts()] == ["begin"]
+
+
+def test_responses_and_the_dry_run(room):
+    world, wall, bullet = room
+    crossed = world.preview_move(bullet, [9, 1], responses={wall: "cross"})
+    assert (crossed.position, crossed.contacts[0].response) == ((9, 1), "cross")
+    assert world.move_and_slide(bullet, [9, 1]).wall == rectlide.Surface(wall, (1, 0))
+    assert world.body(bullet).box[:2] == pytest.approx((4.495, 1))
+
+
+def test_mistakes_are_named(room):
+    world, wall, bullet = room
+    world.remove(wall)
+    with pytest.raises(KeyError):
+        world.body(wall)
+    with pytest.raises(ValueError, match="mass"):
+        world.edit(bullet, mass=0)
+    with pytest.raises(TypeError, match="gravty"):
+        world.step(1, gravty=[0, 1])
+    with pytest.raises(ValueError, match="nowhere"):
+        rectlide.read_scene("nowhere.csv")
+    with pytest.raises(ValueError, match="pose"):
+        rectlide.Guard().tick([{"id": 1}])
+
+
+def test_the_plot_marks_the_boxes_that_collide():
+    matplotlib.use("agg")
+    from rectlide.plot import plot
+
+    free, colliding, arrows = plot(
+        [[0, 0, 2, 2, 0], [1, 0, 2, 2, 0.3], [9, 0, 1, 1, 0]]
+    ).collections
+    assert (len(free.get_paths()), len(colliding.get_paths()), arrows.N) == (1, 2, 1)
