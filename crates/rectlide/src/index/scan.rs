@@ -9,7 +9,7 @@ use super::kernel::{Kernel, Verdicts};
 use super::lens::{Lens, Ruler};
 use super::{CONTINUED, Entry, MAX_BOXES, SECOND_SET};
 use crate::math::Scalar;
-use crate::math::simd::{BLOCK, level};
+use crate::math::simd::{BLOCK, level, set_bits};
 use crate::shape::{Aabb, Shape};
 
 /// Takes pairs of box numbers, some at a time.
@@ -41,6 +41,16 @@ pub(super) struct Scan<T> {
     ranges: Vec<[u32; 2]>,
     groups: Vec<Group>,
     pairs: Vec<[u32; 2]>,
+    /// Whether a box is compared with many blocks, as in a pile.
+    is_dense: bool,
+}
+
+/// The box numbers of two tags: the lower, or that of the first set, first.
+#[inline(always)]
+fn numbers(a: u32, b: u32) -> [u32; 2] {
+    // Signed numbers compare in one vector instruction.
+    let (a, b) = ((a % CONTINUED[0]) as i32, (b % CONTINUED[0]) as i32);
+    [a.min(b) as u32, a.max(b) as u32 % MAX_BOXES as u32]
 }
 
 fn make_room<V: Copy + Default>(buffer: &mut Vec<V>, len: usize) -> &mut [V] {
@@ -77,7 +87,9 @@ impl<T: Scalar> Scan<T> {
             }
         }
         self.sort(buckets << usize::from(two_sets));
-        self.find_ranges(two_sets.then_some(buckets as u32))
+        let work = self.find_ranges(two_sets.then_some(buckets as u32));
+        self.is_dense = work > (4 * BLOCK * band.len()) as u64;
+        work
     }
 
     fn sort(&mut self, buckets: usize) {
@@ -153,6 +165,9 @@ impl<T: Scalar> Scan<T> {
         while row < count {
             let mut groups =
                 dispatch!(level(), simd => self.find_groups(simd, kernel, &mut row, enough));
+            if self.is_dense {
+                self.take_whole_groups(&mut groups, sink)?;
+            }
             while groups > 0 {
                 let pairs = self.take_one_from_each(&mut groups, band, &test);
                 sink(&self.pairs[..pairs])?;
@@ -204,6 +219,40 @@ impl<T: Scalar> Scan<T> {
         found
     }
 
+    /// Takes all the pairs of the groups that need no further test, and keeps the other groups.
+    fn take_whole_groups(&mut self, count: &mut usize, sink: &mut Sink<'_>) -> ControlFlow<()> {
+        let mut pairs = [[0; 2]; 32 * BLOCK];
+        let (mut kept, mut found) = (0, 0);
+        for at in 0..*count {
+            let group = self.groups[at];
+            let (tag, Verdicts { maybe, surely }) = (self.tags[group.row as usize], group.verdicts);
+            if maybe & !surely != 0 || tag >= CONTINUED[0] {
+                self.groups[kept] = group;
+                kept += 1;
+                continue;
+            }
+            let (others, out) = (
+                &self.tags[group.block_start as usize..],
+                &mut pairs[found..found + BLOCK],
+            );
+            if maybe == u16::MAX {
+                out.iter_mut()
+                    .zip(&others[..BLOCK])
+                    .for_each(|(pair, &other)| *pair = numbers(tag, other));
+            } else {
+                out.iter_mut()
+                    .zip(set_bits(maybe.into()))
+                    .for_each(|(pair, lane)| *pair = numbers(tag, others[lane]));
+            }
+            found += maybe.count_ones() as usize;
+            if found + BLOCK > pairs.len() {
+                sink(&pairs[..core::mem::take(&mut found)])?;
+            }
+        }
+        *count = kept;
+        sink(&pairs[..found])
+    }
+
     /// Takes the first pair of every group and keeps the groups that have more. Going round
     /// like this needs no branch on the size of a group.
     #[inline(always)]
@@ -224,8 +273,7 @@ impl<T: Scalar> Scan<T> {
             let (a, b) = (tags[rows[0]], tags[rows[1]]);
             let wanted = u32::from(group.verdicts.surely) >> (lane % 32) & 1 == 1
                 || test(shape(rows[0]), shape(rows[1]));
-            let (first, second) = (a % CONTINUED[0], b % CONTINUED[0]);
-            pairs[found] = [first.min(second), first.max(second) % MAX_BOXES as u32];
+            pairs[found] = numbers(a, b);
             found += usize::from((a & b < CONTINUED[0]) & wanted);
             group.verdicts.maybe &= group.verdicts.maybe - 1;
             groups[kept] = group;
