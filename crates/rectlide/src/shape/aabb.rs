@@ -110,6 +110,7 @@ impl<T: Scalar> Aabb<T> {
             & (other.min.y <= self.max.y)
     }
 
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn encloses(&self, other: &Self) -> bool {
         (self.min.x <= other.min.x)

@@ -31,6 +31,7 @@ impl<T: Scalar> Rect<T> {
     }
 
     /// Bounds that may be a few roundings too wide, and cost less than [`Shape::bounds`].
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn loose_bounds(self) -> Aabb<T> {
         match self {
@@ -47,6 +48,7 @@ impl<T: Scalar> Rect<T> {
     }
 
     /// A move that the caller knows to stay near the range of coordinates.
+    #[cfg(feature = "alloc")]
     #[inline(always)]
     pub(crate) fn shifted(self, by: Vec2<T>) -> Self {
         match self {
