@@ -14,7 +14,7 @@ pub(crate) use contacts::Contacts;
 pub use contacts::{Event, EventKind};
 use pose::Pose;
 pub(crate) use pose::{ALIGNED, CHOOSY, STATIC};
-pub(crate) use precise::{narrow, narrow_bounds, widen, widen_shape};
+pub(crate) use precise::{narrow, narrow_bounds, widen_shape};
 
 use crate::error::Error;
 use crate::index::{ITEM, MAX_BOXES, Tree};

@@ -2,13 +2,8 @@
 
 use super::Bodies;
 use crate::error::{Error, check_vector};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, widen};
 use crate::shape::{Aabb, Obb, Rect};
-
-#[inline(always)]
-pub(crate) fn widen<T: Scalar>(v: Vec2<T>) -> Vec2 {
-    Vec2::new(v.x.to_f64(), v.y.to_f64())
-}
 
 #[inline(always)]
 pub(crate) fn narrow<T: Scalar>(v: Vec2) -> Vec2<T> {

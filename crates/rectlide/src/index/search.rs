@@ -1,4 +1,4 @@
-//! Drives one thread's all-pairs search, and keeps its buffers for the next.
+//! Drives one thread's all-pairs search from band to band, reusing its buffers.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;

@@ -13,3 +13,4 @@ pub use interval::Interval;
 pub(crate) use scalar::Lanes;
 pub use scalar::Scalar;
 pub use vec2::Vec2;
+pub(crate) use vec2::widen;

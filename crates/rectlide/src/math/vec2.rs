@@ -149,6 +149,12 @@ impl<T: Scalar> Vec2<T> {
     }
 }
 
+/// The same vector in `f64`, exactly.
+#[inline(always)]
+pub(crate) fn widen<T: Scalar>(v: Vec2<T>) -> Vec2 {
+    Vec2::new(v.x.to_f64(), v.y.to_f64())
+}
+
 macro_rules! by_coordinate {
     ($operator:ident, $method:ident, $assign:ident, $assign_method:ident) => {
         impl<T: Scalar> $operator for Vec2<T> {

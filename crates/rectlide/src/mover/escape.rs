@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::nearby::{Nearby, Obstacle};
-use crate::bodies::{widen, widen_shape};
+use crate::bodies::widen_shape;
 use crate::error::Error;
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, widen};
 use crate::pair::faces::TOUCH;
 use crate::pair::{contact, overlaps};
 use crate::response::planes::{Plane, nearest_allowed};

@@ -13,9 +13,9 @@ pub use options::{MoveOptions, Response};
 pub use outcome::{Crush, Move, MoveContact, Surface};
 use slide::Slide;
 
-use crate::bodies::{Bodies, Handle, narrow, widen};
+use crate::bodies::{Bodies, Handle, narrow};
 use crate::error::{Error, check_vector};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, widen};
 use crate::response::planes::{Plane, nearest_allowed};
 use crate::shape::Shape;
 

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use super::Response;
 use super::options::Rules;
-use crate::bodies::{Bodies, BodyKind, Handle, narrow_bounds, widen, widen_shape};
-use crate::math::{Scalar, Vec2};
+use crate::bodies::{Bodies, BodyKind, Handle, narrow_bounds, widen_shape};
+use crate::math::{Scalar, Vec2, widen};
 use crate::pair::faces::{Faces, Hit, Nearest, Skin, TOUCH};
 use crate::shape::{Aabb, Rect, Shape};
 
@@ -46,9 +46,9 @@ impl Obstacle {
     /// What the box hits if it goes `way` while the clock goes from `time` on by `span`.
     #[inline(always)]
     pub fn hit(&self, at: Vec2, time: f64, way: Vec2, span: f64) -> Option<Hit> {
-        let noise = 32.0 * f64::EPSILON * (way.taxicab() + self.travel.taxicab());
+        let moved = way.taxicab() + self.travel.taxicab();
         self.faces
-            .hit(self.relative(at, time), way - self.travel * span, noise)
+            .hit(self.relative(at, time), way - self.travel * span, moved)
     }
 }
 
@@ -137,7 +137,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
     fn fetch(&mut self, positions: Aabb) {
         let (bodies, bounds) = (self.bodies, self.shape.loose_bounds());
         let scale = bounds.largest() + positions.largest() + bodies.largest_size.to_f64();
-        let touch = 2.0 * TOUCH * (16.0 * self.skin.epsilon * scale).max(self.skin.least);
+        let touch = 2.0 * TOUCH * self.skin.thickest(scale);
         let positions = positions.grown(touch);
         let region = Aabb {
             min: bounds.min + positions.min,

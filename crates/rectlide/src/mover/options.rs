@@ -1,8 +1,7 @@
 use core::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
-use crate::bodies::widen;
 use crate::error::{Error, check, check_length, check_vector};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, widen};
 use crate::shape::unit_axis;
 
 /// What a moving box does about one obstacle.

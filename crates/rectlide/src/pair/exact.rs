@@ -2,15 +2,11 @@
 
 use core::cmp::Ordering;
 
-use crate::math::{ExactSum, Scalar, Unrounded, Vec2};
+use crate::math::{ExactSum, Scalar, Unrounded, Vec2, widen};
 use crate::shape::Rect;
 
 /// A vector that is the exact sum of two.
 type Parts = [Vec2; 2];
-
-fn widen<T: Scalar>(v: Vec2<T>) -> Vec2 {
-    Vec2::new(v.x.to_f64(), v.y.to_f64())
-}
 
 /// Twice the centre and twice the half extents: both are exact sums for either kind of box.
 struct Doubled {

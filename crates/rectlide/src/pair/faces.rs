@@ -18,6 +18,14 @@ pub(crate) struct Skin {
     pub least: f64,
 }
 
+impl Skin {
+    /// No slab among coordinates and sizes up to `scale` has a thicker skin.
+    #[inline]
+    pub fn thickest(&self, scale: f64) -> f64 {
+        (16.0 * self.epsilon * scale).max(self.least)
+    }
+}
+
 /// The positions of A's centre at which it overlaps B on one axis.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Slab {
@@ -158,9 +166,11 @@ impl Faces {
             .is_some_and(|face| face.normal.dot(normal) > 0.999)
     }
 
-    /// The face that a move of `way` from `at` runs into. `noise` is the rounding error of `way`.
+    /// The face that a move of `way` from `at` runs into. `way` is a difference of moves whose sizes
+    /// add up to `moved`, which sets its rounding error.
     #[inline]
-    pub fn hit(&self, at: Vec2, way: Vec2, noise: f64) -> Option<Hit> {
+    pub fn hit(&self, at: Vec2, way: Vec2, moved: f64) -> Option<Hit> {
+        let noise = 32.0 * f64::EPSILON * moved;
         let (mut entered, mut exit) = (None::<Hit>, f64::INFINITY);
         // The slabs that the whole move hardly gets into.
         let mut shallow = 0;

@@ -1,7 +1,7 @@
 //! A body during a step: in `f64`, and with a clock of its own.
 
-use crate::bodies::{Body, BodyKind, Face, widen, widen_shape};
-use crate::math::{Scalar, Vec2};
+use crate::bodies::{Body, BodyKind, Face, widen_shape};
+use crate::math::{Scalar, Vec2, widen};
 use crate::pair::Motion;
 use crate::pair::faces::Nearest;
 use crate::shape::{Aabb, Obb, Rect, Shape};

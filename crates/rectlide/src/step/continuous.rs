@@ -89,11 +89,11 @@ impl<T: Scalar> Stage<'_, T> {
             };
             actor.version += 1;
             actor.pending = false;
-            let (horizon, bounds) = (actor.horizon, actor.bounds(time, actor.horizon - time));
+            let horizon = actor.horizon;
             if horizon < self.dt {
                 self.schedule([a, a], horizon, None, false);
             }
-            self.stretch(a, time, horizon - time);
+            let bounds = self.stretch(a, time, horizon - time);
             self.find_near(a, &bounds);
             for at in 0..self.buffers.found.len() {
                 let b = self.buffers.found[at] as usize;
@@ -139,22 +139,17 @@ impl<T: Scalar> Stage<'_, T> {
             let [p, q]: [Aabb; 2] = [0, 1].map(|k| turning(k).bounds(poses[k]));
             by_bounds = bounds_impact(&Faces::new(p.into(), q.into(), skin), way);
         }
-        let faces = Faces::new(poses[0], poses[1], skin);
-        let found = if by_bounds.is_some() {
-            by_bounds
-        } else if pair.iter().all(|actor| actor.omega == 0.0) {
-            let noise = 32.0
-                * f64::EPSILON
-                * span
-                * (pair[0].velocity.taxicab() + pair[1].velocity.taxicab());
+        let found = by_bounds.or_else(|| {
+            let faces = Faces::new(poses[0], poses[1], skin);
+            if pair.iter().any(|actor| actor.omega != 0.0) {
+                return turning_impact(pair, poses, &faces, span);
+            }
+            let moved = span * (pair[0].velocity.taxicab() + pair[1].velocity.taxicab());
+            let hit = faces.hit(Vec2::ZERO, way, moved)?;
             // What the solver leaves unsolved sinks by less than the skin, and is no impact.
-            let hit = faces
-                .hit(Vec2::ZERO, way, noise)
-                .filter(|hit| hit.speed + hit.face.depth.min(0.0) > hit.face.skin);
-            hit.map(|hit| (hit.time, Some(hit.face), hit.at_corner))
-        } else {
-            turning_impact(pair, poses, &faces, span)
-        };
+            let sinks = hit.speed + hit.face.depth.min(0.0) > hit.face.skin;
+            sinks.then_some((hit.time, Some(hit.face), hit.at_corner))
+        });
         found.filter(|(_, face, _)| senses || face.is_none_or(|face| blocks(pair, poses, &face)))
     }
 

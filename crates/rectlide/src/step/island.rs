@@ -3,8 +3,8 @@
 use super::Stage;
 use super::actor::{Actor, blocks};
 use super::solver::Constraint;
-use crate::bodies::{narrow_bounds, widen};
-use crate::math::{Scalar, Vec2};
+use crate::bodies::narrow_bounds;
+use crate::math::{Scalar, Vec2, widen};
 use crate::pair::faces::{Faces, Nearest, Skin, TOUCH};
 use crate::pair::{Policy, Touch};
 use crate::shape::{Aabb, Rect, Shape};
@@ -26,10 +26,9 @@ impl<T: Scalar> Stage<'_, T> {
 
     /// Fills `found` with the other actors that `actor` can meet within `bounds`.
     pub(super) fn find_near(&mut self, actor: usize, bounds: &Aabb) {
-        let Actor { index, .. } = self.buffers.actors[actor];
+        let actor = &self.buffers.actors[actor];
         let scale = bounds.largest() + self.bodies.largest_size.to_f64();
-        let skin =
-            (16.0 * T::EPSILON.to_f64() * scale).max(1e-9 * self.buffers.actors[actor].size());
+        let (index, skin) = (actor.index, self.skin(actor, actor).thickest(scale));
         let (bodies, found) = (&*self.bodies, &mut self.buffers.found);
         found.clear();
         bodies.near(&narrow_bounds(&bounds.grown(TOUCH * skin)), |other| {
@@ -210,7 +209,7 @@ impl<T: Scalar> Stage<'_, T> {
             }
             let poses = [pose, pair[1].pose(time)];
             let faces = Faces::new(pose, poses[1], self.skin(pair[0], pair[1]));
-            let hit = faces.hit(Vec2::ZERO, way, 32.0 * f64::EPSILON * way.taxicab());
+            let hit = faces.hit(Vec2::ZERO, way, way.taxicab());
             if let Some(hit) =
                 hit.filter(|hit| hit.speed > hit.face.skin && blocks(pair, poses, &hit.face))
             {
@@ -224,14 +223,13 @@ impl<T: Scalar> Stage<'_, T> {
         self.stretch(member, time, 0.0);
     }
 
-    /// Gives the tree what an actor covers from `time` on for `span` seconds.
-    pub(super) fn stretch(&mut self, actor: usize, time: f64, span: f64) {
+    /// Gives the tree, and returns, what an actor covers from `time` on for `span` seconds.
+    pub(super) fn stretch(&mut self, actor: usize, time: f64, span: f64) -> Aabb {
         let actor = &mut self.buffers.actors[actor];
         actor.stretched = true;
-        self.bodies.tree.update(
-            self.bodies.item(actor.index),
-            narrow_bounds(&actor.bounds(time, span)),
-        );
+        let (item, bounds) = (self.bodies.item(actor.index), actor.bounds(time, span));
+        self.bodies.tree.update(item, narrow_bounds(&bounds));
+        bounds
     }
 
     /// Sets each constraint's target for velocities, and says whether any is broken.

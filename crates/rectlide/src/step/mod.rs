@@ -16,9 +16,9 @@ use continuous::Due;
 pub use options::{Detection, StepOptions, StepReport};
 use solver::Solver;
 
-use crate::bodies::{Bodies, BodyKind, Contacts, narrow, widen};
+use crate::bodies::{Bodies, BodyKind, Contacts, narrow};
 use crate::error::{Error, check, check_vector};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, widen};
 use crate::mover::{MoveOptions, Mover, Response};
 use crate::pair::{Policy, Touch};
 use crate::shape::{Obb, Shape};

@@ -7,9 +7,9 @@ use alloc::vec::Vec;
 
 pub use query::Query;
 
-use crate::bodies::{Bodies, Body, Contacts, Event, Handle, widen};
+use crate::bodies::{Bodies, Body, Contacts, Event, Handle};
 use crate::error::{Error, check_vector};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, widen};
 use crate::mover::Mover;
 use crate::pair::Policy;
 use crate::shape::Shape;
