@@ -67,5 +67,5 @@ test("the core is under 150 kB gzipped", (context) => {
 
 test("the determinism hash is the native one", async () => {
   await init();
-  assert.equal(determinismHash(), "6eff57d4631c1ab7");
+  assert.equal(determinismHash(), "c5a8d97efe1b5a7f");
 });

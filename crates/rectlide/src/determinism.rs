@@ -8,6 +8,8 @@ use crate::*;
 ///
 /// It is the same on every platform, instruction set and thread count, and may change between
 /// versions. Peers in a lockstep game can compare it before they start. It takes some milliseconds.
+// Inline, so that only the programs that call it compile the whole engine in both precisions.
+#[inline]
 pub fn determinism_hash() -> u64 {
     let mut workload = Workload { random: 1, hash: 0 };
     match (workload.run::<f32>(), workload.run::<f64>()) {
@@ -142,7 +144,7 @@ mod tests {
     use crate::math::simd::every_level;
 
     /// The bindings' tests pin the same value.
-    const PINNED: u64 = 0x6eff57d4631c1ab7;
+    const PINNED: u64 = 0xc5a8d97efe1b5a7f;
 
     #[test]
     fn the_hash_is_the_same_at_every_simd_level_and_thread_count() {

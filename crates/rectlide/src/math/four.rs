@@ -2,12 +2,10 @@
 //!
 //! Only instructions that the build's target always has are used, so there is no dispatch.
 
-use core::ops::Div;
-
 use fearless_simd::{Level, SimdFloat};
 
-use super::Scalar;
 use super::simd::{Register, Vector};
+use super::{Lanes, Scalar};
 
 macro_rules! baseline {
     ($(#[$target:meta] $name:ident = $token:expr;)*) => {$(
@@ -38,10 +36,12 @@ baseline! {
 }
 
 #[doc(hidden)]
-pub trait Four<T: Copy>: Vector<Baseline, T> + Div<Output = Self> {
+pub trait Four<T: Copy>: Vector<Baseline, T> {
     fn new(values: [T; 4]) -> Self;
     fn to_array(self) -> [T; 4];
     fn square_root(self) -> Self;
+    /// Negated where `other` has its sign bit set.
+    fn times_sign(self, other: Self) -> Self;
 
     #[inline(always)]
     fn all(value: T) -> Self {
@@ -88,5 +88,10 @@ impl<V: SimdFloat<Baseline, Element: Scalar>> Four<V::Element> for Register<Base
     #[inline(always)]
     fn square_root(self) -> Self {
         Self::wrap(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    fn times_sign(self, other: Self) -> Self {
+        self * Self::wrap(self.constant(1.0).0.copysign(other.0))
     }
 }

@@ -8,7 +8,9 @@ use super::simd::{Register, Vector};
 
 /// One number, or one per SIMD lane. A formula written against this gives the same bits on both.
 #[doc(hidden)]
-pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
+pub trait Lanes:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
     type Mask: Copy;
 
     /// `value` in every lane. `self` only carries the SIMD level.
@@ -30,7 +32,7 @@ pub trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = S
 }
 
 #[doc(hidden)]
-pub trait Float: Lanes<Mask = bool> + Div<Output = Self> + Neg<Output = Self> + PartialOrd {
+pub trait Float: Lanes<Mask = bool> + Neg<Output = Self> + PartialOrd {
     type Vector<S: Simd>: Vector<S, Self>;
     type Four: Four<Self>;
 

@@ -1,7 +1,7 @@
 use core::f64::consts::FRAC_PI_2;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
-use super::Scalar;
+use super::{Lanes, Scalar};
 
 /// A point or a direction. Converts from and to arrays and tuples.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -146,6 +146,16 @@ impl<T: Scalar> Vec2<T> {
     #[inline(always)]
     pub(crate) fn in_range(self) -> bool {
         (self.x.magnitude() <= T::LIMIT) & (self.y.magnitude() <= T::LIMIT)
+    }
+}
+
+impl<L> Vec2<L> {
+    #[inline(always)]
+    pub(crate) fn choose(mask: L::Mask, yes: Self, no: Self) -> Self
+    where
+        L: Lanes,
+    {
+        Self::new(L::choose(mask, yes.x, no.x), L::choose(mask, yes.y, no.y))
     }
 }
 

@@ -1,7 +1,7 @@
 use super::exact::ExactPair;
 use super::frame::{Frame, least_axis, rounding_bound};
-use super::points::meeting_point;
 use super::relation::least_sign;
+use super::views::FaceViews;
 use super::{Contact, Policy, Relation, Touch};
 use crate::error::{Error, check_vector};
 use crate::math::{Four, Lanes, Scalar, Vec2};
@@ -279,7 +279,9 @@ impl<T: Scalar> Path<T> {
             offset: self.frame.offset + self.travel * time,
             ..self.frame
         };
-        let point = meeting_point(&frame, normal, slack);
+        let point = FaceViews::new(&frame, signs)
+            .meeting_point(axis, slack)
+            .rotated(normal);
         Impact {
             time,
             normal,

@@ -55,33 +55,17 @@ impl<T: Scalar> Policy<T> {
     /// [`contact`], for the pairs that collide under this policy.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn contact(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Option<Contact<T>> {
-        let (depth, normal, error) = penetration(a.rect(), b.rect());
-        if depth.magnitude() > self.widened(error, a.rect(), b.rect()) {
-            let relation = Relation::Overlapping;
-            return select_unpredictable(
-                depth > T::ZERO,
-                Some(Contact {
-                    relation,
-                    depth,
-                    normal,
-                }),
-                None,
-            );
+        let (mut depth, normal, error) = penetration(a.rect(), b.rect());
+        let mut relation = select_unpredictable(depth > T::ZERO, Some(Relation::Overlapping), None);
+        if depth.magnitude() <= self.widened(error, a.rect(), b.rect()) {
+            relation = Some(self.close_relation(a, b)).filter(|&found| self.counts(found));
+            // The rounded depth must not contradict the exact relation.
+            depth = match relation {
+                Some(Relation::Overlapping) => depth.greater(T::TINY),
+                _ => T::ZERO,
+            };
         }
-        self.close_contact(a, b)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn close_contact(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Option<Contact<T>> {
-        let relation = self.close_relation(a, b);
-        let (depth, normal, _) = penetration(a.rect(), b.rect());
-        // The rounded depth must not contradict the exact relation.
-        let depth = match relation {
-            Relation::Overlapping => depth.greater(T::TINY),
-            _ => T::ZERO,
-        };
-        self.counts(relation).then_some(Contact {
+        relation.map(|relation| Contact {
             relation,
             depth,
             normal,

@@ -19,6 +19,7 @@ mod policy;
 mod ray;
 mod relation;
 mod sweep;
+mod views;
 #[cfg(feature = "alloc")]
 mod wide;
 

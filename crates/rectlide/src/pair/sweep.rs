@@ -1,5 +1,5 @@
 use super::frame::{Frame, rounding_bound};
-use super::points::meeting_point;
+use super::views::FaceViews;
 use super::{Impact, Motion, Policy, Touch};
 use crate::error::{Error, check};
 use crate::math::{Four, Lanes, Scalar, Vec2};
@@ -333,7 +333,10 @@ impl<T: Scalar> Approach<T> {
 
     fn impact(&self, now: &Moment<T>) -> Impact<T> {
         let normal = now.frame.normal();
-        let point = meeting_point(&now.frame, normal, self.accuracy * T::HALF);
+        let views = FaceViews::new(&now.frame, now.frame.along_axes(now.frame.offset));
+        let point = views
+            .meeting_point(now.frame.shallowest(), self.accuracy * T::HALF)
+            .rotated(normal);
         Impact {
             time: now.time,
             normal,

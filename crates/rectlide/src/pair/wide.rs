@@ -22,11 +22,6 @@ fn seen_from<L: Lanes>(axis: Vec2<L>, v: Vec2<L>) -> (L, L) {
     )
 }
 
-#[inline(always)]
-fn choose<L: Lanes>(mask: L::Mask, yes: Vec2<L>, no: Vec2<L>) -> Vec2<L> {
-    Vec2::new(L::choose(mask, yes.x, no.x), L::choose(mask, yes.y, no.y))
-}
-
 impl<L: Lanes> WideFrame<L> {
     #[inline(always)]
     fn depths(&self) -> [L; 4] {
@@ -55,11 +50,11 @@ impl<L: Lanes> WideFrame<L> {
         let [a_x, a_y, b_x, b_y] = self.depths();
         let zero = a_x.constant(0.0);
         let on_b = b_x.lesser(b_y).below(a_x.lesser(a_y));
-        let u = choose(on_b, self.axis_b, self.axis_a);
+        let u = Vec2::choose(on_b, self.axis_b, self.axis_a);
         let on_x = L::choose(on_b, b_x, a_x).below(L::choose(on_b, b_y, a_y));
-        let axis = choose(on_x, u, Vec2::new(zero - u.y, u.x));
+        let axis = Vec2::choose(on_x, u, Vec2::new(zero - u.y, u.x));
         let ahead = zero.below(axis.x * self.offset.x + axis.y * self.offset.y);
-        choose(ahead, axis, Vec2::new(zero - axis.x, zero - axis.y))
+        Vec2::choose(ahead, axis, Vec2::new(zero - axis.x, zero - axis.y))
     }
 
     #[inline(always)]
@@ -69,8 +64,41 @@ impl<L: Lanes> WideFrame<L> {
 
     #[inline(always)]
     pub fn error_bound<T: Scalar>(&self) -> L {
-        let extent = self.extent();
-        extent * extent.constant(T::EPSILON.to_f64() * FILTER_BOUND)
-            + extent.constant(T::TINY.to_f64())
+        rounding_bound::<T, L>(self.extent())
     }
+
+    /// When A's centre, going `way`, enters a B that is wider by twice the cast's rounding bound;
+    /// infinite if it does not. So it is never later than a raycast says. This has no twin.
+    #[inline(always)]
+    pub fn earliest_entry<T: Scalar>(&self, way: Vec2<L>) -> L {
+        let (offset, axis, zero) = (self.offset, self.axis_b, way.x.constant(0.0));
+        let size =
+            (offset.x.magnitude() + offset.y.magnitude()) + (way.x.magnitude() + way.y.magnitude());
+        let slack = rounding_bound::<T, L>(self.extent() + size);
+        let (mut entry, mut exit) = (zero, zero.constant(f64::INFINITY));
+        for (axis, half) in [
+            (axis, self.half_b.x),
+            (Vec2::new(zero - axis.y, axis.x), self.half_b.y),
+        ] {
+            let (lead, speed) = (
+                axis.x * offset.x + axis.y * offset.y,
+                axis.x * way.x + axis.y * way.y,
+            );
+            let (lead, reach) = (
+                L::choose(speed.below(zero), zero - lead, lead),
+                half + (slack + slack),
+            );
+            let speed = speed.magnitude().greater(zero.constant(T::TINY.to_f64()));
+            (entry, exit) = (
+                entry.greater((lead - reach) / speed),
+                exit.lesser((lead + reach) / speed),
+            );
+        }
+        L::choose(exit.below(entry), zero.constant(f64::INFINITY), entry)
+    }
+}
+
+#[inline(always)]
+fn rounding_bound<T: Scalar, L: Lanes>(size: L) -> L {
+    size * size.constant(T::EPSILON.to_f64() * FILTER_BOUND) + size.constant(T::TINY.to_f64())
 }
