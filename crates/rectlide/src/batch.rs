@@ -34,12 +34,7 @@ impl<T: Scalar, const COLUMNS: usize> Block<T, COLUMNS> {
 impl<T: Scalar> Block<T, 6> {
     #[inline]
     fn obb(&self, lane: usize) -> Obb<T> {
-        let [x, y, half_x, half_y, axis_x, axis_y] = self.row(lane);
-        Obb {
-            center: Vec2::new(x, y),
-            half: Vec2::new(half_x, half_y),
-            axis: Vec2::new(axis_x, axis_y),
-        }
+        Obb::from_array(self.row(lane))
     }
 
     #[inline(always)]

@@ -22,6 +22,9 @@ use crate::math::Scalar;
 use crate::pair::Policy;
 use crate::shape::{Aabb, Rect, Shape};
 
+/// Few enough for a JavaScript number to hold a handle exactly.
+const GENERATIONS: u32 = 1 << 29;
+
 /// Names a body in one [`World`](crate::World) and its clones. Once the body is removed, the
 /// handle is an error there: it never names another body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -176,9 +179,9 @@ impl<T: Scalar> Bodies<T> {
         self.tree.remove(index);
         self.len -= 1;
         let generation = &mut self.generations[index as usize];
-        *generation = generation.wrapping_add(1);
+        *generation += 1;
         // A slot whose generations are used up is retired, or old handles would come true again.
-        if *generation != 0 {
+        if *generation < GENERATIONS {
             self.vacant.push(index);
         }
     }
@@ -237,6 +240,21 @@ impl<T: Scalar> Bodies<T> {
             });
         }
         indices.iter().for_each(|&index| self.sync(index));
+    }
+
+    pub fn optimize(&mut self) {
+        self.tree.rebuild();
+        self.tree.mirror(|index| self.poses[index as usize].shape());
+    }
+
+    /// An item's shape, from its place in the tree if that has it: it is in the cache already.
+    #[inline(always)]
+    pub fn shape_at(&self, item: u32, place: u32) -> Rect<T> {
+        let shape = match item & ALIGNED {
+            0 => self.tree.mirrored_at(place).map(Rect::Oriented),
+            _ => Some(Rect::Aligned(self.tree.bounds_at(place))),
+        };
+        shape.unwrap_or_else(|| self.shape(item & ITEM))
     }
 
     /// Bounds that meet those of every body that can collide with `shape` under `policy`.

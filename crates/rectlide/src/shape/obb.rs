@@ -100,6 +100,16 @@ impl<T: Scalar> Obb<T> {
         [center.x, center.y, half.x, half.y, axis.x, axis.y]
     }
 
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(crate) fn from_array([x, y, half_x, half_y, axis_x, axis_y]: [T; 6]) -> Self {
+        Self {
+            center: Vec2::new(x, y),
+            half: Vec2::new(half_x, half_y),
+            axis: Vec2::new(axis_x, axis_y),
+        }
+    }
+
     /// Whether the box is unrotated or exactly quarter-turned.
     #[inline(always)]
     pub(crate) fn is_aligned(&self) -> bool {

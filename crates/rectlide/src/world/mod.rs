@@ -168,9 +168,10 @@ impl<T: Scalar, D> World<T, D> {
 
     /// Rebuilds the index for the fastest queries: worth a call after loading a level.
     ///
-    /// It changes no answer, and the world does it by itself once enough has changed.
+    /// It changes no answer. The world rebuilds by itself once enough has changed, but only this
+    /// call also lays out the oriented boxes for the fastest rays, until they or their neighbours move.
     pub fn optimize(&mut self) {
-        self.bodies.tree.rebuild();
+        self.bodies.optimize();
     }
 
     /// Calls `visit` with every pair that collides now, in a repeatable but unspecified order.

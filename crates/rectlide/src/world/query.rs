@@ -59,9 +59,11 @@ impl<T: Scalar> Query<T> {
 impl<T: Scalar, D> World<T, D> {
     #[inline(always)]
     fn sees(&self, query: &Query<T>, index: u32) -> bool {
-        let body = self.bodies.get(index);
-        query.mask.is_none_or(|mask| body.layers.layer & mask != 0)
-            && !(query.solids_only && body.sensor)
+        let body = || self.bodies.get(index);
+        query
+            .mask
+            .is_none_or(|mask| body().layers.layer & mask != 0)
+            && !(query.solids_only && body().sensor)
             && query
                 .ignored
                 .is_none_or(|ignored| ignored != self.bodies.handle(index))
@@ -189,32 +191,45 @@ impl<T: Scalar, D> World<T, D> {
         bounds.grown(policy.relative * way.largest() * T::from_f64(4.0))
     }
 
+    /// Visits the hits roughly in order, with their bodies' indices. `visit` returns the fraction
+    /// past which none is wanted any more.
+    #[inline(always)]
+    fn visit_hits(
+        &self,
+        ray: &Ray<T>,
+        query: &Query<T>,
+        mut visit: impl FnMut(u32, RayHit<T>) -> T,
+    ) {
+        let (policy, mut limit) = (query.policy(Touch::Include), T::ONE);
+        let start = self.leading_bounds(&Aabb::point(ray.origin), ray.delta, policy);
+        let exact = policy.is_exact().then_some(ray);
+        self.bodies
+            .tree
+            .along(&start, ray.delta, exact, |item, place| {
+                let hit = policy.raycast(ray, &self.bodies.shape_at(item, place));
+                if let Some(hit) = hit.filter(|_| self.sees(query, item & ITEM)) {
+                    limit = visit(item & ITEM, hit);
+                }
+                limit
+            });
+    }
+
     /// The first body along a ray.
     #[inline]
     pub fn raycast(&self, ray: &Ray<T>, query: &Query<T>) -> Option<(Handle, RayHit<T>)> {
-        let (policy, mut best) = (query.policy(Touch::Include), None);
-        let start = self.leading_bounds(&Aabb::point(ray.origin), ray.delta, policy);
-        self.bodies.tree.along(&start, ray.delta, |item| {
-            let index = item & ITEM;
-            let hit = policy.raycast(ray, &self.bodies.shape(index));
-            let hit = hit
-                .filter(|_| self.sees(query, index))
-                .map(|hit| (hit.fraction, index, hit));
-            self.keep_least(&mut best, hit).unwrap_or(T::ONE)
+        let mut best = None;
+        self.visit_hits(ray, query, |index, hit| {
+            self.keep_least(&mut best, Some((hit.fraction, index, hit)))
+                .unwrap_or(T::ONE)
         });
         best.map(|(_, index, hit)| (self.bodies.handle(index), hit))
     }
 
     /// Every body along a ray, nearest first.
     pub fn raycast_all(&self, ray: &Ray<T>, query: &Query<T>) -> Vec<(Handle, RayHit<T>)> {
-        let (policy, mut found) = (query.policy(Touch::Include), Vec::new());
-        let start = self.leading_bounds(&Aabb::point(ray.origin), ray.delta, policy);
-        self.bodies.tree.along(&start, ray.delta, |item| {
-            let index = item & ITEM;
-            let hit = policy
-                .raycast(ray, &self.bodies.shape(index))
-                .filter(|_| self.sees(query, index));
-            found.extend(hit.map(|hit| (self.bodies.handle(index), hit)));
+        let mut found = Vec::new();
+        self.visit_hits(ray, query, |index, hit| {
+            found.push((self.bodies.handle(index), hit));
             T::ONE
         });
         found.sort_unstable_by(|(a, p), (b, q)| {
@@ -233,16 +248,20 @@ impl<T: Scalar, D> World<T, D> {
     ) -> Result<Option<(Handle, Impact<T>)>, Error> {
         let way = check_vector("move", way)?;
         let (policy, mut best) = (query.policy(Touch::Exclude), None);
-        self.bodies
-            .tree
-            .along(&self.leading_bounds(shape, way, policy), way, |item| {
+        self.bodies.tree.along(
+            &self.leading_bounds(shape, way, policy),
+            way,
+            None,
+            |item, place| {
                 let index = item & ITEM;
-                let hit = policy.cast_valid(shape, &self.bodies.shape(index), [way, Vec2::ZERO]);
+                let hit =
+                    policy.cast_valid(shape, &self.bodies.shape_at(item, place), [way, Vec2::ZERO]);
                 let hit = hit
                     .filter(|_| self.sees(query, index))
                     .map(|hit| (hit.time, index, hit));
                 self.keep_least(&mut best, hit).unwrap_or(T::ONE)
-            });
+            },
+        );
         Ok(best.map(|(_, index, hit)| (self.bodies.handle(index), hit)))
     }
 
@@ -253,11 +272,11 @@ impl<T: Scalar, D> World<T, D> {
         query: &Query<T>,
     ) -> Result<Option<(Handle, ClosestPoints<T>)>, Error> {
         let (point, mut best) = (Aabb::point(check_vector("point", point)?), None);
-        self.bodies.tree.outward_from(point.min, |item| {
+        self.bodies.tree.outward_from(point.min, |item, place| {
             let index = item & ITEM;
             let apart = self
                 .sees(query, index)
-                .then(|| distance(&point, &self.bodies.shape(index)));
+                .then(|| distance(&point, &self.bodies.shape_at(item, place)));
             self.keep_least(&mut best, apart.map(|apart| (apart, index, ())))
                 .unwrap_or(T::INFINITY)
         });

@@ -227,6 +227,10 @@ fn equals_brute_force<T: Scalar>(seed: u64, rounds: usize) {
         // The world fills up and empties again.
         let population = if round % 200 < 150 { 400 } else { 0 };
         (0..20).for_each(|_| mirror.change(population));
+        // Later changes then meet the copies that this makes for rays.
+        if round % 3 == 0 {
+            mirror.world.optimize();
+        }
         if round % 7 == 0 {
             mirror.move_all();
         }
@@ -250,6 +254,44 @@ fn a_changing_world_equals_brute_force() {
 fn soak_a_changing_world_equals_brute_force() {
     equals_brute_force::<f64>(3, 20_000);
     equals_brute_force::<f32>(4, 20_000);
+}
+
+fn grazing_rays_hit_the_same<T: Scalar>() {
+    let mut random = Random(9);
+    for _ in 0..1500 {
+        let (a, b) = random.awkward_pair::<T>();
+        let mut world = World::new();
+        let ids = [a, b].map(|shape| world.insert(Body::new(shape), ()).unwrap());
+        world.optimize();
+        let corners = [a.corners(), b.corners()].concat();
+        for _ in 0..8 {
+            let (corner, aside) = (random.pick(&corners), random.vector(5.0));
+            let from = random.pick(&corners) + random.pick(&[Vec2::ZERO, aside]);
+            let ray = Ray::new(
+                from,
+                (corner - from) * random.pick(&[T::from_f64(1.0), T::from_f64(3.0)]),
+            )
+            .unwrap();
+            let mut expected: Vec<_> = ids
+                .into_iter()
+                .zip([a, b])
+                .filter_map(|(id, shape)| Some((id, raycast(&ray, &shape)?)))
+                .collect();
+            expected.sort_by(|p, q| p.1.fraction.partial_cmp(&q.1.fraction).unwrap());
+            assert_eq!(world.raycast_all(&ray, &Query::default()), expected);
+            assert_eq!(
+                world.raycast(&ray, &Query::default()),
+                expected.first().copied(),
+                "{a:?} {b:?} {ray:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn grazing_rays_hit_the_same_in_an_optimized_world() {
+    grazing_rays_hit_the_same::<f32>();
+    grazing_rays_hit_the_same::<f64>();
 }
 
 #[test]

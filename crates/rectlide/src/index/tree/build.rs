@@ -99,6 +99,7 @@ impl<T: Scalar> Tree<T> {
         let header = self.headers[node];
         let len = usize::from(header.len).min(BLOCK);
         if header.is_leaf {
+            self.headers[node].is_mirrored = false;
             let leaf = &mut self.nodes[node];
             for lane in 0..len {
                 let (item, bounds) = describe(leaf.children[lane] & ITEM);

@@ -2,11 +2,13 @@
 
 mod build;
 mod join;
+mod mirror;
 mod query;
 
 use alloc::vec::Vec;
 
 pub(crate) use join::Tasks;
+use mirror::Mirror;
 
 use super::MAX_BOXES;
 use crate::math::simd::BLOCK;
@@ -36,6 +38,8 @@ struct Header<T> {
     place: u32,
     len: u8,
     is_leaf: bool,
+    /// Whether its entry in `mirrors` is up to date.
+    is_mirrored: bool,
     /// The greatest girth that moves may give it.
     allowance: T,
 }
@@ -112,6 +116,7 @@ impl<T: Scalar> Node<T> {
 pub(crate) struct Tree<T> {
     nodes: Vec<Node<T>>,
     headers: Vec<Header<T>>,
+    mirrors: Vec<Mirror<T>>,
     spare_nodes: Vec<u32>,
     root: u32,
     /// The levels of nodes; zero when the tree is empty.
@@ -159,6 +164,7 @@ impl<T: Scalar> Tree<T> {
         let (mut node, lane) = split_place(self.place_of_item[(item & ITEM) as usize]);
         self.nodes[node].set(lane, &bounds);
         self.nodes[node].children[lane] = item;
+        self.headers[node].is_mirrored = false;
         let mut changed = bounds;
         while self.headers[node].place != NOWHERE {
             let (parent, lane) = split_place(self.headers[node].place);
@@ -201,6 +207,7 @@ impl<T: Scalar> Tree<T> {
             place: NOWHERE,
             len: 0,
             is_leaf,
+            is_mirrored: false,
             allowance: T::ZERO,
         };
         if let Some(node) = self.spare_nodes.pop() {
@@ -215,6 +222,7 @@ impl<T: Scalar> Tree<T> {
     fn put(&mut self, node: usize, lane: usize, child: u32, bounds: &Aabb<T>) {
         self.nodes[node].set(lane, bounds);
         self.nodes[node].children[lane] = child;
+        self.headers[node].is_mirrored = false;
         let place = (node * BLOCK + lane) as u32;
         if self.headers[node].is_leaf {
             self.place_of_item[(child & ITEM) as usize] = place;

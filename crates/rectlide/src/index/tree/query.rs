@@ -8,6 +8,7 @@ use fearless_simd::{Simd, dispatch};
 use super::{Node, Tree};
 use crate::math::simd::{BLOCK, Vector, level, set_bits};
 use crate::math::{Lanes, Scalar, Vec2};
+use crate::pair::Ray;
 use crate::shape::Aabb;
 
 /// A build makes at most 8 levels, and the insertions before the next one add at most 2.
@@ -123,10 +124,17 @@ impl<T: Scalar> Tree<T> {
         }
     }
 
-    /// Visits the items that `start` may meet on its way, roughly in order. `visit` returns the
-    /// fraction of the way past which nothing is wanted any more.
+    /// Visits the items that `start` may meet on its way, with their places, roughly in order. `visit`
+    /// returns the fraction of the way past which nothing is wanted any more. If the move is an
+    /// exact `ray`, fewer are visited.
     #[inline]
-    pub fn along(&self, start: &Aabb<T>, way: Vec2<T>, visit: impl FnMut(u32) -> T) {
+    pub fn along(
+        &self,
+        start: &Aabb<T>,
+        way: Vec2<T>,
+        ray: Option<&Ray<T>>,
+        visit: impl FnMut(u32, u32) -> T,
+    ) {
         let inverse = |length: T| T::ONE / length.magnitude().greater(T::TINY).with_sign_of(length);
         let rounding = way.largest() * (T::EPSILON * T::from_f64(8.0)) + T::TINY * T::from_f64(4.0);
         let (Aabb { min, max }, per_length) =
@@ -138,23 +146,29 @@ impl<T: Scalar> Tree<T> {
             edges: columns.map(|column| [max.x, max.y, min.x, min.y][column % 4]),
             per_length,
         };
-        self.best_first(&estimate, T::ONE, visit);
+        self.best_first(&estimate, ray, T::ONE, visit);
     }
 
     /// Visits the items roughly by distance. `visit` returns the greatest that is still wanted.
-    pub fn outward_from(&self, point: Vec2<T>, mut visit: impl FnMut(u32) -> T) {
+    pub fn outward_from(&self, point: Vec2<T>, mut visit: impl FnMut(u32, u32) -> T) {
         let estimate = Apart(Aabb::point(point).grown(T::ZERO));
         let most = T::ONE / T::TINY;
-        self.best_first(&estimate, most, |item| {
-            let wanted = visit(item) * (T::ONE + T::EPSILON * T::from_f64(32.0));
+        self.best_first(&estimate, None, most, |item, place| {
+            let wanted = visit(item, place) * (T::ONE + T::EPSILON * T::from_f64(32.0));
             (wanted * wanted).lesser(most)
         });
     }
 
     #[inline]
-    fn best_first(&self, estimate: &impl Estimate<T>, limit: T, mut visit: impl FnMut(u32) -> T) {
+    fn best_first(
+        &self,
+        estimate: &impl Estimate<T>,
+        ray: Option<&Ray<T>>,
+        limit: T,
+        mut visit: impl FnMut(u32, u32) -> T,
+    ) {
         if self.height > 0 {
-            dispatch!(level(), simd => self.walk_best_first(simd, estimate, limit, &mut visit));
+            dispatch!(level(), simd => self.walk_best_first(simd, estimate, ray, limit, &mut visit));
         }
     }
 
@@ -163,41 +177,80 @@ impl<T: Scalar> Tree<T> {
         &self,
         simd: S,
         estimate: &impl Estimate<T>,
+        ray: Option<&Ray<T>>,
         mut limit: T,
-        visit: &mut impl FnMut(u32) -> T,
+        visit: &mut impl FnMut(u32, u32) -> T,
     ) {
         // On each level: the node, its children's estimates, and those that are still to do.
         let mut path = [(self.root, [T::ZERO; BLOCK], 0); MAX_HEIGHT];
-        let (mut depth, mut entered) = (0, true);
+        let (mut node, mut depth, leaf_depth) = (self.root, 0, self.height as usize - 1);
         loop {
-            let (node, costs, bits) = &mut path[depth];
-            let parent = &self.nodes[*node as usize];
-            if entered {
-                *bits = 0;
+            let (parent, (this, costs, to_do)) = (&self.nodes[node as usize], &mut path[depth]);
+            if depth < leaf_depth {
                 for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
-                    let cost = estimate.of(simd, parent, lane);
+                    estimate.of(simd, parent, lane).store(&mut costs[lane..]);
+                }
+                (*this, *to_do) = (node, up_to(simd, costs, limit));
+                // On the way down to the start nothing is cheaper than zero, and nothing is compared.
+                let free = up_to(simd, costs, T::ZERO);
+                if free != 0 {
+                    let lane = free.trailing_zeros() as usize % BLOCK;
+                    *to_do &= !(1 << lane);
+                    (node, depth) = (parent.children[lane], depth + 1);
+                    continue;
+                }
+            } else {
+                let header = &self.headers[node as usize];
+                let ray = ray.filter(|_| header.is_mirrored);
+                for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
+                    let cost = match ray {
+                        Some(ray) => self.mirrors[node as usize].earliest(simd, lane, ray),
+                        None => estimate.of(simd, parent, lane),
+                    };
                     cost.store(&mut costs[lane..]);
-                    *bits |= T::Vector::<S>::bits(cost.at_most(Vector::splat(simd, limit))) << lane;
+                }
+                // Read before it is needed, so that its cache miss overlaps with the others.
+                let items = parent.children;
+                *to_do = up_to(simd, costs, limit) & ((1 << header.len) - 1);
+                while *to_do != 0 {
+                    let lane = cheapest(*to_do, costs);
+                    limit = visit(items[lane], node * BLOCK as u32 + lane as u32);
+                    *to_do &= up_to(simd, costs, limit) & !(1 << lane);
                 }
             }
-            let lanes = set_bits(*bits).map(|lane| lane % BLOCK);
-            let cheapest = lanes
-                .reduce(|best, lane| select_unpredictable(costs[lane] < costs[best], lane, best));
-            entered = false;
-            let Some(lane) = cheapest.filter(|&lane| costs[lane] <= limit) else {
+            while path[depth].2 == 0 {
                 if depth == 0 {
                     return;
                 }
                 depth -= 1;
-                continue;
-            };
-            *bits &= !(1 << lane);
-            if depth + 1 == self.height as usize {
-                limit = visit(parent.children[lane]);
-            } else {
-                (depth, entered) = (depth + 1, true);
-                path[depth].0 = parent.children[lane];
+                path[depth].2 &= up_to(simd, &path[depth].1, limit);
             }
+            let (parent, costs, to_do) = &mut path[depth];
+            let lane = cheapest(*to_do, costs);
+            *to_do &= !(1 << lane);
+            (node, depth) = (self.nodes[*parent as usize].children[lane], depth + 1);
         }
     }
+}
+
+/// A bit for each cost that is not above `limit`.
+#[inline(always)]
+fn up_to<S: Simd, T: Scalar>(simd: S, costs: &[T; BLOCK], limit: T) -> u32 {
+    let mut bits = 0;
+    for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
+        let cost = T::Vector::<S>::load(simd, &costs[lane..]);
+        bits |= T::Vector::<S>::bits(cost.at_most(Vector::splat(simd, limit))) << lane;
+    }
+    bits
+}
+
+/// Of some lanes, the one with the least cost.
+#[inline(always)]
+fn cheapest<T: Scalar>(lanes: u32, costs: &[T; BLOCK]) -> usize {
+    let (mut least, mut best) = (T::INFINITY, 0);
+    for lane in set_bits(lanes).map(|lane| lane % BLOCK) {
+        best = select_unpredictable(costs[lane] < least, lane, best);
+        least = least.lesser(costs[lane]);
+    }
+    best
 }
