@@ -1,6 +1,7 @@
 //! Move and slide for one box. The box becomes a point, and each obstacle a set of slabs.
 
 mod escape;
+mod glide;
 mod nearby;
 mod options;
 mod outcome;
@@ -8,7 +9,9 @@ mod slide;
 
 use alloc::vec::Vec;
 
+use glide::{Glide, glide};
 use nearby::{Nearby, Obstacle, Support};
+use options::Rules;
 pub use options::{MoveOptions, Response};
 pub use outcome::{Crush, Move, MoveContact, Surface};
 use slide::Slide;
@@ -22,6 +25,9 @@ use crate::shape::Shape;
 /// The buffers of a move, kept for the next.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mover<T> {
+    /// The last options, checked.
+    rules: Option<(MoveOptions<T>, Rules)>,
+    found: Vec<(u32, Response)>,
     obstacles: Vec<Obstacle>,
     supports: Vec<Support>,
     planes: Vec<Plane>,
@@ -38,19 +44,57 @@ impl<T: Scalar> Mover<T> {
         options: &MoveOptions<T>,
         respond: &dyn Fn(Handle) -> Response,
     ) -> Result<Move<T>, Error> {
-        let (way, rules) = (widen(check_vector("move", way)?), options.rules()?);
-        let mut nearby = Nearby::new(bodies, index, &rules, respond, &mut self.obstacles);
-        nearby.expect(way);
-        let escape = escape::nearest_free(&mut nearby);
-        let start = escape.unwrap_or(Vec2::ZERO);
+        let way = widen(check_vector("move", way)?);
+        let rules = match &mut self.rules {
+            Some((known, rules)) if known == options => &*rules,
+            stale => &stale.insert((*options, options.rules()?)).1,
+        };
+        let mut nearby = Nearby::new(
+            bodies,
+            index,
+            rules,
+            respond,
+            &mut self.found,
+            &mut self.obstacles,
+        );
         self.spare_contacts.clear();
         self.supports.clear();
+        let mut contacts = core::mem::take(&mut self.spare_contacts);
+        if nearby.expect(way)
+            && let Some(Glide { offset, surface }) = glide(&nearby, rules, way)
+        {
+            let (shape, mut touched) = (bodies.displaced(index, offset)?, [None; 3]);
+            if let Some((normal, [first, last])) = surface {
+                let kind = rules.kind_of_surface(normal);
+                self.supports.push(Support {
+                    index: first,
+                    normal,
+                    travel: Vec2::ZERO,
+                    is_ground: kind == 0,
+                });
+                contacts.push(MoveContact {
+                    body: bodies.handle(first),
+                    response: Response::Slide,
+                    time: T::ZERO,
+                    normal: narrow(normal),
+                    position: narrow(nearby.shape.center()),
+                });
+                touched[kind] = Some(Surface {
+                    body: bodies.handle(last),
+                    normal: narrow(normal),
+                });
+            }
+            return Ok(Move::new(shape, narrow(offset), contacts, touched));
+        }
+        nearby.prepare();
+        let escape = escape::nearest_free(&mut nearby);
+        let start = escape.unwrap_or(Vec2::ZERO);
         let mut slide = Slide {
             nearby,
-            rules: &rules,
+            rules,
             supports: &mut self.supports,
             planes: &mut self.planes,
-            contacts: core::mem::take(&mut self.spare_contacts),
+            contacts,
             at: start,
             time: 0.0,
             crush: None,
@@ -73,24 +117,18 @@ impl<T: Scalar> Mover<T> {
         };
         let (at, shape) =
             end.map_or_else(|| bodies.displaced(index, at).map(|shape| (at, shape)), Ok)?;
-        let [ground, wall, ceiling] = nearby.surfaces(at, time, slide.supports).map(|surface| {
+        let touched = nearby.surfaces(at, time, slide.supports).map(|surface| {
             surface.map(|found| Surface {
                 body: bodies.handle(found.index),
                 normal: narrow(found.normal),
             })
         });
         Ok(Move {
-            shape,
-            position: shape.center(),
-            offset: narrow(at),
             escape: narrow(start),
-            contacts: slide.contacts,
-            ground,
-            wall,
-            ceiling,
             crush: slide.crush,
             stuck: end.is_none() && !crushed,
             unfinished: slide.unfinished,
+            ..Move::new(shape, narrow(at), slide.contacts, touched)
         })
     }
 

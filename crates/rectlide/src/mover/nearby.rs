@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::Response;
 use super::options::Rules;
-use crate::bodies::{Bodies, BodyKind, Handle, narrow_bounds, widen_shape};
+use crate::bodies::{Bodies, BodyKind, Handle, narrow, widen_shape};
 use crate::math::{Scalar, Vec2, widen};
 use crate::pair::faces::{Faces, Hit, Nearest, Skin, TOUCH};
 use crate::shape::{Aabb, Rect, Shape};
@@ -74,20 +74,24 @@ pub(super) struct Nearby<'a, T> {
     pub bodies: &'a Bodies<T>,
     pub index: u32,
     pub shape: Rect,
+    pub found: &'a mut Vec<(u32, Response)>,
     pub obstacles: &'a mut Vec<Obstacle>,
     rules: &'a Rules,
     respond: &'a dyn Fn(Handle) -> Response,
-    skin: Skin,
+    pub skin: Skin,
+    size: f64,
     /// The positions for which `obstacles` is complete.
-    covered: Option<Aabb>,
+    covered: Aabb,
 }
 
 impl<'a, T: Scalar> Nearby<'a, T> {
+    #[inline(always)]
     pub fn new(
         bodies: &'a Bodies<T>,
         index: u32,
         rules: &'a Rules,
         respond: &'a dyn Fn(Handle) -> Response,
+        found: &'a mut Vec<(u32, Response)>,
         obstacles: &'a mut Vec<Obstacle>,
     ) -> Self {
         let shape = widen_shape(bodies.shape(index));
@@ -102,53 +106,50 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             bodies,
             index,
             shape,
+            found,
             obstacles,
             rules,
             respond,
             skin,
-            covered: None,
+            covered: Aabb::point(Vec2::splat(f64::INFINITY)),
+            size: shape.size().largest(),
         }
     }
 
-    pub fn size(&self) -> f64 {
-        self.shape.size().largest()
-    }
-
-    /// Fetches, in one query, all that a short move is likely to need.
-    pub fn expect(&mut self, way: Vec2) {
-        let way = if way.largest() <= 4.0 * self.size() {
-            way
-        } else {
-            Vec2::ZERO
-        };
-        self.cover(Aabb::point(Vec2::ZERO).stretched(way));
+    /// Finds, in one query, all that a short move is likely to need. Returns whether it is short.
+    #[inline(always)]
+    pub fn expect(&mut self, way: Vec2) -> bool {
+        let is_short = way.largest() <= 4.0 * self.size;
+        self.find(Aabb::point(Vec2::ZERO).stretched(if is_short { way } else { Vec2::ZERO }));
+        is_short
     }
 
     #[inline(always)]
     pub fn cover(&mut self, positions: Aabb) {
-        if !self
-            .covered
-            .is_some_and(|covered| covered.encloses(&positions))
-        {
-            self.fetch(positions);
+        if !self.covered.encloses(&positions) {
+            self.find(positions);
+            self.prepare();
         }
     }
 
-    fn fetch(&mut self, positions: Aabb) {
+    /// Lists the bodies that matter at these positions.
+    fn find(&mut self, positions: Aabb) {
         let (bodies, bounds) = (self.bodies, self.shape.loose_bounds());
         let scale = bounds.largest() + positions.largest() + bodies.largest_size.to_f64();
         let touch = 2.0 * TOUCH * self.skin.thickest(scale);
-        let positions = positions.grown(touch);
-        let region = Aabb {
-            min: bounds.min + positions.min,
-            max: bounds.max + positions.max,
-        }
-        .grown(touch);
+        // `touch` is a hundred roundings of any of these numbers, so none has to round outward.
+        let around = |margin: f64| Aabb::<T> {
+            min: narrow((bounds.min + positions.min) - Vec2::splat(margin)),
+            max: narrow((bounds.max + positions.max) + Vec2::splat(margin)),
+        };
         let platform_reach = bodies.platform_speed.to_f64() * self.rules.dt;
-        let (body, within_reach) = (bodies.get(self.index), narrow_bounds::<T>(&region));
-        self.obstacles.clear();
-        self.covered = Some(positions);
-        bodies.near(&narrow_bounds(&region.grown(platform_reach)), |index| {
+        let (body, within_reach) = (bodies.get(self.index), around(2.0 * touch));
+        self.found.clear();
+        self.covered = Aabb {
+            min: positions.min - Vec2::splat(touch),
+            max: positions.max + Vec2::splat(touch),
+        };
+        bodies.near(&around(2.0 * touch + 1.001 * platform_reach), |index| {
             let other = bodies.get(index);
             let moves = other.kind == BodyKind::Kinematic;
             if index == self.index
@@ -165,20 +166,31 @@ impl<'a, T: Scalar> Nearby<'a, T> {
                 false => (self.respond)(bodies.handle(index)),
             };
             if response != Response::Ignore {
-                let shape = widen_shape(bodies.shape(index));
-                self.obstacles.push(Obstacle {
+                self.found.push((index, response));
+            }
+        });
+    }
+
+    /// Makes obstacles of the bodies that were found.
+    pub fn prepare(&mut self) {
+        self.obstacles.clear();
+        self.obstacles
+            .extend(self.found.iter().map(|&(index, response)| {
+                let (other, shape) = (
+                    self.bodies.get(index),
+                    widen_shape(self.bodies.shape(index)),
+                );
+                Obstacle {
                     index,
                     faces: Faces::new(self.shape, shape, self.skin),
-                    travel: if moves {
-                        widen(other.velocity) * self.rules.dt
-                    } else {
-                        Vec2::ZERO
+                    travel: match other.kind {
+                        BodyKind::Kinematic => widen(other.velocity) * self.rules.dt,
+                        _ => Vec2::ZERO,
                     },
                     response,
                     one_way: other.one_way.map(|face| face.outward(shape.axis())),
-                });
-            }
-        });
+                }
+            }));
     }
 
     /// The first solid that blocks a straight way. `crossed` hears of the others, with the
@@ -189,11 +201,15 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         (way, span): (Vec2, f64),
         mut crossed: impl FnMut(u32, f64, Vec2),
     ) -> Option<(Blocker, Hit)> {
-        let pieces = ((way.largest() / (4.0 * self.size())).min(MAX_PIECES - 1.0) as u32) + 1;
+        let (mut pieces, mut share) = (1, 1.0);
+        if way.largest() >= 4.0 * self.size {
+            pieces += (way.largest() / (4.0 * self.size)).min(MAX_PIECES - 1.0) as u32;
+            share /= f64::from(pieces);
+        }
         let (mut least, mut first) = ((f64::INFINITY, 0), None);
         for piece in 0..pieces {
-            let [from, to] = [piece, piece + 1].map(|piece| f64::from(piece) / f64::from(pieces));
-            self.cover(Aabb::point(at + way * from).stretched(way * (to - from)));
+            let (from, to) = (f64::from(piece) * share, f64::from(piece + 1) * share);
+            self.cover(Aabb::point(at + way * from).stretched(way * share));
             for obstacle in self.obstacles.iter() {
                 let hit = obstacle.hit(at, time, way, span);
                 if !obstacle.is_solid() {
@@ -251,8 +267,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             let Some(Nearest { normal, .. }) = touched.filter(|face| obstacle.blocks(face)) else {
                 continue;
             };
-            let kind = usize::from(!self.rules.is_ground(normal))
-                + usize::from(self.rules.is_ground(-normal));
+            let kind = self.rules.kind_of_surface(normal);
             let Obstacle { index, travel, .. } = *obstacle;
             // A platform that carries is the ground that matters.
             let key =

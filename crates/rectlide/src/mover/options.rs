@@ -70,7 +70,7 @@ impl<T: Scalar> Default for MoveOptions<T> {
 }
 
 /// The options, checked and in `f64`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
     pub up: Vec2,
     /// A face is ground if its outward normal has at least this much of `up`.
@@ -103,10 +103,18 @@ impl<T: Scalar> MoveOptions<T> {
 
 impl Rules {
     /// `normal` points from the box at the face.
+    #[inline]
     pub fn is_ground(&self, normal: Vec2) -> bool {
         -normal.dot(self.up) >= self.least_upward
     }
 
+    /// 0 for ground, 1 for a wall and 2 for a ceiling.
+    #[inline]
+    pub fn kind_of_surface(&self, normal: Vec2) -> usize {
+        usize::from(!self.is_ground(normal)) + usize::from(self.is_ground(-normal))
+    }
+
+    #[inline]
     pub fn sideways(&self, v: Vec2) -> Vec2 {
         v - self.up * v.dot(self.up)
     }

@@ -2,8 +2,8 @@ use alloc::vec::Vec;
 
 use super::Response;
 use crate::bodies::Handle;
-use crate::math::Vec2;
-use crate::shape::Rect;
+use crate::math::{Scalar, Vec2};
+use crate::shape::{Rect, Shape};
 
 /// What became of a move.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +31,31 @@ pub struct Move<T = f64> {
     pub stuck: bool,
     /// Whether the move was cut short after 64 changes of direction.
     pub unfinished: bool,
+}
+
+impl<T: Scalar> Move<T> {
+    /// A move in which nothing went wrong.
+    #[inline(always)]
+    pub(super) fn new(
+        shape: Rect<T>,
+        offset: Vec2<T>,
+        contacts: Vec<MoveContact<T>>,
+        [ground, wall, ceiling]: [Option<Surface<T>>; 3],
+    ) -> Self {
+        Self {
+            shape,
+            position: shape.center(),
+            offset,
+            escape: Vec2::ZERO,
+            contacts,
+            ground,
+            wall,
+            ceiling,
+            crush: None,
+            stuck: false,
+            unfinished: false,
+        }
+    }
 }
 
 /// One thing that a move met.

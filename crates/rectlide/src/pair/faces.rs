@@ -19,6 +19,12 @@ pub(crate) struct Skin {
 }
 
 impl Skin {
+    /// The part of a slab's skin that coordinates of this size make necessary.
+    #[inline]
+    pub fn rounding(&self, magnitude: f64) -> f64 {
+        4.0 * self.epsilon * magnitude
+    }
+
     /// No slab among coordinates and sizes up to `scale` has a thicker skin.
     #[inline]
     pub fn thickest(&self, scale: f64) -> f64 {
@@ -104,7 +110,7 @@ impl Faces {
         let mut slabs = [Slab::default(); 4];
         // In this order, ties fall as they do for a contact.
         for (slab, k) in slabs.iter_mut().zip([1, 0, 3, 2]).take(count) {
-            let rounding = 4.0 * skin.epsilon * axes[k].abs().dot(magnitudes);
+            let rounding = skin.rounding(axes[k].abs().dot(magnitudes));
             let skin = rounding.greater(skin.least);
             *slab = Slab {
                 axis: axes[k],

@@ -3,6 +3,7 @@
 mod all_pairs;
 mod cases;
 mod casts;
+mod glides;
 mod mover;
 mod oracle;
 mod pair_queries;
