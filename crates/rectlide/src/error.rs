@@ -36,7 +36,7 @@ pub enum Error {
         /// The most it takes.
         limit: usize,
     },
-    /// A search found more pairs than its `max_pairs`.
+    /// A search found more pairs than its `max_pairs`, or a pile with far more to test.
     TooManyPairs {
         /// The limit in force.
         limit: usize,

@@ -45,7 +45,6 @@ pub struct PairSearch<'a, T, A, B = A> {
     second: &'a [B],
     wanted: Wanted<T>,
     filter: Option<&'a Filter<'a>>,
-    max_pairs: usize,
 }
 
 impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
@@ -57,9 +56,9 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
                 policy: Policy::new(Touch::Exclude),
                 within: None,
                 two_sets: second.is_some(),
+                max_pairs: usize::MAX,
             },
             filter: None,
-            max_pairs: usize::MAX,
         }
     }
 
@@ -86,8 +85,11 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
 
     /// Gives up with [`Error::TooManyPairs`] soon after finding more than `limit`. There is no
     /// limit by default, and 100,000 boxes on one spot make five billion pairs.
+    ///
+    /// A pile that would take 50 times as many tests, and over 100 million, is refused too, even if
+    /// its pairs would only touch or be filtered out.
     pub fn max_pairs(mut self, limit: usize) -> Self {
-        self.max_pairs = limit;
+        self.wanted.max_pairs = limit;
         self
     }
 
@@ -96,10 +98,9 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
     pub fn for_each(self, mut visit: impl FnMut(usize, usize)) -> Result<(), Error> {
         let found = AtomicUsize::new(0);
         self.check_size()?;
-        self.on_this_thread(&mut |pairs| {
+        self.within_limit(self.on_this_thread(&mut |pairs| {
             self.pass(pairs, &found, |[i, j]| visit(i as usize, j as usize))
-        });
-        self.within_limit(found).map(drop)
+        }))
     }
 
     /// The pairs, sorted. With the `parallel` feature they are found on rayon's threads; the
@@ -125,13 +126,9 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
         Ok(())
     }
 
-    fn within_limit(&self, found: AtomicUsize) -> Result<usize, Error> {
-        let (found, limit) = (found.into_inner(), self.max_pairs);
-        if found > limit {
-            Err(Error::TooManyPairs { limit })
-        } else {
-            Ok(found)
-        }
+    fn within_limit(&self, search: ControlFlow<()>) -> Result<(), Error> {
+        let limit = self.wanted.max_pairs;
+        search.continue_value().ok_or(Error::TooManyPairs { limit })
     }
 
     /// Hands on the pairs that the filter keeps, and stops the search past the limit.
@@ -143,16 +140,21 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
         mut take: impl FnMut([u32; 2]),
     ) -> ControlFlow<()> {
         let mut kept = 0;
-        for &[i, j] in pairs {
-            if self.filter.is_none_or(|keep| keep(i as usize, j as usize)) {
-                take([i, j]);
-                kept += 1;
-            }
+        let hand_on = |&pair| {
+            take(pair);
+            kept += 1;
+        };
+        match self.filter {
+            None => pairs.iter().for_each(hand_on),
+            Some(keep) => pairs
+                .iter()
+                .filter(|[i, j]| keep(*i as usize, *j as usize))
+                .for_each(hand_on),
         }
         if found
             .fetch_add(kept, Ordering::Relaxed)
             .saturating_add(kept)
-            > self.max_pairs
+            > self.wanted.max_pairs
         {
             return ControlFlow::Break(());
         }
@@ -174,14 +176,13 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
         Entry { shape, tag }
     }
 
-    fn on_this_thread(&self, sink: &mut super::scan::Sink<'_>) {
+    fn on_this_thread(&self, sink: &mut super::scan::Sink<'_>) -> ControlFlow<()> {
         let (wanted, count) = (&self.wanted, self.len());
-        // A search that stops early has found too many, which the caller sees from the count.
-        let _ = if wanted.two_sets {
+        if wanted.two_sets {
             Search::default().run(wanted, count, |at| self.entry_of_two_sets(at), sink)
         } else {
             Search::default().run(wanted, count, |at| self.entry_of_one_set(at), sink)
-        };
+        }
     }
 
     /// What each thread has gathered, and the number of pairs.
@@ -201,26 +202,25 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
             use super::parallel::search;
             workers.resize_with(rayon::current_num_threads(), start);
             let (wanted, count) = (&self.wanted, self.len());
-            if wanted.two_sets {
-                search(
+            self.within_limit(match wanted.two_sets {
+                true => search(
                     wanted,
                     count,
                     |at| self.entry_of_two_sets(at),
                     &mut workers,
                     take,
-                );
-            } else {
-                search(
+                ),
+                false => search(
                     wanted,
                     count,
                     |at| self.entry_of_one_set(at),
                     &mut workers,
                     take,
-                );
-            }
-            return Ok((workers, self.within_limit(found)?));
+                ),
+            })?;
+            return Ok((workers, found.into_inner()));
         }
-        self.on_this_thread(&mut |pairs| take(&mut workers[0], pairs));
-        Ok((workers, self.within_limit(found)?))
+        self.within_limit(self.on_this_thread(&mut |pairs| take(&mut workers[0], pairs)))?;
+        Ok((workers, found.into_inner()))
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn search<T: Scalar, S: Shape<T>, W: Send>(
     entry: impl Fn(usize) -> Entry<S> + Sync,
     workers: &mut [W],
     take: impl Fn(&mut W, &[[u32; 2]]) -> ControlFlow<()> + Sync,
-) {
+) -> ControlFlow<()> {
     let nesting = Nesting::outermost(wanted, count, &entry);
     let cells = Cells::over(count, &nesting.lens, &entry);
     let share = count.div_ceil(workers.len());
@@ -44,12 +44,12 @@ pub(super) fn search<T: Scalar, S: Shape<T>, W: Send>(
         .for_each(|part| part.fill(&band_of_cell, false, &entry));
 
     let next_band = AtomicUsize::new(0);
-    workers.par_iter_mut().for_each(|worker| {
+    workers.par_iter_mut().try_for_each(|worker| {
         let (mut search, mut band) = (Search::default(), Vec::new());
         loop {
             let at = next_band.fetch_add(1, Ordering::Relaxed);
             if at >= parts[0].bands() {
-                return;
+                return ControlFlow::Continue(());
             }
             band.clear();
             parts
@@ -57,12 +57,7 @@ pub(super) fn search<T: Scalar, S: Shape<T>, W: Send>(
                 .for_each(|part| band.extend_from_slice(part.band(at)));
             let nesting = nesting.after_cut(count, band.len());
             let mut sink = |pairs: &[[u32; 2]]| take(worker, pairs);
-            if search
-                .search_band(wanted, nesting, &band, &mut sink)
-                .is_break()
-            {
-                return;
-            }
+            search.search_band(wanted, nesting, &band, &mut sink)?;
         }
-    });
+    })
 }

@@ -9,7 +9,7 @@ use super::kernel::{Kernel, Verdicts};
 use super::lens::{Lens, Ruler};
 use super::{CONTINUED, Entry, MAX_BOXES, SECOND_SET};
 use crate::math::Scalar;
-use crate::math::simd::{BLOCK, level, set_bits};
+use crate::math::simd::{BLOCK, level};
 use crate::shape::{Aabb, Shape};
 
 /// Takes pairs of box numbers, some at a time.
@@ -149,7 +149,7 @@ impl<T: Scalar> Scan<T> {
             .each_mut()
             .map(|column| &mut make_room(column, count + BLOCK)[..count]);
         let (tags, entries) = (
-            make_room(&mut self.tags, count),
+            &mut make_room(&mut self.tags, count + BLOCK)[..count],
             &self.entry_of_row[..count],
         );
         for row in 0..count {
@@ -166,7 +166,7 @@ impl<T: Scalar> Scan<T> {
             let mut groups =
                 dispatch!(level(), simd => self.find_groups(simd, kernel, &mut row, enough));
             if self.is_dense {
-                self.take_whole_groups(&mut groups, sink)?;
+                dispatch!(level(), _ => self.take_whole_groups(&mut groups, sink))?;
             }
             while groups > 0 {
                 let pairs = self.take_one_from_each(&mut groups, band, &test);
@@ -220,6 +220,7 @@ impl<T: Scalar> Scan<T> {
     }
 
     /// Takes all the pairs of the groups that need no further test, and keeps the other groups.
+    #[inline(always)]
     fn take_whole_groups(&mut self, count: &mut usize, sink: &mut Sink<'_>) -> ControlFlow<()> {
         let mut pairs = [[0; 2]; 32 * BLOCK];
         let (mut kept, mut found) = (0, 0);
@@ -232,19 +233,17 @@ impl<T: Scalar> Scan<T> {
                 continue;
             }
             let (others, out) = (
-                &self.tags[group.block_start as usize..],
+                &self.tags[group.block_start as usize..][..BLOCK],
                 &mut pairs[found..found + BLOCK],
             );
-            if maybe == u16::MAX {
-                out.iter_mut()
-                    .zip(&others[..BLOCK])
-                    .for_each(|(pair, &other)| *pair = numbers(tag, other));
-            } else {
-                out.iter_mut()
-                    .zip(set_bits(maybe.into()))
-                    .for_each(|(pair, lane)| *pair = numbers(tag, others[lane]));
+            let all: [_; BLOCK] = core::array::from_fn(|lane| numbers(tag, others[lane]));
+            // Every lane is written and the unwanted ones are written over, which needs no branch.
+            let mut next = 0;
+            for (lane, pair) in all.into_iter().enumerate() {
+                out[next % BLOCK] = pair;
+                next += usize::from(maybe >> lane & 1);
             }
-            found += maybe.count_ones() as usize;
+            found += next;
             if found + BLOCK > pairs.len() {
                 sink(&pairs[..core::mem::take(&mut found)])?;
             }

@@ -23,6 +23,14 @@ pub(super) struct Wanted<T> {
     pub policy: Policy<T>,
     pub within: Option<T>,
     pub two_sets: bool,
+    pub max_pairs: usize,
+}
+
+impl<T> Wanted<T> {
+    /// A pile may report nothing, if its boxes are flat or filtered out, and still take hours.
+    fn max_comparisons(&self) -> u64 {
+        (self.max_pairs as u64).saturating_mul(50).max(100_000_000)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +84,7 @@ impl<T: Scalar> Nesting<T> {
 }
 
 impl<T: Scalar, S: Shape<T>> Search<T, S> {
-    /// Gives `sink` every wanted pair among `count` entries, once.
+    /// Gives `sink` every wanted pair among `count` entries, once. Breaks if there are too many.
     pub fn run(
         &mut self,
         wanted: &Wanted<T>,
@@ -137,6 +145,9 @@ impl<T: Scalar, S: Shape<T>> Search<T, S> {
             let lens = nesting.lens.transpose();
             let nesting = Nesting { lens, ..nesting };
             return self.cut_and_search(wanted, nesting, band.len(), |at| band[at], sink);
+        }
+        if crowded && work > wanted.max_comparisons() {
+            return ControlFlow::Break(());
         }
         let policy = wanted.policy;
         let test = |a: &S, b: &S| match wanted.within {

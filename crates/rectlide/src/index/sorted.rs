@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use crate::math::simd::set_bits;
+
 /// The first numbers in one bin. A bin's counters and pairs then fit in the cache.
 const BIN_WIDTH: usize = 1 << 12;
 
@@ -69,7 +71,29 @@ fn sort_bin(pieces: &[Vec<[u32; 2]>], out: &mut [[u32; 2]]) {
         out[*start] = *pair;
         *start += 1;
     });
+    let mut seen = Vec::new();
     for run in out.chunk_by_mut(|a, b| a[0] == b[0]) {
-        run.sort_unstable_by_key(|pair| pair[1]);
+        sort_run(run, &mut seen);
+    }
+}
+
+/// Sorts the pairs that share a first number. A pile's long runs go through a set of bits.
+#[inline]
+fn sort_run(run: &mut [[u32; 2]], seen: &mut Vec<u32>) {
+    let words = (run.len() > 32)
+        .then(|| run.iter().fold(0, |most, pair| pair[1].max(most)) as usize / 32 + 1);
+    let Some(words) = words.filter(|&words| words <= 4 * run.len()) else {
+        return run.sort_unstable_by_key(|pair| pair[1]);
+    };
+    seen.clear();
+    seen.resize(words, 0);
+    for [_, second] in run.iter() {
+        seen[*second as usize / 32] |= 1 << (second % 32);
+    }
+    let mut slots = run.iter_mut();
+    for (word, &bits) in seen.iter().enumerate() {
+        for (bit, pair) in set_bits(bits).zip(&mut slots) {
+            pair[1] = (word * 32 + bit) as u32;
+        }
     }
 }

@@ -198,3 +198,13 @@ fn the_limit_is_exact_and_stops_a_pile() {
     let elsewhere = [square.translated([5.0, 0.0]).unwrap()];
     assert_eq!(pairs_between(&pile, &elsewhere).count(), Ok(0));
 }
+
+#[test]
+fn a_pile_that_would_report_nothing_is_refused_too() {
+    let (limit, point) = (20_000_000, Obb::new([3.0, 4.0], [0.0, 0.0], 0.5).unwrap());
+    let pile = vec![point; 100_000];
+    let (search, refusal) = (pairs(&pile).max_pairs(limit), Error::TooManyPairs { limit });
+    assert_eq!(search.count(), Err(refusal));
+    assert_eq!(search.for_each(|_, _| ()), Err(refusal));
+    assert_eq!(pairs(&pile[..300]).max_pairs(0).count(), Ok(0));
+}
