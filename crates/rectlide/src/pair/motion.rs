@@ -36,11 +36,11 @@ impl<T: Scalar> Motion<T> {
     /// # Errors
     /// If the translation is NaN or past [`Scalar::LIMIT`], or the turn past a million radians.
     #[inline]
-    pub fn new(translation: impl Into<Vec2<T>>, angle: T) -> Result<Self, Error> {
+    pub fn new(translation: impl Into<Vec2<T>>, turn: T) -> Result<Self, Error> {
         let most = T::from_f64(MAX_TURN);
         Ok(Self {
             translation: check_vector("translation", translation)?,
-            angle: check("turn", angle, -most, most)?,
+            angle: check("turn", turn, -most, most)?,
             pivot: None,
         })
     }

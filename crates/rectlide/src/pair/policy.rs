@@ -78,11 +78,6 @@ impl<T: Scalar> Policy<T> {
         Ok(policy)
     }
 
-    /// The touch rule.
-    pub fn touch(self) -> Touch {
-        self.touch
-    }
-
     #[inline(always)]
     pub(crate) fn is_exact(self) -> bool {
         self.absolute + self.relative == T::ZERO
