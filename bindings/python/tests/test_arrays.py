@@ -15,7 +15,7 @@ def polygons(boxes):
 
 
 def test_the_hash_is_that_of_rust():
-    assert rectlide.determinism_hash() == 0x6EFF57D4631C1AB7
+    assert rectlide.determinism_hash() == 0xC5A8D97EFE1B5A7F
 
 
 @pytest.mark.parametrize(("dtype", "within"), [(np.float64, 1e-11), (np.float32, 2e-5)])
