@@ -211,7 +211,9 @@ impl<T: Scalar> Bodies<T> {
     /// A new shape, of any size. The tree is stale until [`sync`](Self::sync).
     #[inline(always)]
     pub fn write_shape(&mut self, index: u32, shape: Rect<T>) {
-        self.largest_size = self.largest_size.greater(shape.size().largest());
+        if shape.size().largest() > self.largest_size {
+            self.largest_size = shape.size().largest();
+        }
         self.poses[index as usize].set(shape, shape.size());
         self.moved.insert(index);
         self.awake.insert(index);

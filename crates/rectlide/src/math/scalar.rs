@@ -62,7 +62,25 @@ pub trait Float: Lanes<Mask = bool> + Neg<Output = Self> + PartialOrd {
 }
 
 /// A coordinate: `f32` or `f64`. Sealed.
-pub trait Scalar: Float + Debug + Display + Default + Send + Sync + 'static {
+///
+/// Generic code can count on the operators and traits listed here. What `Float` adds is private,
+/// and may change.
+pub trait Scalar:
+    Float
+    + Copy
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Debug
+    + Display
+    + Default
+    + Send
+    + Sync
+    + 'static
+{
     /// The largest magnitude of a coordinate, size or move: 1e9 for `f32`, 1e15 for `f64`.
     const LIMIT: Self;
 

@@ -135,6 +135,22 @@ pub(crate) fn level() -> Level {
     Level::try_detect().unwrap_or(Level::baseline())
 }
 
+/// Copies the values whose bits are set to the front of `out`, with no branch, and counts them.
+/// `out` needs room for all.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn pack<S: Simd>(simd: S, values: &[u32; BLOCK], bits: u32, out: &mut [u32]) -> usize {
+    let (out, mut count) = (&mut out[..BLOCK], 0);
+    for lane in (0..BLOCK).step_by(S::u32s::LEN) {
+        let bits = bits >> lane & ((1 << S::u32s::LEN) - 1);
+        let register = S::u32s::from_slice(simd, &values[lane..lane + S::u32s::LEN]);
+        let packed = register.compress(S::mask32s::from_bitmask(simd, bits.into()));
+        packed.store_slice(&mut out[count..count + S::u32s::LEN]);
+        count += bits.count_ones() as usize;
+    }
+    count
+}
+
 /// The positions of the bits that are set, lowest first.
 #[cfg(feature = "alloc")]
 #[inline(always)]

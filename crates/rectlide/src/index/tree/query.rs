@@ -6,13 +6,15 @@ use core::ops::ControlFlow;
 use fearless_simd::{Simd, dispatch};
 
 use super::{Node, Tree};
-use crate::math::simd::{BLOCK, Vector, level, set_bits};
+use crate::math::simd::{BLOCK, Vector, level, pack, set_bits};
 use crate::math::{Lanes, Scalar, Vec2};
 use crate::pair::Ray;
 use crate::shape::Aabb;
 
 /// A build makes at most 8 levels, and the insertions before the next one add at most 2.
 const MAX_HEIGHT: usize = 10;
+
+type Batches<'a> = dyn FnMut(&[u32]) -> ControlFlow<()> + 'a;
 
 /// A lower bound of some cost, for a register of children from `lane` on. It is infinite for
 /// those that are ruled out, and for unused lanes.
@@ -73,8 +75,15 @@ impl<T: Scalar> Tree<T> {
     /// Visits the items whose bounds overlap or touch `region`, until told to stop.
     #[inline]
     pub fn in_region(&self, region: &Aabb<T>, mut visit: impl FnMut(u32) -> ControlFlow<()>) {
+        self.batches_in_region(region, &mut |items| {
+            items.iter().try_for_each(|&item| visit(item))
+        });
+    }
+
+    /// The walk is compiled once for all callers, and the caller's loop has no walking in it.
+    fn batches_in_region(&self, region: &Aabb<T>, visit: &mut Batches<'_>) {
         if self.height > 0 {
-            dispatch!(level(), simd => self.walk_region(simd, region, &mut visit));
+            let _ = dispatch!(level(), simd => self.walk_region(simd, region, visit));
         }
     }
 
@@ -83,44 +92,42 @@ impl<T: Scalar> Tree<T> {
         &self,
         simd: S,
         region: &Aabb<T>,
-        visit: &mut impl FnMut(u32) -> ControlFlow<()>,
-    ) {
+        visit: &mut Batches<'_>,
+    ) -> ControlFlow<()> {
+        let (mut found, mut count) = ([0; 4 * BLOCK], 0);
+        let mut node = &self.nodes[self.root as usize];
+        if self.height == 1 {
+            count = pack(simd, &node.children, node.meeting(simd, region), &mut found);
+            return visit(&found[..count]);
+        }
         // On each level, the node that is being walked and its children that are still to do.
-        let mut path = [(0, 0); MAX_HEIGHT];
-        let (mut node, mut depth) = (self.root, 0);
+        let (mut path, mut depth) = ([(node, 0); MAX_HEIGHT], 0);
         loop {
-            let parent = &self.nodes[node as usize];
-            let bits = parent.meeting(simd, region);
-            if depth + 2 < self.height as usize {
-                path[depth] = (node, bits);
-                depth += 1;
-            } else {
-                // All the leaves are tested before any is read, so that their cache misses overlap.
-                let (mut leaves, mut count) = ([[0; 2]; BLOCK], usize::from(self.height == 1));
-                leaves[0] = [node, bits];
-                for lane in set_bits(if self.height == 1 { 0 } else { bits }) {
-                    let leaf = parent.children[lane % BLOCK];
-                    leaves[count % BLOCK] = [leaf, self.nodes[leaf as usize].meeting(simd, region)];
-                    count += 1;
-                }
-                for &[leaf, bits] in &leaves[..count] {
-                    let items = &self.nodes[leaf as usize].children;
-                    if set_bits(bits)
-                        .try_for_each(|lane| visit(items[lane % BLOCK]))
-                        .is_break()
-                    {
-                        return;
+            let mut bits = node.meeting(simd, region);
+            if depth + 2 == self.height as usize {
+                for lane in set_bits(core::mem::take(&mut bits)) {
+                    if count + BLOCK > found.len() {
+                        visit(&found[..core::mem::take(&mut count)])?;
                     }
+                    let leaf = &self.nodes[node.children[lane % BLOCK] as usize];
+                    count += pack(
+                        simd,
+                        &leaf.children,
+                        leaf.meeting(simd, region),
+                        &mut found[count..],
+                    );
                 }
             }
-            while depth > 0 && path[depth - 1].1 == 0 {
+            while bits == 0 {
+                if depth == 0 {
+                    return visit(&found[..count]);
+                }
                 depth -= 1;
+                (node, bits) = path[depth];
             }
-            let Some((parent, bits)) = path[..depth].last_mut() else {
-                return;
-            };
-            node = self.nodes[*parent as usize].children[bits.trailing_zeros() as usize % BLOCK];
-            *bits &= *bits - 1;
+            path[depth] = (node, bits & (bits - 1));
+            depth += 1;
+            node = &self.nodes[node.children[bits.trailing_zeros() as usize % BLOCK] as usize];
         }
     }
 
