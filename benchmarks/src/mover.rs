@@ -2,7 +2,7 @@
 
 use rapier2d::control::KinematicCharacterController;
 use rapier2d::prelude::{ColliderBuilder, Cuboid, PhysicsWorld, Pose, Vector};
-use rectlide::{Body, BodyKind, MoveOptions, Scalar, World};
+use rectlide::{Body, BodyKind, MoveOptions, Scalar, Shape, World};
 use serde_json::Value;
 
 use crate::race::Race;
@@ -40,11 +40,11 @@ fn play(mut step: impl FnMut([f32; 2]) -> [f32; 2]) -> f64 {
 }
 
 pub fn walk() -> Vec<Value> {
-    fn ours<T: Scalar>() -> impl FnMut() -> f64 {
+    fn ours<T: Scalar, S: Shape<T>>(shape: fn(&Plain) -> S) -> impl FnMut() -> f64 {
         let mut world = World::<T>::new();
         for tile in tiles() {
             world
-                .insert(Body::new(tile.aabb()).with_kind(BodyKind::Static), ())
+                .insert(Body::new(shape(&tile)).with_kind(BodyKind::Static), ())
                 .unwrap();
         }
         world.optimize();
@@ -94,8 +94,10 @@ pub fn walk() -> Vec<Value> {
     };
     // The peer walks about a tenth less far, which its row shows.
     Race::new("mover", MOVES, 0.15)
-        .ours("", ours::<f32>())
-        .ours("/f64", ours::<f64>())
+        .ours("", ours(Plain::aabb::<f32>))
+        // Oriented tiles, like slopes, get no short cut.
+        .ours("/oriented", ours(Plain::obb::<f32>))
+        .ours("/f64", ours(Plain::aabb::<f64>))
         .peer("rapier2d 0.36 character controller", theirs)
         .run()
 }

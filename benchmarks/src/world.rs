@@ -238,8 +238,12 @@ fn rays() -> Vec<[[f32; 2]; 2]> {
 }
 
 pub fn ray() -> Vec<Value> {
-    fn ours<T: Scalar>() -> impl FnMut() -> f64 {
-        let (world, _) = world_of(&obbs::<T>(&uniform(COUNT)));
+    fn ours<T: Scalar>(moved: bool) -> impl FnMut() -> f64 {
+        let shapes = obbs::<T>(&uniform(COUNT));
+        let (mut world, handles) = world_of(&shapes);
+        if moved {
+            world.set_shapes(handles.into_iter().zip(shapes)).unwrap();
+        }
         let rays: Vec<_> = rays()
             .iter()
             .map(|&[origin, way]| Ray::new(vector::<T>(origin), vector(way)).unwrap())
@@ -272,8 +276,9 @@ pub fn ray() -> Vec<Value> {
         hits.map(|(_, fraction)| f64::from(fraction)).sum()
     };
     Race::new("ray", QUERIES, 1e-2)
-        .ours("", ours::<f32>())
-        .ours("/f64", ours::<f64>())
+        .ours("", ours::<f32>(false))
+        .ours("/moved", ours::<f32>(true))
+        .ours("/f64", ours::<f64>(false))
         .peer("parry2d 0.31 BVH", theirs)
         .run()
 }
