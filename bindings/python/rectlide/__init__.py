@@ -5,10 +5,11 @@ towards +y: counter-clockwise with y up, and clockwise in an image.
 """
 
 from rectlide._audit import audit
-from rectlide._converters import corners, from_bounds, from_corner, from_degrees
-from rectlide._native import Guard, World, determinism_hash, read_scene
+from rectlide._converters import corners, from_bounds, from_corner_size, from_degrees
+from rectlide._native import Guard, World, __version__, determinism_hash, read_scene
 from rectlide._queries import (
     cast,
+    collides,
     contact,
     distance,
     intersection_area,
@@ -20,6 +21,7 @@ from rectlide._queries import (
 )
 from rectlide._results import (
     Body,
+    ClosestPoints,
     Contacts,
     Crush,
     Event,
@@ -36,6 +38,7 @@ from rectlide._results import (
 
 __all__ = [
     "Body",
+    "ClosestPoints",
     "Contacts",
     "Crush",
     "Event",
@@ -50,14 +53,16 @@ __all__ = [
     "StepReport",
     "Surface",
     "World",
+    "__version__",
     "audit",
     "cast",
+    "collides",
     "contact",
     "corners",
     "determinism_hash",
     "distance",
     "from_bounds",
-    "from_corner",
+    "from_corner_size",
     "from_degrees",
     "intersection_area",
     "iou",

@@ -1,15 +1,20 @@
 """Turns what the caller gives into the flat arrays that the compiled module takes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import prod
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
 from rectlide._results import Floats
 
 BOX = "cx, cy, width, height, angle"
+
+# Broadcasting copies rows, so a large matrix is worked through in parts of about this many.
+ROWS_AT_ONCE = 1 << 16
 
 
 def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
@@ -25,16 +30,46 @@ def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
     return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, "A")
 
 
-def flatten(*arrays: Floats) -> tuple[tuple[int, ...], list[Floats]]:
-    """Broadcast all but the last axes; return that shape, and rows of one precision."""
-    shape = np.broadcast_shapes(*(array.shape[:-1] for array in arrays))
+def same_precision(*arrays: Floats) -> list[Floats]:
+    """Return ``float64`` arrays, unless all are ``float32``."""
     precision = np.result_type(*arrays)
-    return shape, [
-        np.broadcast_to(array.astype(precision, copy=False), shape + array.shape[-1:]).reshape(
-            -1, array.shape[-1]
-        )
-        for array in arrays
-    ]
+    return [array.astype(precision, copy=False) for array in arrays]
+
+
+def broadcast_rows(*arrays: Floats) -> list[Floats]:
+    """Broadcast all but the last axes, without copying."""
+    shapes = {array.shape[:-1] for array in arrays}
+    if len(shapes) == 1:
+        return list(arrays)
+    shape = np.broadcast_shapes(*shapes)
+    return [np.broadcast_to(array, shape + array.shape[-1:]) for array in arrays]
+
+
+def row_by_row(
+    query: Callable[..., NDArray[Any]], a: Floats, b: Floats, *options: object
+) -> NDArray[Any]:
+    """Ask the compiled module about each pair of rows, which start with a box."""
+    first, second = broadcast_rows(*same_precision(a, b))
+    *shape, width = first.shape
+
+    def ask(part: Any) -> NDArray[Any]:
+        return query(first[part].reshape(-1, width), second[part].reshape(-1, width), *options)
+
+    with naming_bad_rows(a=a, b=b):
+        if len(shape) < 2 or prod(shape) <= ROWS_AT_ONCE:
+            found = ask(...)
+        else:
+            step = max(1, ROWS_AT_ONCE // prod(shape[1:]))
+            found = np.concatenate([ask(slice(at, at + step)) for at in range(0, shape[0], step)])
+    return found.reshape((*shape, *found.shape[1:]))
+
+
+def check_finite(name: str, rows: Floats) -> Floats:
+    """Return the rows, or name the first that holds NaN or infinity."""
+    bad = np.flatnonzero(~np.isfinite(rows).all(axis=-1))
+    if bad.size:
+        raise ValueError(f"{locate(name, rows, int(bad[0]))} is not finite")
+    return rows
 
 
 def locate(name: str, array: Floats, row: int) -> str:
@@ -50,6 +85,6 @@ def naming_bad_rows(**boxes: Floats) -> Iterator[None]:
         yield
     except ValueError:
         for name, array in boxes.items():
-            if found := _native.first_invalid(array.reshape(-1, 5)):
+            if found := _native.first_invalid(array.reshape(-1, array.shape[-1])):
                 raise ValueError(f"{locate(name, array, found[0])}: {found[1]}") from None
         raise

@@ -42,7 +42,12 @@ class Rows:
 
 def read_frame(native: Any, columns: Mapping[str, str]) -> Rows:
     """Take the samples from a pandas or Polars frame, whose titles may be in any case."""
-    frame = nw.from_native(native, eager_only=True)
+    frame = nw.from_native(native, pass_through=True)
+    if not isinstance(frame, nw.DataFrame):
+        raise TypeError(
+            f"log is a {type(native).__module__}.{type(native).__name__}; expected a path, or a "
+            "pandas or Polars frame. Collect a lazy frame, and give Dask's to rectlide.dask.audit"
+        )
     if unknown := set(columns) - set(FIELDS):
         raise ValueError(f"columns has the keys {sorted(unknown)}; expected some of {FIELDS}")
     titles = {str(title).strip().lower(): title for title in frame.columns} | {
@@ -113,8 +118,10 @@ def as_findings(windows: Sequence[bytes], backend: Any = "pandas") -> Findings:
     merged = _native.merge_windows(windows)
 
     def table(kind: str) -> Any:
-        rows = [{**row, "x": row["point"][0], "y": row["point"][1]} for row in merged[kind]]
-        numbers = ("start", "end", *OWN_COLUMNS[kind], "x", "y")
+        rows = [
+            {**row, "point_x": row["point"][0], "point_y": row["point"][1]} for row in merged[kind]
+        ]
+        numbers = ("start", "end", *OWN_COLUMNS[kind], "point_x", "point_y")
         data: dict[str, Any] = {name: [row[name] for row in rows] for name in ("a", "b")}
         data |= {name: np.array([row[name] for row in rows], dtype=np.float64) for name in numbers}
         data["obstacle"] = [row["obstacle"] or "" for row in rows]
@@ -150,7 +157,8 @@ def audit(
     ``log``, or pandas for a path.
 
     A file may also need ``reference``, ``angle``, ``length_unit``, ``time_unit``,
-    ``frame_rate``, ``length``, ``width``, ``decimal`` or ``types``, as on the command line.
+    ``frame_rate``, ``length``, ``width``, ``decimal``, ``types`` (a path or a list) or
+    ``max_rows``, as on the command line.
     """
     options = {
         "clearance": clearance,
@@ -161,13 +169,15 @@ def audit(
     }
     if isinstance(log, str | os.PathLike):
         window, notes = _native.audit_file(
-            log, as_layout(layout), options, list((columns or {}).items()), list(reading.items())
+            log, as_layout(layout), options, list((columns or {}).items()), reading
         )
         for note in notes:
             warnings.warn(note, stacklevel=2)
         return as_findings([window])
     if reading:
-        raise TypeError(f"{', '.join(reading)}: only for files; convert a frame's columns yourself")
+        raise TypeError(
+            f"unexpected keywords {list(reading)} for a frame; those for reading files do not apply"
+        )
     window = audit_window(
         [read_frame(log, columns or {})], as_layout(layout), options, (-np.inf, np.inf)
     )

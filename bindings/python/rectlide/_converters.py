@@ -7,7 +7,7 @@ from rectlide._arrays import as_rows
 from rectlide._results import Floats
 
 
-def from_corner(boxes: ArrayLike) -> Floats:
+def from_corner_size(boxes: ArrayLike) -> Floats:
     """Convert aligned boxes given as ``x, y, width, height``, from the minimum corner."""
     rows = as_rows("boxes", boxes, "x, y, width, height")
     size = rows[..., 2:]
@@ -20,7 +20,7 @@ def from_bounds(boxes: ArrayLike) -> Floats:
     The centre rounds, so use ``tolerance="rounding"`` for boxes that should only touch.
     """
     rows = as_rows("boxes", boxes, "min_x, min_y, max_x, max_y")
-    return from_corner(np.concatenate([rows[..., :2], rows[..., 2:] - rows[..., :2]], axis=-1))
+    return from_corner_size(np.concatenate([rows[..., :2], rows[..., 2:] - rows[..., :2]], axis=-1))
 
 
 def from_degrees(boxes: ArrayLike) -> Floats:

@@ -6,30 +6,42 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, Unpack
 
-from rectlide._results import Body, Event, Floats, Impact, Move, RayHit, Scene, StepReport
+from rectlide._results import (
+    Body,
+    ClosestPoints,
+    Event,
+    Floats,
+    Impact,
+    Move,
+    RayHit,
+    Scene,
+    StepReport,
+)
 
 __all__ = [
     "Guard",
     "World",
+    "__version__",
     "audit_file",
     "audit_rows",
+    "collides",
     "contacts",
     "determinism_hash",
     "first_invalid",
     "impacts",
     "measure",
     "merge_windows",
-    "overlaps",
     "pairs",
     "read_scene",
     "run_command",
     "window_overlap",
 ]
 
+__version__: str
+
 _Numbers = Sequence[float] | Floats
 _Path = str | os.PathLike[str]
 _Layout = tuple[list[str], list[list[float]]]
-_Touch = Literal["exclude", "include"]
 _Responses = dict[int, Literal["slide", "stop", "bounce", "cross", "ignore"]]
 
 class _Fields(TypedDict, total=False):
@@ -44,13 +56,16 @@ class _Fields(TypedDict, total=False):
     one_way: Literal["min_x", "max_x", "min_y", "max_y"] | None
 
 class _Changes(_Fields, total=False):
-    box: _Numbers
+    shape: _Numbers
 
-class _Query(TypedDict, total=False):
-    touch: _Touch
+class _Policy(TypedDict, total=False):
+    touch: Literal["exclude", "include"]
+    tolerance: float | Literal["rounding"]
+
+class _Query(_Policy, total=False):
     mask: int
-    ignore: int
-    sensors: bool
+    ignoring: int | None
+    without_sensors: bool
 
 class _MoveOptions(TypedDict, total=False):
     up: _Numbers
@@ -69,30 +84,53 @@ class _StepOptions(TypedDict, total=False):
     max_impacts: int
     character: _MoveOptions
 
+class _GuardOptions(TypedDict, total=False):
+    mode: Literal["predictive", "reactive", "off"]
+    tick: float
+    margin: float
+    standoff: float
+    warning_time: float
+    hold_time: float
+    crawl_speed: float
+
+class _ReadOptions(TypedDict, total=False):
+    solid: str | Sequence[str]
+    level: str | None
+    merge: bool
+    cell: float
+    anchor: Literal["center", "corner"]
+    decimal: Literal["point", "comma"]
+    max_boxes: int
+    max_cells: int
+    max_file_mb: int
+
 @final
 class World:
     def __new__(cls) -> Self: ...
     def __len__(self) -> int: ...
+    def __contains__(self, handle: object, /) -> bool: ...
     def copy(self) -> World: ...
-    def insert(self, box: _Numbers, **fields: Unpack[_Fields]) -> int: ...
+    def insert(self, shape: _Numbers, **fields: Unpack[_Fields]) -> int: ...
     def edit(self, handle: int, **fields: Unpack[_Changes]) -> None: ...
     def remove(self, handle: int) -> None: ...
     def translate(self, handle: int, offset: _Numbers) -> None: ...
     def body(self, handle: int) -> Body: ...
     def optimize(self) -> None: ...
     def at_point(self, point: _Numbers, **query: Unpack[_Query]) -> list[int]: ...
-    def in_region(self, box: _Numbers, **query: Unpack[_Query]) -> list[int]: ...
-    def contained_in(self, box: _Numbers, **query: Unpack[_Query]) -> list[int]: ...
-    def fits(self, box: _Numbers, **query: Unpack[_Query]) -> bool: ...
+    def in_region(self, region: _Numbers, **query: Unpack[_Query]) -> list[int]: ...
+    def contained_in(self, region: _Numbers, **query: Unpack[_Query]) -> list[int]: ...
+    def fits(self, shape: _Numbers, **query: Unpack[_Query]) -> bool: ...
     def raycast(
         self, origin: _Numbers, delta: _Numbers, **query: Unpack[_Query]
     ) -> RayHit | None: ...
     def raycast_all(
         self, origin: _Numbers, delta: _Numbers, **query: Unpack[_Query]
     ) -> list[RayHit]: ...
-    def cast(self, box: _Numbers, way: _Numbers, **query: Unpack[_Query]) -> Impact | None: ...
-    def nearest(self, point: _Numbers, **query: Unpack[_Query]) -> tuple[int, float] | None: ...
-    def update_contacts(self, *, touch: _Touch = "exclude") -> list[Event]: ...
+    def cast(self, shape: _Numbers, way: _Numbers, **query: Unpack[_Query]) -> Impact | None: ...
+    def nearest(self, point: _Numbers, **query: Unpack[_Query]) -> ClosestPoints | None: ...
+    def update_contacts(self, **policy: Unpack[_Policy]) -> list[Event]: ...
+    def events(self) -> list[Event]: ...
+    def contacts_of(self, handle: int) -> list[int]: ...
     def step(self, dt: float, **options: Unpack[_StepOptions]) -> StepReport: ...
     def move_and_slide(
         self,
@@ -114,25 +152,16 @@ class World:
 @final
 class Guard:
     def __new__(
-        cls, layout: Sequence[_Numbers] | Floats | None = None, **options: float | str
+        cls, layout: Sequence[_Numbers] | Floats | None = None, **options: Unpack[_GuardOptions]
     ) -> Self: ...
     def tick(self, vehicles: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]: ...
     def zone(self, index: int) -> list[list[float]]: ...
 
 def determinism_hash() -> int: ...
-def read_scene(
-    path: _Path,
-    *,
-    solid: Sequence[str] | None = None,
-    level: str | None = None,
-    merge: bool = True,
-    cell: float | None = None,
-    anchor: Literal["center", "corner"] | None = None,
-    decimal: Literal["point", "comma"] | None = None,
-) -> Scene: ...
+def read_scene(path: _Path, **options: Unpack[_ReadOptions]) -> Scene: ...
 def run_command(args: Sequence[str]) -> int: ...
 def first_invalid(boxes: Floats) -> tuple[int, str] | None: ...
-def overlaps(a: Floats, b: Floats, touch: str, tolerance: float | str) -> NDArray[np.bool_]: ...
+def collides(a: Floats, b: Floats, touch: str, tolerance: float | str) -> NDArray[np.bool_]: ...
 def contacts(a: Floats, b: Floats, touch: str, tolerance: float | str) -> Floats: ...
 def impacts(a: Floats, b: Floats, touch: str, tolerance: float | str) -> Floats: ...
 def measure(a: Floats, b: Floats, what: str) -> Floats: ...
@@ -149,7 +178,7 @@ def audit_file(
     layout: _Layout,
     options: Mapping[str, float],
     columns: list[tuple[str, str]],
-    reading: list[tuple[str, Any]],
+    reading: dict[str, Any],
 ) -> tuple[bytes, list[str]]: ...
 def audit_rows(
     ids: list[str],

@@ -6,43 +6,46 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
-from rectlide._arrays import as_rows, flatten, locate, naming_bad_rows
+from rectlide._arrays import (
+    as_rows,
+    broadcast_rows,
+    check_finite,
+    naming_bad_rows,
+    row_by_row,
+    same_precision,
+)
 from rectlide._results import Contacts, Floats, Impacts
 
 Touch = Literal["exclude", "include"]
 Tolerance = float | Literal["rounding"]
 
 
-def overlaps(
+def overlaps(a: ArrayLike, b: ArrayLike) -> NDArray[np.bool_]:
+    """Return whether each pair overlaps, exactly. Touching does not count; see ``collides``."""
+    return collides(a, b)
+
+
+def collides(
     a: ArrayLike, b: ArrayLike, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
 ) -> NDArray[np.bool_]:
-    """Return whether each pair collides, exactly.
+    """Return whether each pair overlaps, or touches if ``touch`` is ``"include"``.
 
-    Boxes that only touch count if ``touch`` is ``"include"``. Gaps and depths within
-    ``tolerance`` are touches; ``"rounding"`` makes boxes that meet as typed touch.
+    Gaps and depths within ``tolerance`` are touches; ``"rounding"`` makes boxes that meet as
+    typed touch.
     """
-    a, b = as_rows("a", a), as_rows("b", b)
-    shape, (first, second) = flatten(a, b)
-    with naming_bad_rows(a=a, b=b):
-        return _native.overlaps(first, second, touch, tolerance).reshape(shape)[()]
+    return row_by_row(_native.collides, as_rows("a", a), as_rows("b", b), touch, tolerance)[()]
 
 
 def contact(
     a: ArrayLike, b: ArrayLike, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
 ) -> Contacts:
-    """Return each pair's depth and normal. The options are those of ``overlaps``."""
-    a, b = as_rows("a", a), as_rows("b", b)
-    shape, (first, second) = flatten(a, b)
-    with naming_bad_rows(a=a, b=b):
-        found = _native.contacts(first, second, touch, tolerance).reshape(*shape, 3)
+    """Return each pair's depth and normal. The options are those of ``collides``."""
+    found = row_by_row(_native.contacts, as_rows("a", a), as_rows("b", b), touch, tolerance)
     return Contacts(~np.isnan(found[..., 0]), found[..., 0][()], found[..., 1:])
 
 
 def _measure(a: ArrayLike, b: ArrayLike, what: str) -> Floats:
-    a, b = as_rows("a", a), as_rows("b", b)
-    shape, (first, second) = flatten(a, b)
-    with naming_bad_rows(a=a, b=b):
-        return _native.measure(first, second, what).reshape(shape)[()]
+    return row_by_row(_native.measure, as_rows("a", a), as_rows("b", b), what)[()]
 
 
 def distance(a: ArrayLike, b: ArrayLike) -> Floats:
@@ -81,54 +84,52 @@ def pairs(
     for name, rows in sets.items():
         if rows.ndim != 2:
             raise ValueError(f"{name} has shape {rows.shape}; expected (n, 5)")
-    first, *second = (
-        rows.astype(np.result_type(*sets.values()), copy=False) for rows in sets.values()
-    )
+    first, *second = same_precision(*sets.values())
     with naming_bad_rows(**sets):
         return _native.pairs(
             first, second[0] if second else None, touch, tolerance, within, max_pairs
         )
 
 
-def _moving(name: str, boxes: Floats, move: ArrayLike, turn: ArrayLike, pivot: ArrayLike) -> Floats:
+def _moving(
+    name: str, boxes: Floats, move: ArrayLike, turn: ArrayLike, pivot: ArrayLike | None
+) -> Floats:
     """Return rows of a box, its move, its turn and its pivot, in the box's precision."""
-    parts = {
-        f"move_{name}": as_rows(f"move_{name}", move, "x, y"),
-        f"turn_{name}": as_rows(f"turn_{name}", np.expand_dims(turn, -1), "radians"),
-        f"pivot_{name}": as_rows(f"pivot_{name}", pivot, "x, y"),
-    }
-    for label, part in parts.items():
-        bad = np.flatnonzero(~np.isfinite(part).all(axis=-1))
-        if bad.size:
-            raise ValueError(f"{locate(label, part, int(bad[0]))} is not finite")
-    shape, columns = flatten(boxes, *(part.astype(boxes.dtype) for part in parts.values()))
-    return np.concatenate(columns, axis=1).reshape(*shape, 10)
+
+    def part(kind: str, values: ArrayLike, columns: str) -> Floats:
+        rows = as_rows(f"{kind}_{name}", values, columns).astype(boxes.dtype)
+        return check_finite(f"{kind}_{name}", rows)
+
+    columns = broadcast_rows(
+        boxes,
+        part("move", move, "x, y"),
+        part("turn", np.expand_dims(turn, -1), "radians"),
+        boxes[..., :2] if pivot is None else part("pivot", pivot, "x, y"),
+    )
+    return np.concatenate(columns, axis=-1)
 
 
 def sweep(
     a: ArrayLike,
     b: ArrayLike,
+    *,
     move_a: ArrayLike = (0, 0),
     move_b: ArrayLike = (0, 0),
-    *,
     turn_a: ArrayLike = 0,
     turn_b: ArrayLike = 0,
-    pivot_a: ArrayLike = (0, 0),
-    pivot_b: ArrayLike = (0, 0),
+    pivot_a: ArrayLike | None = None,
+    pivot_b: ArrayLike | None = None,
     touch: Touch = "exclude",
     tolerance: Tolerance = 0.0,
 ) -> Impacts:
     """Return the first impact of boxes that move and turn from time 0 to time 1.
 
-    A turn is in radians, about a pivot that is given as an offset from the box's centre,
-    in world axes. The pivot goes in a straight line.
+    A turn is in radians, about the box's centre or about a pivot: a world position at time 0,
+    such as a vehicle's axle. The pivot goes in a straight line.
     """
-    a, b = as_rows("a", a), as_rows("b", b)
-    shape, (first, second) = flatten(
-        _moving("a", a, move_a, turn_a, pivot_a), _moving("b", b, move_b, turn_b, pivot_b)
-    )
-    with naming_bad_rows(a=a, b=b):
-        found = _native.impacts(first, second, touch, tolerance).reshape(*shape, 7)
+    a, b = same_precision(as_rows("a", a), as_rows("b", b))
+    a, b = _moving("a", a, move_a, turn_a, pivot_a), _moving("b", b, move_b, turn_b, pivot_b)
+    found = row_by_row(_native.impacts, a, b, touch, tolerance)
     status, time, leaving = (found[..., column][()] for column in (0, 1, 6))
     return Impacts(
         status > 0, time, found[..., 2:4], found[..., 4:6], leaving, status == 2, status == 3
@@ -138,9 +139,9 @@ def sweep(
 def cast(
     a: ArrayLike,
     b: ArrayLike,
+    *,
     move_a: ArrayLike = (0, 0),
     move_b: ArrayLike = (0, 0),
-    *,
     touch: Touch = "exclude",
     tolerance: Tolerance = 0.0,
 ) -> Impacts:
@@ -149,15 +150,15 @@ def cast(
     Sliding along a face, leaving one and brushing a corner are no hits, unless
     ``touch`` is ``"include"``.
     """
-    return sweep(a, b, move_a, move_b, touch=touch, tolerance=tolerance)
+    return sweep(a, b, move_a=move_a, move_b=move_b, touch=touch, tolerance=tolerance)
 
 
 def time_to_collision(
     a: ArrayLike,
     b: ArrayLike,
+    *,
     velocity_a: ArrayLike = (0, 0),
     velocity_b: ArrayLike = (0, 0),
-    *,
     horizon: float = 3600.0,
     touch: Touch = "exclude",
     tolerance: Tolerance = 0.0,
@@ -172,8 +173,8 @@ def time_to_collision(
         as_rows(name, boxes).astype(np.float64) for name, boxes in (("a", a), ("b", b))
     )
     move_a, move_b = (
-        as_rows(name, velocity, "vx, vy").astype(np.float64) * horizon
+        check_finite(name, as_rows(name, velocity, "vx, vy")).astype(np.float64) * horizon
         for name, velocity in (("velocity_a", velocity_a), ("velocity_b", velocity_b))
     )
-    found = cast(first, second, move_a, move_b, touch=touch, tolerance=tolerance)
+    found = cast(first, second, move_a=move_a, move_b=move_b, touch=touch, tolerance=tolerance)
     return np.where(found.hit, found.time * horizon, np.inf)[()]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Point = tuple[float, float]
+Box = tuple[float, float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Findings:
 class Body:
     """A body of a world, as it was when asked for."""
 
-    box: tuple[float, float, float, float, float]
+    shape: Box
     kind: str
     velocity: Point
     omega: float
@@ -101,9 +102,8 @@ class Event:
 
 @dataclass(frozen=True)
 class StepReport:
-    """A step's events, and the limits that it reached."""
+    """Which limits a step reached."""
 
-    events: list[Event]
     substeps: int
     substeps_capped: bool
     held_back: int
@@ -117,6 +117,7 @@ class RayHit:
     fraction: float
     point: Point
     surface_normal: Point
+    exit: float | None
     started_inside: bool
 
 
@@ -128,6 +129,19 @@ class Impact:
     time: float
     normal: Point
     point: Point
+    exit: float | None
+    overlapping: bool
+    """The box already overlaps the body at the start."""
+
+
+@dataclass(frozen=True)
+class ClosestPoints:
+    """Where a body is nearest to a point, which is ``a``."""
+
+    body: int
+    distance: float
+    on_a: Point
+    on_b: Point
 
 
 @dataclass(frozen=True)
@@ -162,6 +176,7 @@ class Crush:
 class Move:
     """What became of a move."""
 
+    shape: Box
     position: Point
     offset: Point
     escape: Point

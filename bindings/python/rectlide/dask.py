@@ -37,6 +37,8 @@ def audit(
     Partitions may be empty, unordered or overlapping, but only ones that follow time keep the
     windows small. The log is read twice: first for the partitions' times.
     """
+    if not hasattr(log, "to_delayed"):
+        raise TypeError(f"log is a {type(log).__name__}, but not Dask's; see rectlide.audit")
     options = {
         "clearance": clearance,
         "ttc": ttc,

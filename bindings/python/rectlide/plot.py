@@ -20,9 +20,12 @@ def plot(
     touch: Touch = "exclude",
     tolerance: Tolerance = 0.0,
 ) -> Axes:
-    """Draw boxes; hatch those that collide, with an arrow for the move that frees each pair."""
+    """Draw boxes; hatch those that collide, with an arrow that frees each pair's smaller box."""
     rows = as_rows("boxes", boxes).reshape(-1, 5)
     first, second = pairs(rows, touch=touch, tolerance=tolerance).T
+    # The smaller box of a pair is the one whose centre is near the contact.
+    size = rows[:, 2] + rows[:, 3]
+    first, second = np.where(size[first] <= size[second], [first, second], [second, first])
     moves = contact(rows[first], rows[second], touch=touch, tolerance=tolerance).mtv_for_a
     collides = np.isin(np.arange(len(rows)), [first, second])
     ax = ax or plt.subplots()[1]

@@ -4,9 +4,11 @@ use numpy::ndarray::{Array2, ArrayView2};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use rectlide::{ContactBatch, Error, Motion, Obb, ObbBatch, Scalar, Sweep, SweepOptions, Vec2};
+use rectlide::{ContactBatch, Error, Motion, Obb, ObbBatch, Scalar, Sweep, SweepOptions};
 
 use crate::convert::{Slack, invalid, obb, one_of, policy};
+use crate::screen::{BLOCK, sure_depths};
+use crate::threads::on_threads;
 
 /// The rows in one job. A call with no more than this stays on its own thread.
 const CHUNK: usize = 1024;
@@ -46,13 +48,13 @@ fn chunked<V: Default + Clone + Send>(
     fill: impl Fn(usize, &mut [V]) -> Result<(), Error> + Sync,
 ) -> PyResult<Vec<V>> {
     let mut out = vec![V::default(); rows * width];
-    let filled = py.detach(|| match rows <= CHUNK {
-        true => fill(0, &mut out),
-        false => out
-            .par_chunks_mut(CHUNK * width)
-            .enumerate()
-            .try_for_each(|(chunk, out)| fill(chunk * CHUNK, out)),
-    });
+    let filled = match rows <= CHUNK {
+        true => py.detach(|| fill(0, &mut out)),
+        false => on_threads(py, || {
+            let chunks = out.par_chunks_mut(CHUNK * width).enumerate();
+            chunks.try_for_each(|(chunk, out)| fill(chunk * CHUNK, out))
+        })?,
+    };
     filled.map(|()| out).map_err(invalid)
 }
 
@@ -69,29 +71,37 @@ fn batch<T: Scalar>(
     (first..first + count).map(|row| at(boxes, row)).collect()
 }
 
-/// The first row that is no valid box, and why.
+/// The first row that is no valid box, or box with a motion, and why.
 #[pyfunction]
 pub fn first_invalid(boxes: Boxes<'_>) -> PyResult<Option<(usize, String)>> {
     let _same = &boxes;
     in_their_precision!(boxes, _same => {
-        Ok((0..boxes.nrows()).find_map(|row| Some((row, at(&boxes, row).err()?.to_string()))))
+        let fault = |row| if boxes.ncols() == 5 { at(&boxes, row).err() } else { moving(&boxes, row).err() };
+        Ok((0..boxes.nrows()).find_map(|row| Some((row, fault(row)?.to_string()))))
     })
 }
 
 #[pyfunction]
-pub fn overlaps<'py>(
+pub fn collides<'py>(
     py: Python<'py>,
     a: Boxes<'py>,
     b: Boxes<'py>,
     touch: &str,
     tolerance: Slack,
 ) -> PyResult<Bound<'py, PyArray1<bool>>> {
+    let exact = matches!(tolerance, Slack::Length(0.0));
     let hits = in_their_precision!(a, b => {
         let policy = policy(touch, &tolerance)?;
         chunked(py, (a.nrows(), 1), |first, out| {
-            let mut hits = Vec::new();
-            batch(&a, first, out.len())?.collides(&batch(&b, first, out.len())?, policy, &mut hits)?;
-            out.copy_from_slice(&hits);
+            for (out, first) in out.chunks_mut(BLOCK).zip((first..).step_by(BLOCK)) {
+                let depths = if exact { sure_depths(&a, &b, first) } else { [0.0; BLOCK] };
+                for ((out, depth), row) in out.iter_mut().zip(depths).zip(first..) {
+                    *out = match depth {
+                        0.0 => policy.collides(&at(&a, row)?, &at(&b, row)?),
+                        _ => depth > 0.0,
+                    };
+                }
+            }
             Ok(())
         })
     });
@@ -144,7 +154,7 @@ fn measured<'py, T: Scalar + Element>(
         }
         Ok(())
     });
-    table(py, values?, 1)
+    Ok(values?.into_pyarray(py).into_any())
 }
 
 #[pyfunction]
@@ -157,14 +167,11 @@ pub fn measure<'py>(
     in_their_precision!(a, b => measured(py, a, b, what))
 }
 
-/// A row is a box, its move and turn, and its pivot relative to its centre.
+/// A row is a box, its move and turn, and its pivot.
 fn moving<T: Scalar>(rows: &ArrayView2<T>, row: usize) -> Result<(Obb<T>, Motion<T>), Error> {
     let (shape, [x, y, turn, pivot_x, pivot_y]) =
         (at(rows, row)?, std::array::from_fn(|k| rows[[row, 5 + k]]));
-    Ok((
-        shape,
-        Motion::new([x, y], turn)?.about(shape.center() + Vec2::new(pivot_x, pivot_y))?,
-    ))
+    Ok((shape, Motion::new([x, y], turn)?.about([pivot_x, pivot_y])?))
 }
 
 /// For each row: a status (miss, hit, overlapping, unresolved), time, normal, point and exit.
@@ -180,7 +187,7 @@ pub fn impacts<'py>(
         let [none] = nan();
         match answer {
             Sweep::Miss => [T::from_f64(0.0), none, none, none, none, none, none],
-            Sweep::Unresolved { safe_time } => {
+            Sweep::Unresolved { safe_time, .. } => {
                 [T::from_f64(3.0), safe_time, none, none, none, none, none]
             }
             Sweep::Hit(hit) => {
@@ -231,13 +238,13 @@ pub fn pairs<'py>(
     let (between, b) = (b.is_some(), b.as_ref().unwrap_or(&a));
     let found = in_their_precision!(a, b => {
         let policy = policy(touch, &tolerance)?;
-        let found = py.detach(|| {
+        let found = on_threads(py, || {
             let (first, second) = (all(&a)?, if between { all(&b)? } else { Vec::new() });
             let search = if between { rectlide::pairs_between(&first, &second) } else { rectlide::pairs(&first) };
             let search = search.policy(policy).max_pairs(max_pairs);
             within.map_or(Ok(search), |within| search.within(Scalar::from_f64(within)))?.collect()
         });
-        found.map_err(invalid)
+        found?.map_err(invalid)
     })?;
     let indices = found
         .as_flattened()

@@ -1,7 +1,6 @@
 //! Audits of files and of rows. A window travels between processes as opaque bytes.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
@@ -10,9 +9,12 @@ use rectlide_formats::vehicles::{AngleConvention, Log, LogField, LogOptions, Ref
 use rectlide_vehicles::Pose;
 use rectlide_vehicles::audit::{Audit, AuditOptions, Obstacle, Sample, Window};
 
-use crate::convert::{invalid, one_of};
+use crate::convert::{
+    Keywords, apply, in_keywords, invalid, one_of, one_or_more, open, unreadable,
+};
 use crate::guard::shapes;
 use crate::scene::DECIMALS;
+use crate::threads::on_threads;
 
 type Layout = (Vec<String>, Vec<[f64; 5]>);
 
@@ -32,16 +34,14 @@ fn packed(audit: Audit) -> PyResult<Vec<u8>> {
     postcard::to_stdvec(&audit.finish().map_err(invalid)?).map_err(invalid)
 }
 
-fn open(path: &Path) -> PyResult<File> {
-    File::open(path).map_err(|error| {
-        std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
-    })
+fn positive(value: &Bound<'_, PyAny>) -> PyResult<f64> {
+    match value.extract::<f64>()? {
+        number if number > 0.0 && number.is_finite() => Ok(number),
+        number => Err(invalid(format!("expected a positive number, not {number}"))),
+    }
 }
 
-fn log_options(
-    columns: Vec<(String, String)>,
-    given: Vec<(String, Bound<'_, PyAny>)>,
-) -> PyResult<LogOptions> {
+fn log_options(columns: Vec<(String, String)>, given: &Keywords) -> PyResult<LogOptions> {
     use AngleConvention::{Compass, Degrees, Radians, Travel};
     use LogField::{Angle, Frame, Id, Length, Speed, Time, Vx, Vy, Width, X, Y};
     let fields = [
@@ -68,44 +68,40 @@ fn log_options(
         ("compass", Compass),
         ("travel", Travel),
     ];
+    let lengths = [
+        ("m", 1.0),
+        ("cm", 0.01),
+        ("mm", 0.001),
+        ("ft", 0.3048),
+        ("in", 0.0254),
+    ];
+    let times = [("s", 1.0), ("ms", 1e-3), ("us", 1e-6), ("ns", 1e-9)];
     let mut options = LogOptions::default();
     for (field, title) in columns {
         options
             .columns
             .push((one_of("a key of columns", &field, &fields)?, title));
     }
-    for (keyword, value) in given {
-        match keyword.as_str() {
-            "reference" => {
-                options.reference = Some(one_of(&keyword, value.extract()?, &references)?)
-            }
-            "angle" => options.angle = Some(one_of(&keyword, value.extract()?, &angles)?),
-            "decimal" => options.decimal = Some(one_of(&keyword, value.extract()?, &DECIMALS)?),
-            "length_unit" => options.length_unit = value.extract()?,
-            "time_unit" => options.time_unit = value.extract()?,
-            "frame_rate" => options.frame_rate = value.extract()?,
-            "length" => options.length = value.extract()?,
-            "width" => options.width = value.extract()?,
-            "max_rows" => options.max_rows = value.extract()?,
-            "types" => {
-                let path: PathBuf = value.extract()?;
-                options
-                    .read_types(&path.to_string_lossy(), open(&path)?)
-                    .map_err(invalid)?;
-            }
-            _ => {
-                return Err(pyo3::exceptions::PyTypeError::new_err(format!(
-                    "unexpected keyword {keyword:?}"
-                )));
-            }
-        }
+    apply! { Some(given), value:
+        "reference" => options.reference = Some(one_of("reference", value.extract()?, &references)?),
+        "angle" => options.angle = Some(one_of("angle", value.extract()?, &angles)?),
+        "decimal" => options.decimal = Some(one_of("decimal", value.extract()?, &DECIMALS)?),
+        "length_unit" => options.length_unit = Some(one_of("length_unit", value.extract()?, &lengths)?),
+        "time_unit" => options.time_unit = Some(one_of("time_unit", value.extract()?, &times)?),
+        "frame_rate" => options.frame_rate = Some(positive(&value)?),
+        "length" => options.length = value.extract()?,
+        "width" => options.width = value.extract()?,
+        "max_rows" => options.max_rows = value.extract()?,
+        "types" => for path in one_or_more::<PathBuf>(&value)? {
+            options.read_types(&path.to_string_lossy(), open(&path)?).map_err(unreadable)?;
+        },
     }
     Ok(options)
 }
 
 fn stream(log: &mut Log<'_>, walls: &[Obstacle], options: AuditOptions) -> PyResult<Vec<u8>> {
     let mut audit = Audit::new(&[walls, log.obstacles()].concat(), options).map_err(invalid)?;
-    while let Some((id, sample)) = log.next_sample().map_err(invalid)? {
+    while let Some((id, sample)) = log.next_sample().map_err(unreadable)? {
         audit.push(id, sample).map_err(invalid)?;
     }
     packed(audit)
@@ -119,23 +115,23 @@ pub fn audit_file(
     layout: Layout,
     options: &Bound<'_, PyAny>,
     columns: Vec<(String, String)>,
-    reading: Vec<(String, Bound<'_, PyAny>)>,
+    reading: &Keywords,
 ) -> PyResult<(Vec<u8>, Vec<String>)> {
     let (walls, options, mut reading) = (
         obstacles(layout)?,
         audit_options(options)?,
         log_options(columns, reading)?,
     );
-    py.detach(|| {
+    on_threads(py, || {
         loop {
             let mut log =
-                Log::open(&path.to_string_lossy(), open(&path)?, &reading).map_err(invalid)?;
+                Log::open(&path.to_string_lossy(), open(&path)?, &reading).map_err(unreadable)?;
             match stream(&mut log, &walls, options) {
                 Err(_) if log.is_unordered() && !reading.sort => reading.sort = true,
-                window => return Ok((window?, log.warnings())),
+                window => return Ok((window?, log.warnings().iter().map(in_keywords).collect())),
             }
         }
-    })
+    })?
 }
 
 /// Rows in order of time: time, cx, cy, angle, length, width, vx and vy (NaN if unknown).
@@ -149,7 +145,7 @@ pub fn audit_rows(
     window: (f64, f64),
 ) -> PyResult<Vec<u8>> {
     let (walls, options, rows) = (obstacles(layout)?, audit_options(options)?, rows.as_array());
-    py.detach(|| {
+    on_threads(py, || {
         let mut audit = Audit::of_window(&walls, options, window.0..window.1).map_err(invalid)?;
         for (id, row) in ids.iter().zip(rows.rows()) {
             let mut sample = Sample::new(row[0], Pose::new(row[1], row[2], row[3]), row[4], row[5]);
@@ -158,7 +154,7 @@ pub fn audit_rows(
             audit.push(id, sample).map_err(invalid)?;
         }
         packed(audit)
-    })
+    })?
 }
 
 /// The seconds of log that a window needs on each side.

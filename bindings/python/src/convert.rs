@@ -1,11 +1,15 @@
 //! Between Python's plain values and the library's types.
 
 use std::fmt::Display;
+use std::fs::File;
+use std::path::Path;
 
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 use rectlide::{BodyKind, Error, Face, Obb, Policy, Rect, Scalar, Shape, Tolerance, Touch, Vec2};
+
+pub type Keywords<'py> = Bound<'py, PyDict>;
 
 pub const KINDS: [(&str, BodyKind); 4] = [
     ("static", BodyKind::Static),
@@ -22,6 +26,28 @@ pub const FACES: [(&str, Face); 4] = [
 
 pub fn invalid(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+/// The readers' messages name options as flags of the command line.
+pub fn in_keywords(message: impl Display) -> String {
+    const FLAGS: &str = "anchor angle cell decimal frame-rate length-unit length level max-boxes \
+                         max-cells max-file-mb max-rows reference solid time-unit types width";
+    let message = message.to_string().replace(" --column ", " `columns`: ");
+    FLAGS.split(' ').fold(message, |message, flag| {
+        let keyword = flag.replace('-', "_");
+        message.replace(&format!(" --{flag}"), &format!(" `{keyword}`"))
+    })
+}
+
+pub fn unreadable(error: rectlide_formats::Error) -> PyErr {
+    invalid(in_keywords(error))
+}
+
+/// Fails with the `OSError` that Python's own `open` would raise.
+pub fn open(path: &Path) -> PyResult<File> {
+    File::open(path).map_err(|error| {
+        std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
+    })
 }
 
 pub fn refused(error: Error) -> PyErr {
@@ -50,10 +76,26 @@ pub fn name_of<V: PartialEq>(value: V, choices: &[(&'static str, V)]) -> &'stati
 }
 
 /// A length, or the word `rounding`.
-#[derive(FromPyObject)]
 pub enum Slack {
     Length(f64),
     Named(String),
+}
+
+impl FromPyObject<'_, '_> for Slack {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let named = value.extract().map(Self::Named);
+        named.or_else(|_| value.extract().map(Self::Length))
+    }
+}
+
+/// The values of a flag that can be repeated: a list, or just one.
+pub fn one_or_more<'py, V: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> PyResult<Vec<V>> {
+    value
+        .extract()
+        .map(|one| vec![one])
+        .or_else(|_| value.extract())
 }
 
 pub fn policy<T: Scalar>(touch: &str, tolerance: &Slack) -> PyResult<Policy<T>> {
@@ -95,3 +137,31 @@ pub fn record<'py>(
         .getattr(class)?
         .call1(fields.into_pyobject(py)?)
 }
+
+/// The same error, with the keyword that it is about.
+pub fn naming(py: Python<'_>, keyword: &str, error: PyErr) -> PyErr {
+    match error.value(py).to_string() {
+        message if message.starts_with(keyword) => error,
+        message => PyErr::from_type(error.get_type(py), format!("{keyword}: {message}")),
+    }
+}
+
+/// Evaluates the arm of each keyword's name, with `$value` as its value.
+macro_rules! apply {
+    ($keywords:expr, $value:ident: $($name:literal => $action:expr,)*) => {
+        for (name, $value) in $keywords.into_iter().flatten() {
+            match name.extract::<&str>()? {
+                $($name => {
+                    let mut action = || -> PyResult<()> { $action; Ok(()) };
+                    action().map_err(|error| crate::convert::naming(name.py(), $name, error))?
+                })*
+                other => {
+                    let known = [$($name),*];
+                    let message = format!("unexpected keyword {other:?}; expected one of {known:?}");
+                    return Err(pyo3::exceptions::PyTypeError::new_err(message));
+                }
+            }
+        }
+    };
+}
+pub(crate) use apply;

@@ -1,10 +1,10 @@
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 use pythonize::{depythonize, pythonize};
 use rectlide::Rect;
 use rectlide_vehicles::guard::{self, Vehicle};
 
-use crate::convert::{invalid, obb, row};
+use crate::convert::{Keywords, invalid, obb, row};
+use crate::threads::on_threads;
 
 pub fn shapes(rows: &[[f64; 5]]) -> PyResult<Vec<Rect>> {
     let shape = |(index, row): (usize, &[f64; 5])| {
@@ -29,7 +29,7 @@ pub struct Guard {
 impl Guard {
     #[new]
     #[pyo3(signature = (layout = None, **options))]
-    fn new(layout: Option<Vec<[f64; 5]>>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+    fn new(layout: Option<Vec<[f64; 5]>>, options: Option<&Keywords>) -> PyResult<Self> {
         let options = options
             .map(|options| depythonize(options))
             .transpose()
@@ -54,9 +54,8 @@ impl Guard {
         vehicles: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let vehicles: Vec<Vehicle> = depythonize(vehicles).map_err(invalid)?;
-        let advice = py
-            .detach(|| self.guard.tick(&vehicles).map(<[_]>::to_vec))
-            .map_err(invalid)?;
+        let advice =
+            on_threads(py, || self.guard.tick(&vehicles).map(<[_]>::to_vec))?.map_err(invalid)?;
         self.vehicles = vehicles.len();
         Ok(pythonize(py, &advice)?)
     }

@@ -5,6 +5,8 @@ mod audit;
 mod convert;
 mod guard;
 mod scene;
+mod screen;
+mod threads;
 mod world;
 
 use std::ffi::OsString;
@@ -13,8 +15,8 @@ use pyo3::prelude::*;
 
 /// A hash of a fixed workload's answers: the same in Rust, Python and JavaScript, on any machine.
 #[pyfunction]
-fn determinism_hash(py: Python<'_>) -> u64 {
-    py.detach(rectlide::determinism_hash)
+fn determinism_hash(py: Python<'_>) -> PyResult<u64> {
+    threads::on_threads(py, rectlide::determinism_hash)
 }
 
 /// Runs the command line, and returns its exit status.
@@ -26,8 +28,12 @@ fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
+    #[allow(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
     use super::{
-        arrays::{contacts, first_invalid, impacts, measure, overlaps, pairs},
+        arrays::{collides, contacts, first_invalid, impacts, measure, pairs},
         audit::{audit_file, audit_rows, merge_windows, window_overlap},
         determinism_hash,
         guard::Guard,

@@ -4,45 +4,56 @@ use numpy::IntoPyArray;
 use numpy::ndarray::Array2;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rectlide_formats::{Anchor, Decimal, ReadOptions, open_scene};
+use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions};
 
-use crate::convert::{FACES, KINDS, invalid, name_of, one_of, pair, record, row};
+use crate::convert::{
+    FACES, KINDS, Keywords, apply, in_keywords, invalid, name_of, one_of, one_or_more, open, pair,
+    record, row, unreadable,
+};
+use crate::threads::on_threads;
 
 pub const DECIMALS: [(&str, Decimal); 2] = [("point", Decimal::Point), ("comma", Decimal::Comma)];
 
+const ANCHORS: [(&str, Anchor); 2] = [("center", Anchor::Center), ("corner", Anchor::Corner)];
+
+fn read_options(keywords: Option<&Keywords>) -> PyResult<ReadOptions> {
+    let mut options = ReadOptions::default();
+    let rules = |rules: Vec<String>| -> PyResult<_> {
+        rules
+            .iter()
+            .map(|rule| rule.parse().map_err(invalid))
+            .collect()
+    };
+    apply! { keywords, value:
+        "solid" => options.solid = rules(one_or_more(&value)?)?,
+        "level" => options.level = value.extract()?,
+        "merge" => options.merge = value.extract()?,
+        "cell" => options.cell = value.extract()?,
+        "anchor" => options.anchor = Some(one_of("anchor", value.extract()?, &ANCHORS)?),
+        "decimal" => options.decimal = Some(one_of("decimal", value.extract()?, &DECIMALS)?),
+        "max_boxes" => options.max_boxes = value.extract()?,
+        "max_cells" => options.max_cells = value.extract()?,
+        "max_file_mb" => options.max_file_mb = value.extract()?,
+    }
+    Ok(options)
+}
+
 /// Reads a scene file, a Tiled or LDtk level, or a MovingAI or ROS layout.
 ///
-/// The keywords are the command line's flags of the same names.
+/// The options are the command line's flags: `solid` (a rule or a list), `level`, `merge`, `cell`,
+/// `anchor`, `decimal`, `max_boxes`, `max_cells` and `max_file_mb`.
 #[pyfunction]
-#[pyo3(signature = (path, *, solid = None, level = None, merge = true, cell = None, anchor = None, decimal = None))]
-#[allow(clippy::too_many_arguments, reason = "they are keywords in Python")]
+#[pyo3(signature = (path, **options))]
 pub fn read_scene<'py>(
     py: Python<'py>,
     path: PathBuf,
-    solid: Option<Vec<String>>,
-    level: Option<String>,
-    merge: bool,
-    cell: Option<f64>,
-    anchor: Option<&str>,
-    decimal: Option<&str>,
+    options: Option<&Keywords>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let mut options = ReadOptions::default();
-    options.solid = solid
-        .iter()
-        .flatten()
-        .map(|rule| rule.parse().map_err(invalid))
-        .collect::<PyResult<_>>()?;
-    (options.level, options.merge, options.cell) = (level, merge, cell.unwrap_or(options.cell));
-    let anchors = [("center", Anchor::Center), ("corner", Anchor::Corner)];
-    options.anchor = anchor
-        .map(|name| one_of("anchor", name, &anchors))
-        .transpose()?;
-    options.decimal = decimal
-        .map(|name| one_of("decimal", name, &DECIMALS))
-        .transpose()?;
-    let scene = py.detach(|| open_scene(path, &options)).map_err(invalid)?;
+    let (options, file) = (read_options(options)?, open(&path)?);
+    let read = || rectlide_formats::read_scene(&path.to_string_lossy(), file, &Disk, &options);
+    let scene = on_threads(py, read)?.map_err(unreadable)?;
 
-    let (count, mut attributes) = (scene.shapes.len(), Vec::<Bound<PyDict>>::new());
+    let (count, mut attributes) = (scene.shapes.len(), Vec::<Keywords>::new());
     for index in 0..count {
         let given = scene.attributes(index);
         // Most rows are like the one before, and share its dictionary.
@@ -72,7 +83,7 @@ pub fn read_scene<'py>(
             boxes.into_pyarray(py),
             attributes,
             scene.y_down,
-            &scene.warnings,
+            scene.warnings.iter().map(in_keywords).collect::<Vec<_>>(),
         ),
     )
 }

@@ -1,3 +1,6 @@
+import multiprocessing
+import sys
+
 import numpy as np
 import pytest
 import shapely
@@ -59,7 +62,7 @@ def test_sweeps_agree_with_dense_sampling():
     move, turn = random_boxes(9, 200, 6)[:, :2], random_boxes(10, 200)[:, 4]
     change = np.column_stack([move, np.zeros((200, 2)), turn])
     times = np.linspace(0, 1, 400)[:, None]
-    found = rectlide.sweep(a, b, move, turn_a=turn)
+    found = rectlide.sweep(a, b, move_a=move, turn_a=turn)
     sampled = shapely.intersects(polygons(a + change * times[..., None]), polygons(b))
     assert not (sampled & ~(times >= found.time - 1e-6)).any()
     at_impact = (a + change * found.time[:, None])[found.hit]
@@ -72,8 +75,67 @@ def test_time_to_collision_in_line_at_map_coordinates():
     along = np.column_stack([np.cos(heading), np.sin(heading)])
     rear = np.column_stack([np.tile([5e5, 4e6, 4, 2], (50, 1)), heading])
     front = rear + np.pad(along * 14, [(0, 0), (0, 3)])
-    np.testing.assert_allclose(rectlide.time_to_collision(rear, front, along * 9, along * 4), 2)
-    assert np.isinf(rectlide.time_to_collision(rear, front, along * 4, along * 9)).all()
+    fast, slow = along * 9, along * 4
+    closing = rectlide.time_to_collision(rear, front, velocity_a=fast, velocity_b=slow)
+    np.testing.assert_allclose(closing, 2)
+    assert np.isinf(rectlide.time_to_collision(rear, front, velocity_a=slow, velocity_b=fast)).all()
+
+
+def test_a_pivot_is_a_world_position():
+    door, post = [103, 50, 6, 0.1, 0], [100, 55, 1, 1, 0]
+    assert rectlide.sweep(door, post, turn_a=np.pi / 2, pivot_a=[100, 50]).hit
+    assert not rectlide.sweep(door, post, turn_a=np.pi / 2).hit
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("scale", [1e-42, 1e-3, 1, 1e7])
+def test_the_rough_screen_never_changes_an_answer(dtype, scale):
+    """``contact`` has no screen. The pairs lie at every distance from touching."""
+    rng, count = np.random.default_rng(11), 60_000
+    a, b = random_boxes(12, count, 0.1), random_boxes(13, count, 0.1)
+    a[::3, 2] *= 1e-4
+    b[::5, 3] = 0
+    a[::2, 4] = rng.integers(-17, 17, count // 2) * (np.pi / 2)
+    b[:, 4] *= 10 ** rng.uniform(-1, 7, count)
+    a, b = a.astype(dtype).astype(float), b.astype(dtype).astype(float)
+    miss = rng.choice([-1, 1], count) * 10 ** rng.uniform(-9, -1, count)
+    a[:, :2] += np.nan_to_num(rectlide.contact(a, b).mtv_for_a) * (1 + miss[:, None])
+    a, b = ((boxes * [scale, scale, scale, scale, 1]).astype(dtype) for boxes in (a, b))
+    for touch in ("exclude", "include"):
+        expected = rectlide.contact(a, b, touch=touch).collides
+        assert (rectlide.collides(a, b, touch=touch) == expected).all()
+        assert 0.2 < expected.mean() < 0.8
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf, 2e15, -2e15])
+@pytest.mark.parametrize("column", range(5))
+def test_the_rough_screen_lets_no_bad_row_through(column, value):
+    boxes = random_boxes(14, 100)
+    boxes[70, column] = value
+    with pytest.raises(ValueError, match=r"a\[70\]"):
+        rectlide.overlaps(boxes, [50, 50, 1, 1, 0])
+
+
+def test_a_large_matrix_equals_its_rows():
+    a, b = random_boxes(15, 301), random_boxes(16, 299)
+    assert (rectlide.iou(a[:, None], b) == [rectlide.iou(box, b) for box in a]).all()
+    assert rectlide.contact(a[:, None], b).normal.shape == (301, 299, 2)
+
+
+def count_pairs():
+    boxes = random_boxes(17, 20_000, 200)
+    return len(rectlide.pairs(boxes)), rectlide.overlaps(boxes, boxes[::-1]).sum()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_process_has_threads_of_its_own():
+    expected = count_pairs()
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(int(count_pairs() != expected)), daemon=True
+    )
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0
 
 
 def test_any_kind_of_array_works():
@@ -111,8 +173,10 @@ def test_a_bad_row_is_named():
     with pytest.raises(ValueError, match=r"boxes\[1500\]"):
         rectlide.pairs(boxes[2])
     with pytest.raises(ValueError, match=r"move_a\[1\]"):
-        rectlide.cast(boxes[0, 0], boxes[0, 0], [[0, 0], [np.nan, 0]])
+        rectlide.cast(boxes[0, 0], boxes[0, 0], move_a=[[0, 0], [np.nan, 0]])
+    with pytest.raises(ValueError, match=r"a\[1\]: turn is 1e9"):
+        rectlide.sweep(boxes[0, 0], boxes[0, 0], turn_a=[0, 1e9])
     with pytest.raises(ValueError, match=r"a has shape \(4,\)"):
         rectlide.overlaps([0, 0, 1, 1], boxes[0])
     with pytest.raises(ValueError, match="touch"):
-        rectlide.overlaps(boxes[0], boxes[0], touch="yes")
+        rectlide.collides(boxes[0], boxes[0], touch="yes")

@@ -56,6 +56,16 @@ def test_files_and_frames_agree(log, tmp_path):
     )
 
 
+def test_units_have_the_names_of_the_command_line(log, tmp_path):
+    log.assign(time=log.time * 1000).to_csv(tmp_path / "log.csv", index=False)
+    found = rectlide.audit(tmp_path / "log.csv", time_unit="ms", length_unit="m")
+    np.testing.assert_allclose(found.collisions.end, rectlide.audit(log).collisions.end, atol=1e-3)
+    with pytest.raises(ValueError, match="length_unit"):
+        rectlide.audit(tmp_path / "log.csv", length_unit="yd")
+    with pytest.raises(ValueError, match="frame_rate"):
+        rectlide.audit(tmp_path / "log.csv", frame_rate=-1)
+
+
 def test_a_layout_and_bad_frames(log):
     walls = rectlide.audit(log, layout=[[0, 0, 0.1, 0.1, 0]]).collisions
     assert ("0", "v0", "a") in set(zip(walls.a, walls.b, walls.obstacle, strict=True))
@@ -64,6 +74,8 @@ def test_a_layout_and_bad_frames(log):
         rectlide.audit(log.assign(cy=log.cy.mask(log.index == 7)))
     with pytest.raises(ValueError, match="no column 'width'"):
         rectlide.audit(log.drop(columns="width"))
+    with pytest.raises(TypeError, match="Collect a lazy frame"):
+        rectlide.audit(pl.from_pandas(log).lazy())
 
 
 def test_two_workers_give_the_result_of_one_process(log, tmp_path):

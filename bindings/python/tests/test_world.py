@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import matplotlib
 import pytest
 
@@ -15,23 +17,29 @@ def test_only_discrete_steps_tunnel(room):
     world, wall, bullet = room
     for detection in ("discrete", "substeps", "swept", "continuous"):
         copy = world.copy()
-        report = copy.step(0.1, detection=detection)
-        assert (copy.body(bullet).box[0] > 5) == (detection == "discrete")
+        copy.step(0.1, detection=detection)
+        assert (copy.body(bullet).shape[0] > 5) == (detection == "discrete")
         expected = [] if detection == "discrete" else [("begin", wall), ("end", wall)]
-        assert [(event.kind, event.a) for event in report.events] == expected
+        assert [(event.kind, event.a) for event in copy.events()] == expected
 
 
 def test_queries(room):
     world, wall, bullet = room
-    assert world.raycast([-9, 0], [20, 0], ignore=bullet).body == wall
+    assert world.raycast([-9, 0], [20, 0], ignoring=bullet).body == wall
     assert [hit.body for hit in world.raycast_all([-9, 0], [20, 0])] == [bullet, wall]
-    assert world.nearest([0, 2.5]) == (bullet, 2)
+    assert world.nearest([0, 2.5]) == rectlide.ClosestPoints(bullet, 2, (0, 2.5), (0, 0.5))
     assert world.contained_in([0, 0, 12, 2, 0]) == [bullet]
     assert world.in_region([0, 0, 12, 2, 0]) == [wall, bullet]
     assert world.fits([1, 0, 1, 1, 0]) and not world.fits([1, 0, 1, 1, 0], touch="include")
     assert world.cast([0, 5, 1, 1, 0], [0, -8]).time == 0.5
     world.translate(bullet, [5, 0])
     assert [event.kind for event in world.update_contacts()] == ["begin"]
+    assert world.contacts_of(wall) == [bullet]
+    assert world.at_point([5.5, 0], tolerance="rounding") == [bullet]
+    assert world.at_point([5.6, 0], tolerance=0.2) == [bullet]
+    world.edit(bullet, sensor=True, layer=2)
+    assert world.at_point([5, 0], mask=~2, ignoring=None) == [wall]
+    assert world.at_point([5, 0], without_sensors=True) == [wall]
 
 
 def test_responses_and_the_dry_run(room):
@@ -39,20 +47,25 @@ def test_responses_and_the_dry_run(room):
     crossed = world.preview_move(bullet, [9, 1], responses={wall: "cross"})
     assert (crossed.position, crossed.contacts[0].response) == ((9, 1), "cross")
     assert world.move_and_slide(bullet, [9, 1]).wall == rectlide.Surface(wall, (1, 0))
-    assert world.body(bullet).box[:2] == pytest.approx((4.495, 1))
+    assert world.body(bullet).shape[:2] == pytest.approx((4.495, 1))
 
 
 def test_mistakes_are_named(room):
     world, wall, bullet = room
     world.remove(wall)
+    assert bullet in world and wall not in world
     with pytest.raises(KeyError):
         world.body(wall)
     with pytest.raises(ValueError, match="mass"):
         world.edit(bullet, mass=0)
+    with pytest.raises(TypeError, match="^velocity: "):
+        world.edit(bullet, velocity=3)
     with pytest.raises(TypeError, match="gravty"):
         world.step(1, gravty=[0, 1])
-    with pytest.raises(ValueError, match="nowhere"):
+    with pytest.raises(FileNotFoundError, match="nowhere"):
         rectlide.read_scene("nowhere.csv")
+    with pytest.raises(ValueError, match="raise the limit with `max_boxes`"):
+        rectlide.read_scene(Path(__file__).parents[3] / "examples/warehouse.csv", max_boxes=1)
     with pytest.raises(ValueError, match="pose"):
         rectlide.Guard().tick([{"id": 1}])
 

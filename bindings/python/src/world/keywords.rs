@@ -1,57 +1,71 @@
 //! Keyword arguments, applied to the library's option structs.
 
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rectlide::{Body, Detection, Handle, MoveOptions, Query, StepOptions, Vec2};
+use rectlide::{Body, Detection, Handle, MoveOptions, Obb, Policy, Query, StepOptions, Vec2};
 
-use super::Keywords;
-use crate::convert::{FACES, KINDS, Slack, obb, one_of, policy, refused};
-
-/// Evaluates the arm of each keyword's name, with `$value` as its value.
-macro_rules! apply {
-    ($keywords:expr, $value:ident: $($name:literal => $action:expr,)*) => {
-        for (name, $value) in $keywords.into_iter().flatten() {
-            match name.extract::<&str>()? {
-                $($name => $action,)*
-                other => {
-                    let known = [$($name),*];
-                    return Err(PyTypeError::new_err(format!("unexpected keyword {other:?}; expected one of {known:?}")));
-                }
-            }
-        }
-    };
-}
+use crate::convert::{FACES, KINDS, Keywords, Slack, apply, obb, one_of, policy, refused};
 
 fn vector(value: &Bound<'_, PyAny>) -> PyResult<Vec2> {
     Ok(value.extract::<[f64; 2]>()?.into())
 }
 
+/// `~2` is negative in Python, and has to be a mask too.
+fn bits(value: &Bound<'_, PyAny>) -> PyResult<u32> {
+    value
+        .extract()
+        .or_else(|_| value.extract().map(i32::cast_unsigned))
+}
+
+pub fn shape(row: [f64; 5]) -> PyResult<Obb> {
+    obb(row).map_err(refused)
+}
+
 pub fn body(mut body: Body, fields: Option<&Keywords>) -> PyResult<Body> {
     apply! { fields, value:
-        "box" => body.shape = obb(value.extract()?).map_err(refused)?.into(),
+        "shape" => body.shape = shape(value.extract()?)?.into(),
         "kind" => body.kind = one_of("kind", value.extract()?, &KINDS)?,
         "velocity" => body.velocity = vector(&value)?,
         "omega" => body.omega = value.extract()?,
         "mass" => body.mass = value.extract()?,
         "restitution" => body.restitution = value.extract()?,
-        "layer" => body.layers.layer = value.extract()?,
-        "mask" => body.layers.mask = value.extract()?,
+        "layer" => body.layers.layer = bits(&value)?,
+        "mask" => body.layers.mask = bits(&value)?,
         "sensor" => body.sensor = value.extract()?,
         "one_way" => body.one_way = value.extract::<Option<&str>>()?.map(|face| one_of("one_way", face, &FACES)).transpose()?,
     }
     Ok(body)
 }
 
-pub fn query(keywords: Option<&Keywords>) -> PyResult<Query> {
-    let mut query = Query::default();
+pub fn contact_policy(keywords: Option<&Keywords>) -> PyResult<Policy> {
+    let (mut touch, mut tolerance) = (String::from("exclude"), Slack::Length(0.0));
     apply! { keywords, value:
-        "touch" => query = query.with_policy(policy(value.extract()?, &Slack::Length(0.0))?),
-        "mask" => query = query.with_mask(value.extract()?),
-        "ignore" => query = query.ignoring(Handle::from_bits(value.extract()?)),
-        "sensors" => query = if value.extract()? { query } else { query.without_sensors() },
+        "touch" => touch = value.extract()?,
+        "tolerance" => tolerance = value.extract()?,
     }
-    Ok(query)
+    policy(&touch, &tolerance)
+}
+
+/// A query by a box, for which touching does not count by default.
+pub fn box_query(keywords: Option<&Keywords>) -> PyResult<Query> {
+    query(keywords, "exclude".into())
+}
+
+/// A query by a point or a ray, for which it does.
+pub fn point_query(keywords: Option<&Keywords>) -> PyResult<Query> {
+    query(keywords, "include".into())
+}
+
+fn query(keywords: Option<&Keywords>, mut touch: String) -> PyResult<Query> {
+    let (mut query, mut tolerance) = (Query::default(), Slack::Length(0.0));
+    apply! { keywords, value:
+        "touch" => touch = value.extract()?,
+        "tolerance" => tolerance = value.extract()?,
+        "mask" => query = query.with_mask(bits(&value)?),
+        "ignoring" => query = value.extract::<Option<u64>>()?.map_or(query, |bits| query.ignoring(Handle::from_bits(bits))),
+        "without_sensors" => query = if value.extract()? { query.without_sensors() } else { query },
+    }
+    Ok(query.with_policy(policy(&touch, &tolerance)?))
 }
 
 pub fn mover(keywords: Option<&Keywords>) -> PyResult<MoveOptions> {

@@ -1,120 +1,23 @@
 mod keywords;
+mod records;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use rectlide::{Body, Event, EventKind, Handle, Impact, Move, Ray, RayHit, Response, Surface};
+use rectlide::{Body, Handle, Ray, Response};
 
-use crate::convert::{
-    FACES, KINDS, Slack, name_of, obb, one_of, pair, policy, record, refused, row,
-};
-
-type Keywords<'py> = Bound<'py, PyDict>;
-type Record<'py> = PyResult<Bound<'py, PyAny>>;
-
-const RESPONSES: [(&str, Response); 5] = [
-    ("slide", Response::Slide),
-    ("stop", Response::Stop),
-    ("bounce", Response::Bounce),
-    ("cross", Response::Cross),
-    ("ignore", Response::Ignore),
-];
+use crate::convert::{Keywords, one_of, record, refused};
+use keywords::{box_query, contact_policy, point_query};
+use records::{RESPONSES, Record};
 
 /// Bodies that move: query them, step them, or move one as a character.
 ///
 /// A box is `(cx, cy, width, height, angle)`, and a body is named by the integer that `insert`
-/// returns. A removed body's handle raises `KeyError`. Queries take the keywords `touch`, `mask`,
-/// `ignore` and `sensors`.
+/// returns. A removed body's handle raises `KeyError`. Queries take the keywords `touch`,
+/// `tolerance`, `mask`, `ignoring` and `without_sensors`.
 #[pyclass(module = "rectlide")]
 pub struct World(rectlide::World);
 
-fn bits(handles: Vec<Handle>) -> Vec<u64> {
+fn bits(handles: impl IntoIterator<Item = Handle>) -> Vec<u64> {
     handles.into_iter().map(Handle::to_bits).collect()
-}
-
-fn events<'py>(py: Python<'py>, events: &[Event]) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    let kinds = [
-        ("begin", EventKind::Begin),
-        ("end", EventKind::End),
-        ("crushed", EventKind::Crushed),
-    ];
-    let describe = |event: &Event| {
-        let (a, b, against) = (
-            event.a.to_bits(),
-            event.b.to_bits(),
-            event.against.map(Handle::to_bits),
-        );
-        record(
-            py,
-            "Event",
-            (name_of(event.kind, &kinds), a, b, against, event.time),
-        )
-    };
-    events.iter().map(describe).collect()
-}
-
-fn ray_hit(py: Python<'_>, (body, hit): (Handle, RayHit)) -> Record<'_> {
-    record(
-        py,
-        "RayHit",
-        (
-            body.to_bits(),
-            hit.fraction,
-            pair(hit.point),
-            pair(hit.surface_normal),
-            hit.started_inside,
-        ),
-    )
-}
-
-fn describe_move(py: Python<'_>, moved: Move) -> Record<'_> {
-    let contacts = moved.contacts.iter().map(|met| {
-        let response = name_of(met.response, &RESPONSES);
-        record(
-            py,
-            "MoveContact",
-            (
-                met.body.to_bits(),
-                response,
-                met.time,
-                pair(met.normal),
-                pair(met.position),
-            ),
-        )
-    });
-    let contacts: Vec<_> = contacts.collect::<PyResult<_>>()?;
-    let surface = |face: Option<Surface>| {
-        face.map(|face| record(py, "Surface", (face.body.to_bits(), pair(face.normal))))
-            .transpose()
-    };
-    let crush = moved.crush.map(|crush| {
-        record(
-            py,
-            "Crush",
-            (crush.time, crush.by.to_bits(), crush.against.to_bits()),
-        )
-    });
-    let (ground, wall, ceiling) = (
-        surface(moved.ground)?,
-        surface(moved.wall)?,
-        surface(moved.ceiling)?,
-    );
-    let (position, offset, escape) = (pair(moved.position), pair(moved.offset), pair(moved.escape));
-    record(
-        py,
-        "Move",
-        (
-            position,
-            offset,
-            escape,
-            contacts,
-            ground,
-            wall,
-            ceiling,
-            crush.transpose()?,
-            moved.stuck,
-            moved.unfinished,
-        ),
-    )
 }
 
 fn responder(responses: Option<&Keywords>) -> PyResult<impl Fn(Handle, &()) -> Response + use<>> {
@@ -139,6 +42,12 @@ impl World {
         self.0.len()
     }
 
+    fn __contains__(&self, handle: &Bound<'_, PyAny>) -> bool {
+        handle
+            .extract()
+            .is_ok_and(|bits| self.0.data(Handle::from_bits(bits)).is_ok())
+    }
+
     /// A world that continues bit for bit as this one does.
     fn copy(&self) -> Self {
         Self(self.0.clone())
@@ -146,13 +55,13 @@ impl World {
 
     /// Adds a body. The fields are `kind`, `velocity`, `omega`, `mass`, `restitution`, `layer`,
     /// `mask`, `sensor` and `one_way`.
-    #[pyo3(signature = (r#box, **fields))]
-    fn insert(&mut self, r#box: [f64; 5], fields: Option<&Keywords>) -> PyResult<u64> {
-        let body = keywords::body(Body::new(obb(r#box).map_err(refused)?), fields)?;
+    #[pyo3(signature = (shape, **fields))]
+    fn insert(&mut self, shape: [f64; 5], fields: Option<&Keywords>) -> PyResult<u64> {
+        let body = keywords::body(Body::new(keywords::shape(shape)?), fields)?;
         Ok(self.0.insert(body, ()).map_err(refused)?.to_bits())
     }
 
-    /// Changes a body's `box`, or any of the fields that `insert` takes.
+    /// Changes a body's `shape`, or any of the fields that `insert` takes.
     #[pyo3(signature = (handle, **fields))]
     fn edit(&mut self, handle: u64, fields: Option<&Keywords>) -> PyResult<()> {
         let handle = Handle::from_bits(handle);
@@ -175,28 +84,7 @@ impl World {
     /// A body as it is now.
     fn body<'py>(&self, py: Python<'py>, handle: u64) -> Record<'py> {
         let body = self.0.body(Handle::from_bits(handle)).map_err(refused)?;
-        let shape = pyo3::types::PyTuple::new(py, row(&body.shape))?;
-        let (kind, one_way) = (
-            name_of(body.kind, &KINDS),
-            body.one_way.map(|face| name_of(face, &FACES)),
-        );
-        let (velocity, layers) = (pair(body.velocity), body.layers);
-        record(
-            py,
-            "Body",
-            (
-                shape,
-                kind,
-                velocity,
-                body.omega,
-                body.mass,
-                body.restitution,
-                layers.layer,
-                layers.mask,
-                body.sensor,
-                one_way,
-            ),
-        )
+        records::body(py, body)
     }
 
     /// Rebuilds the index for the fastest queries: worth a call after loading a level.
@@ -207,33 +95,27 @@ impl World {
     /// The bodies under a point, latest inserted first.
     #[pyo3(signature = (point, **query))]
     fn at_point(&self, point: [f64; 2], query: Option<&Keywords>) -> PyResult<Vec<u64>> {
-        Ok(bits(self.0.at_point(point, &keywords::query(query)?)))
+        Ok(bits(self.0.at_point(point, &point_query(query)?)))
     }
 
     /// The bodies that collide with a box, in the order of insertion.
-    #[pyo3(signature = (r#box, **query))]
-    fn in_region(&self, r#box: [f64; 5], query: Option<&Keywords>) -> PyResult<Vec<u64>> {
-        Ok(bits(self.0.in_region(
-            &obb(r#box).map_err(refused)?,
-            &keywords::query(query)?,
-        )))
+    #[pyo3(signature = (region, **query))]
+    fn in_region(&self, region: [f64; 5], query: Option<&Keywords>) -> PyResult<Vec<u64>> {
+        let region = keywords::shape(region)?;
+        Ok(bits(self.0.in_region(&region, &box_query(query)?)))
     }
 
     /// The bodies wholly inside a box, in the order of insertion.
-    #[pyo3(signature = (r#box, **query))]
-    fn contained_in(&self, r#box: [f64; 5], query: Option<&Keywords>) -> PyResult<Vec<u64>> {
-        Ok(bits(self.0.contained_in(
-            &obb(r#box).map_err(refused)?,
-            &keywords::query(query)?,
-        )))
+    #[pyo3(signature = (region, **query))]
+    fn contained_in(&self, region: [f64; 5], query: Option<&Keywords>) -> PyResult<Vec<u64>> {
+        let region = keywords::shape(region)?;
+        Ok(bits(self.0.contained_in(&region, &box_query(query)?)))
     }
 
     /// Whether a box would collide with nothing.
-    #[pyo3(signature = (r#box, **query))]
-    fn fits(&self, r#box: [f64; 5], query: Option<&Keywords>) -> PyResult<bool> {
-        Ok(self
-            .0
-            .fits(&obb(r#box).map_err(refused)?, &keywords::query(query)?))
+    #[pyo3(signature = (shape, **query))]
+    fn fits(&self, shape: [f64; 5], query: Option<&Keywords>) -> PyResult<bool> {
+        Ok(self.0.fits(&keywords::shape(shape)?, &box_query(query)?))
     }
 
     /// The first body on the segment from `origin` to `origin + delta`.
@@ -245,11 +127,9 @@ impl World {
         delta: [f64; 2],
         query: Option<&Keywords>,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let found = self.0.raycast(
-            &Ray::new(origin, delta).map_err(refused)?,
-            &keywords::query(query)?,
-        );
-        found.map(|found| ray_hit(py, found)).transpose()
+        let ray = Ray::new(origin, delta).map_err(refused)?;
+        let found = self.0.raycast(&ray, &point_query(query)?);
+        found.map(|hit| records::ray_hit(py, hit)).transpose()
     }
 
     /// Every body on the segment, nearest first.
@@ -261,61 +141,66 @@ impl World {
         delta: [f64; 2],
         query: Option<&Keywords>,
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let found = self.0.raycast_all(
-            &Ray::new(origin, delta).map_err(refused)?,
-            &keywords::query(query)?,
-        );
-        found.into_iter().map(|found| ray_hit(py, found)).collect()
+        let ray = Ray::new(origin, delta).map_err(refused)?;
+        let found = self.0.raycast_all(&ray, &point_query(query)?).into_iter();
+        found.map(|hit| records::ray_hit(py, hit)).collect()
     }
 
     /// The first body that a box hits when it moves by `way`.
-    #[pyo3(signature = (r#box, way, **query))]
+    #[pyo3(signature = (shape, way, **query))]
     fn cast<'py>(
         &self,
         py: Python<'py>,
-        r#box: [f64; 5],
+        shape: [f64; 5],
         way: [f64; 2],
+        query: Option<&Keywords>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let (shape, query) = (keywords::shape(shape)?, box_query(query)?);
+        let found = self.0.cast(&shape, way, &query).map_err(refused)?;
+        found.map(|hit| records::impact(py, hit)).transpose()
+    }
+
+    /// The body nearest to a point.
+    #[pyo3(signature = (point, **query))]
+    fn nearest<'py>(
+        &self,
+        py: Python<'py>,
+        point: [f64; 2],
         query: Option<&Keywords>,
     ) -> PyResult<Option<Bound<'py, PyAny>>> {
         let found = self
             .0
-            .cast(&obb(r#box).map_err(refused)?, way, &keywords::query(query)?)
+            .nearest(point, &point_query(query)?)
             .map_err(refused)?;
-        let describe = |(body, hit): (Handle, Impact)| {
-            record(
-                py,
-                "Impact",
-                (body.to_bits(), hit.time, pair(hit.normal), pair(hit.point)),
-            )
-        };
-        found.map(describe).transpose()
+        found
+            .map(|near| records::closest_points(py, near))
+            .transpose()
     }
 
-    /// The body nearest to a point, and its distance.
-    #[pyo3(signature = (point, **query))]
-    fn nearest(&self, point: [f64; 2], query: Option<&Keywords>) -> PyResult<Option<(u64, f64)>> {
-        let found = self
-            .0
-            .nearest(point, &keywords::query(query)?)
-            .map_err(refused)?;
-        Ok(found.map(|(body, closest)| (body.to_bits(), closest.distance)))
-    }
-
-    /// The contacts that have begun or ended, in a world that is moved by hand.
-    #[pyo3(signature = (*, touch = "exclude"))]
+    /// The contacts that have begun or ended, in a world that is moved by hand. The options are
+    /// `touch` and `tolerance`.
+    #[pyo3(signature = (**policy))]
     fn update_contacts<'py>(
         &mut self,
         py: Python<'py>,
-        touch: &str,
+        policy: Option<&Keywords>,
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        events(
-            py,
-            self.0.update_contacts(policy(touch, &Slack::Length(0.0))?),
-        )
+        records::events(py, self.0.update_contacts(contact_policy(policy)?))
     }
 
-    /// Advances by `dt` seconds. The options are `gravity`, `detection`, `max_substeps`,
-    /// `max_impacts`, and `character`, a dictionary of the options of a move.
+    /// The events of the last update or step, in order of time.
+    fn events<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        records::events(py, self.0.events())
+    }
+
+    /// The bodies that were in contact with this one at the last update or step.
+    fn contacts_of(&self, handle: u64) -> PyResult<Vec<u64>> {
+        let others = self.0.contacts_of(Handle::from_bits(handle));
+        Ok(bits(others.map_err(refused)?))
+    }
+
+    /// Advances by `dt` seconds, and fills `events`. The options are `gravity`, `detection`,
+    /// `max_substeps`, `max_impacts`, and `character`, a dictionary of the options of a move.
     #[pyo3(signature = (dt, **options))]
     fn step<'py>(&mut self, py: Python<'py>, dt: f64, options: Option<&Keywords>) -> Record<'py> {
         let options = keywords::step(options)?;
@@ -323,12 +208,7 @@ impl World {
         record(
             py,
             "StepReport",
-            (
-                events(py, self.0.events())?,
-                report.substeps,
-                report.substeps_capped,
-                report.held_back,
-            ),
+            (report.substeps, report.substeps_capped, report.held_back),
         )
     }
 
@@ -351,7 +231,7 @@ impl World {
             &keywords::mover(options)?,
             responder(responses)?,
         );
-        describe_move(py, moved.map_err(refused)?)
+        records::outcome(py, moved.map_err(refused)?)
     }
 
     /// What `move_and_slide` would do. The world does not change.
@@ -370,6 +250,6 @@ impl World {
             &keywords::mover(options)?,
             responder(responses)?,
         );
-        describe_move(py, moved.map_err(refused)?)
+        records::outcome(py, moved.map_err(refused)?)
     }
 }
