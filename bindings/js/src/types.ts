@@ -101,8 +101,8 @@ export interface RayHit {
 /** A move from time 0 to time 1. `{}` stands still. */
 export interface Motion {
   translation?: Vec2;
-  /** The turn in radians; whole turns are allowed. */
-  angle?: number;
+  /** Radians from +x towards +y; whole turns are allowed. */
+  turn?: number;
   /** The world position, at time 0, of the point to turn about. The centre by default. */
   pivot?: Vec2;
 }

@@ -116,10 +116,10 @@ test("motion", () => {
   const impact = { time: 0.25, normal: vec(1, 0), point: vec(8, 2), exit: 0.625, start: null };
   same(rectlide.cast(a, vec(16, 0), post, vec(0, 0)), impact);
   same(rectlide.sweep(a, { translation: vec(16, 0) }, post, {}), { kind: "hit", impact });
-  same(rectlide.sweep(a, { angle: 1 }, post, {}), { kind: "miss" });
+  same(rectlide.sweep(a, { turn: 1 }, post, {}), { kind: "miss" });
   same(rectlide.cast(a, vec(1, 0), b, vec(0, 0)).start, rectlide.contact(a, b));
   assert.equal(
-    rectlide.sweep(box(0, 0, 20, 1), { angle: 3 }, box(0, 8, 1, 1), {}, { maxIterations: 1 }).kind,
+    rectlide.sweep(box(0, 0, 20, 1), { turn: 3 }, box(0, 8, 1, 1), {}, { maxIterations: 1 }).kind,
     "unresolved",
   );
   same(rectlide.raycast({ origin: vec(-2, 1), delta: vec(8, 0) }, a), {
@@ -129,7 +129,7 @@ test("motion", () => {
     exit: 0.75,
     startedInside: false,
   });
-  near(rectlide.pose(a, { angle: Math.PI, pivot: vec(0, 0) }, 0.5).cx, -2);
+  near(rectlide.pose(a, { turn: Math.PI, pivot: vec(0, 0) }, 0.5).cx, -2);
   near(rectlide.sweptBounds(a, { translation: vec(6, 0) }).width, 10);
   same(rectlide.substeps(a, { translation: vec(100, 0) }, 8), { count: 8, capped: true });
 });

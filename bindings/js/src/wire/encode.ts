@@ -144,7 +144,7 @@ export const vec2 = record({ x: number, y: number });
 export const box = record({ cx: number, cy: number, width: length, height: length, angle: orElse(number, 0) });
 export const ray = record({ origin: vec2, delta: vec2 });
 export const contact = record({ depth: length, normal: vec2 });
-export const motion = settings({}, { translation: vec2, angle: number, pivot: vec2 });
+export const motion = settings({}, { translation: vec2, turn: number, pivot: vec2 });
 export const restitution = between(0, 1);
 
 export const policy = withPolicy("exclude");

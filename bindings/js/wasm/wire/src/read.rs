@@ -137,8 +137,8 @@ read! {
         Self::from_bits((packed >> INDEX_BITS << 32) | (packed % (1 << INDEX_BITS)))
     };
     Motion: |input| {
-        let (translation, angle, pivot): (Option<Vec2>, Option<f64>, Option<Vec2>) = input.read()?;
-        let motion = Self::new(translation.unwrap_or(Vec2::ZERO), angle.unwrap_or(0.0))?;
+        let (translation, turn, pivot): (Option<Vec2>, Option<f64>, Option<Vec2>) = input.read()?;
+        let motion = Self::new(translation.unwrap_or(Vec2::ZERO), turn.unwrap_or(0.0))?;
         pivot.map_or(Ok(motion), |pivot| motion.about(pivot))?
     };
     SweepOptions: |input| {

@@ -98,7 +98,7 @@ impl Write for Sweep {
         match self {
             Self::Miss => output.put(0.0),
             Self::Hit(impact) => output.put((1.0, impact)),
-            Self::Unresolved { safe_time } => output.put((2.0, safe_time)),
+            Self::Unresolved { safe_time, .. } => output.put((2.0, safe_time)),
         }
     }
 }
