@@ -1,4 +1,4 @@
-//! The command lines printed in the docs.
+//! The command lines and the files printed in the docs.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -63,4 +63,28 @@ fn every_command_on_the_examples_runs() {
         }
     }
     assert!(count >= 10, "only {count} commands were found");
+}
+
+#[test]
+fn every_file_in_the_docs_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("site.csv"), "x,y,w,h\n20,20,1,1\n").unwrap();
+    let mut count = 0;
+    for path in files_in("docs").filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let page = fs::read_to_string(&path).unwrap();
+        for block in page.split("```").skip(1).step_by(2) {
+            let (extension, contents) = block.split_once('\n').unwrap();
+            let command = match extension {
+                "csv" | "json" => "collide",
+                "toml" => "fleet",
+                _ => continue,
+            };
+            let file = format!("shown.{extension}");
+            fs::write(folder.path().join(&file), contents).unwrap();
+            let mut ran = rectlide(&format!("{command} {file}"));
+            ran.current_dir(&folder).assert().success();
+            count += 1;
+        }
+    }
+    assert!(count >= 3, "only {count} files were found");
 }
