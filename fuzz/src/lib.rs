@@ -1,4 +1,4 @@
-//! What the targets for scenes, levels and layouts share.
+//! What the targets for the readers share.
 
 use std::collections::HashSet;
 
@@ -11,19 +11,31 @@ const SIDE_FILE: &[u8] = b"\n====\n";
 
 const RULES: [&str; 4] = ["layer=Solid", "class=player", "intgrid=1", "solid=true"];
 
-/// Reads `data` as a file called `name`. It must be refused in one clean line, or give a sound scene.
-pub fn read(name: &str, data: &[u8]) {
+/// An input's main file and its side file.
+pub fn split(data: &[u8]) -> (&[u8], &[u8]) {
     let split = data.windows(SIDE_FILE.len()).position(|it| it == SIDE_FILE);
-    let (main, side) = split.map_or((data, data), |at| {
+    split.map_or((data, data), |at| {
         (&data[..at], &data[at + SIDE_FILE.len()..])
-    });
+    })
+}
+
+/// What was read, unless it was refused, which must take one clean line.
+pub fn accepted<T>(result: rectlide_formats::Result<T>) -> Option<T> {
+    result
+        .inspect_err(|error| assert!(!error.to_string().contains(char::is_control)))
+        .ok()
+}
+
+/// Reads `data` as a file called `name`. It must be refused or give a sound scene.
+pub fn read(name: &str, data: &[u8]) {
+    let (main, side) = split(data);
     let mut options = ReadOptions::default();
     options.solid = RULES.map(|rule| rule.parse().unwrap()).into();
     options.anchor = Some(Anchor::Corner);
     options.max_cells = 100_000;
-    match read_scene(name, main, &|_: &str| Some(side.to_vec()), &options) {
-        Ok(scene) => check(&scene),
-        Err(error) => assert!(!error.to_string().contains(char::is_control)),
+    let files = |_: &str| Some(side.to_vec());
+    if let Some(scene) = accepted(read_scene(name, main, &files, &options)) {
+        check(&scene);
     }
 }
 
