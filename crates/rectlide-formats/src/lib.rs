@@ -30,8 +30,7 @@ mod scene;
 mod side_files;
 #[doc(hidden)]
 pub mod table;
-#[doc(hidden)]
-pub mod text;
+mod text;
 pub mod vehicles;
 
 pub use error::{Error, Result};

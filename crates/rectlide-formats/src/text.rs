@@ -10,24 +10,27 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 /// How much of a stream is examined to learn its encoding and layout.
 pub(crate) const HEAD_BYTES: usize = 1 << 20;
 
-fn encoding(bytes: &[u8], is_whole: bool) -> &'static Encoding {
+fn encoding(head: &[u8]) -> &'static Encoding {
     // The detector would say the same, much more slowly.
-    if std::str::from_utf8(bytes).is_ok() {
+    if std::str::from_utf8(head).is_ok() {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, is_whole);
+    detector.feed(head, head.len() < HEAD_BYTES);
     detector.guess(Some(b"es"), Utf8Detection::Allow)
 }
 
 /// The text of a whole file.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
-    encoding(head, head.len() < HEAD_BYTES).decode(bytes).0
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // ASCII tells nothing, but the detector weighs the letters just before an accent.
+    let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
+    encoding(&rest[..rest.len().min(HEAD_BYTES)])
+        .decode(bytes)
+        .0
 }
 
 /// Reads the first `limit` bytes, and returns them with a reader that starts over.
-pub fn peek<'a>(
+pub(crate) fn peek<'a>(
     mut reader: impl Read + Send + 'a,
     limit: usize,
 ) -> io::Result<(Vec<u8>, impl Read + Send + 'a)> {
@@ -36,14 +39,39 @@ pub fn peek<'a>(
     Ok((head.clone(), Cursor::new(head).chain(reader)))
 }
 
-/// The stream as UTF-8 without a byte-order mark. UTF-8 input passes through unchecked.
-pub fn decoding<'a>(reader: impl Read + Send + 'a) -> io::Result<impl Read + Send + 'a> {
-    let (head, reader) = peek(reader, HEAD_BYTES)?;
-    let encoding = encoding(&head, head.len() < HEAD_BYTES);
-    Ok(DecodeReaderBytesBuilder::new()
-        .encoding(Some(encoding).filter(|&encoding| encoding != UTF_8))
-        .bom_override(true)
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(reader))
+/// A stream as UTF-8 without a byte-order mark. UTF-8 input passes through unchecked.
+///
+/// ASCII is the same in every encoding, so the choice of one waits until something else comes.
+pub(crate) struct Decoder<'a> {
+    source: Box<dyn Read + Send + 'a>,
+    has_chosen: bool,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(source: impl Read + Send + 'a) -> Self {
+        Self {
+            source: Box::new(source),
+            has_chosen: false,
+        }
+    }
+}
+
+impl Read for Decoder<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        if self.has_chosen || buffer[..count].is_ascii() {
+            return Ok(count);
+        }
+        let unread = std::mem::replace(&mut self.source, Box::new(io::empty()));
+        let rest = Cursor::new(buffer[..count].to_vec()).chain(unread);
+        let (head, rest) = peek(rest, HEAD_BYTES)?;
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding(&head)).filter(|&encoding| encoding != UTF_8))
+            .bom_override(true)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(rest);
+        (self.source, self.has_chosen) = (Box::new(decoded), true);
+        self.source.read(buffer)
+    }
 }

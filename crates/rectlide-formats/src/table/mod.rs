@@ -48,8 +48,7 @@ impl<'a> Table<'a> {
         fields: &[Field],
         decimal: Option<Decimal>,
     ) -> Result<Self> {
-        let (head, source) = text::decoding(source)
-            .and_then(|source| text::peek(source, text::HEAD_BYTES))
+        let (head, source) = text::peek(text::Decoder::new(source), text::HEAD_BYTES)
             .map_err(|error| Error::new(file, error))?;
         let mut dialect = Dialect::learn(file, &head, fields)?;
         if decimal.is_some() {

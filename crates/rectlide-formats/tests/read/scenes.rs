@@ -2,7 +2,7 @@
 
 use rectlide::{Aabb, BodyKind, Face, Obb, Rect, Shape, Vec2};
 use rectlide_formats::report::{Format, Report};
-use rectlide_formats::{Anchor, ReadOptions, Result, Scene};
+use rectlide_formats::{Anchor, Disk, ReadOptions, Result, Scene, read_scene};
 
 use crate::{assert_refused, bounds, options, read};
 
@@ -184,4 +184,24 @@ fn limits_name_their_flags() {
         read(&[("s", &padded)], &options(|it| it.max_file_mb = 1)),
         "--max-file-mb",
     );
+}
+
+#[test]
+fn the_first_accent_may_come_late() {
+    let filler = " ".repeat(200);
+    let csv = format!(
+        "x,y,w,h,id\n{}0,0,1,1,cañón\n",
+        format!("0,0,1,1,{filler}\n").repeat(6000)
+    );
+    let json = format!(
+        r#"[{}{{"x":0,"y":0,"w":1,"h":1,"id":"cañón"}}]"#,
+        filler.repeat(6000)
+    );
+    for text in [csv, json] {
+        let windows: Vec<u8> = text.chars().map(|c| c as u8).collect();
+        for bytes in [text.as_bytes(), &windows] {
+            let scene = read_scene("s", bytes, &Disk, &ReadOptions::default()).unwrap();
+            assert_eq!(scene.ids.iter().last(), Some("cañón"));
+        }
+    }
 }

@@ -100,7 +100,7 @@ impl<'a> Log<'a> {
             (Vec::new(), Reference::Center, options.sort);
         let mut names = Ids::default();
         let source: Box<dyn Source> = if text::decode(&head).trim_start().starts_with('<') {
-            let mut xml = Xml::new(name, source)?;
+            let mut xml = Xml::new(name, source);
             match xml.next_tag()? {
                 Some(root) if root.name == "fcd-export" => {
                     reference = Reference::Front;

@@ -103,7 +103,7 @@ impl LogOptions {
     /// Adds the vehicle sizes from the `vType`s of a SUMO route or additional file.
     pub fn read_types(&mut self, name: &str, source: impl Read + Send) -> Result<()> {
         super::sumo::read_types(
-            super::xml::Xml::new(name, super::unzipped(name, source)?)?,
+            super::xml::Xml::new(name, super::unzipped(name, source)?),
             &mut self.types,
         )
     }

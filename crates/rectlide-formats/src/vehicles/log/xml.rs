@@ -13,7 +13,7 @@ const DEEPEST: usize = 100;
 
 pub(super) struct Xml<'a> {
     pub file: String,
-    reader: Reader<BufReader<Box<dyn Read + Send + 'a>>>,
+    reader: Reader<BufReader<text::Decoder<'a>>>,
     buffer: Vec<u8>,
     line: u64,
     depth: usize,
@@ -69,19 +69,18 @@ enum Item {
 }
 
 impl<'a> Xml<'a> {
-    pub fn new(file: &str, source: impl Read + Send + 'a) -> Result<Self> {
-        let source: Box<dyn Read + Send> =
-            Box::new(text::decoding(source).map_err(|error| Error::new(file, error))?);
+    pub fn new(file: &str, source: impl Read + Send + 'a) -> Self {
+        let source = text::Decoder::new(source);
         let mut reader = Reader::from_reader(BufReader::with_capacity(1 << 16, source));
         reader.config_mut().expand_empty_elements = true;
-        Ok(Self {
+        Self {
             file: file.to_owned(),
             reader,
             buffer: Vec::new(),
             line: 1,
             depth: 0,
             preamble: String::new(),
-        })
+        }
     }
 
     pub fn error(&self, message: impl Display) -> Error {
