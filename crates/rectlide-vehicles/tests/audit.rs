@@ -217,6 +217,17 @@ fn bad_samples_are_refused_and_exact_repeats_ignored() {
 }
 
 #[test]
+fn whole_number_ids_compare_as_numbers() {
+    let pile = ["10", "1a", "9", "09"].map(|id| car(id, 0.0, [0.0; 3]));
+    let collisions = audit(pile.into()).collisions;
+    let pairs: Vec<_> = collisions
+        .iter()
+        .map(|it| format!("{} {}", it.a, it.b))
+        .collect();
+    assert_eq!(pairs, ["09 9", "09 10", "09 1a", "9 10", "9 1a", "10 1a"]);
+}
+
+#[test]
 fn a_pile_is_refused_at_the_limit() {
     let mut options = AuditOptions::default();
     options.max_events = 100;

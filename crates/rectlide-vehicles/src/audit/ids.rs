@@ -1,5 +1,6 @@
-//! Numbers vehicle ids in order of appearance.
+//! Vehicle ids: their numbers, in order of appearance, and their order in results.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 /// Shared with the log readers, and not part of the stable interface.
@@ -41,4 +42,10 @@ impl Ids {
             self.last
         })
     }
+}
+
+/// Whole numbers come first, by value, and then all other ids as text.
+pub(super) fn order(a: &str, b: &str) -> Ordering {
+    let key = |id: &str| id.parse::<i128>().map_err(drop);
+    key(a).cmp(&key(b)).then_with(|| a.cmp(b))
 }

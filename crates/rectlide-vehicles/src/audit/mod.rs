@@ -235,7 +235,7 @@ impl Audit {
                 Parties::Vehicles(i, j) => (self.ids.name(i), self.ids.name(j), false),
                 Parties::Obstacle(i, j) => (self.ids.name(i), self.obstacles[j].0.as_str(), true),
             };
-            let (a, b, side) = if vehicle <= other {
+            let (a, b, side) = if ids::order(vehicle, other).is_le() {
                 (vehicle, other, Side::B)
             } else {
                 (other, vehicle, Side::A)

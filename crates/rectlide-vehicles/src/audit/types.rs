@@ -135,7 +135,7 @@ impl Obstacle {
     serde(rename_all = "lowercase")
 )]
 pub enum Side {
-    /// The one whose id sorts first, as text.
+    /// The one with the smaller id. Whole numbers come first, by value, then other ids as text.
     A,
     /// The other.
     B,
@@ -146,7 +146,7 @@ pub enum Side {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Collision {
-    /// The id that sorts first, as text.
+    /// The smaller id, as [`Side::A`] defines it.
     pub a: String,
     /// The other id.
     pub b: String,
@@ -169,7 +169,7 @@ pub struct Collision {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NearMiss {
-    /// The id that sorts first, as text.
+    /// The smaller id, as [`Side::A`] defines it.
     pub a: String,
     /// The other id.
     pub b: String,

@@ -1,20 +1,29 @@
 //! The result for a stretch of time, and how stretches add up to the whole log.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::episode::Episode;
-use super::{AuditOptions, Collision, Findings, NearMiss, Side};
+use super::{AuditOptions, Collision, Findings, NearMiss, Side, ids};
 use crate::Error;
 
 /// Changes with the stored form of a [`Window`].
 pub(super) const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Pair {
     pub a: String,
     pub b: String,
     pub obstacle: Option<Side>,
+}
+
+impl Pair {
+    fn order(&self, other: &Self) -> Ordering {
+        ids::order(&self.a, &other.a)
+            .then_with(|| ids::order(&self.b, &other.b))
+            .then(self.obstacle.cmp(&other.obstacle))
+    }
 }
 
 /// The audit of one stretch of time, with its episodes still open at both ends.
@@ -69,8 +78,9 @@ impl Window {
     }
 
     pub(super) fn join_episodes(&mut self) {
-        self.episodes
-            .sort_by(|(p, first), (q, second)| p.cmp(q).then(first.start.total_cmp(&second.start)));
+        self.episodes.sort_by(|(p, first), (q, second)| {
+            p.order(q).then(first.start.total_cmp(&second.start))
+        });
         self.episodes
             .dedup_by(|(pair, later), (earlier_pair, earlier)| {
                 let joins = pair == earlier_pair && earlier.leads_into(later);
