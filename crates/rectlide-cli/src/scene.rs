@@ -1,11 +1,11 @@
 //! The flags that say how to read a scene, level or layout.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions, Scene, Solid, read_scene};
+use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions, Scene, Solid, open_scene, read_scene};
 
-use crate::input::Input;
 use crate::values::{self, one_of};
 
 #[derive(clap::Args)]
@@ -93,8 +93,10 @@ impl ReadArgs {
 
     /// Reads the file and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Scene> {
-        let input = Input::open(path)?;
-        let scene = read_scene(&input.name, input.reader, &Disk, &self.options())?;
+        let scene = match path.as_os_str() == "-" {
+            true => read_scene("standard input", io::stdin(), &Disk, &self.options())?,
+            false => open_scene(path, &self.options())?,
+        };
         scene.warnings.iter().for_each(|it| crate::warn(it));
         Ok(scene)
     }

@@ -20,19 +20,19 @@ pub struct ReadOptions {
     pub anchor: Option<Anchor>,
     /// Needed only where the file's numbers do not show it.
     pub decimal: Option<Decimal>,
-    /// The side of a cell of a MovingAI map.
+    /// The side of a cell of a MovingAI map. Default 1.6.
     pub cell: f64,
     /// What is solid in a level: whatever any of these rules matches.
     pub solid: Vec<Solid>,
     /// One level of an LDtk project; by default, all of them.
     pub level: Option<String>,
-    /// Whether neighbouring tiles and cells become one box.
+    /// Whether neighbouring tiles and cells become one box, as they do by default.
     pub merge: bool,
-    /// The most boxes in a scene.
+    /// The most boxes in a scene. Default 20 million.
     pub max_boxes: usize,
-    /// The most cells in a layout, or tiles and tile shapes in a level.
+    /// The most cells in a layout, or tiles and tile shapes in a level. Default 50 million.
     pub max_cells: u64,
-    /// The largest file, in megabytes, of the kinds that are read whole: all but CSV.
+    /// The largest file, in megabytes, of the kinds that are read whole: all but CSV. Default 2000.
     pub max_file_mb: u64,
 }
 
@@ -46,7 +46,7 @@ impl Default for ReadOptions {
             level: None,
             merge: true,
             max_boxes: 20_000_000,
-            max_cells: 100_000_000,
+            max_cells: 50_000_000,
             max_file_mb: 2000,
         }
     }
@@ -73,13 +73,23 @@ impl ReadOptions {
         Ok(())
     }
 
-    pub(crate) fn read_whole(&self, file: &str, source: impl Read) -> Result<Vec<u8>> {
-        let limit = self.max_file_mb.saturating_mul(1_000_000);
-        let mut bytes = Vec::new();
-        let read = source.take(limit.saturating_add(1)).read_to_end(&mut bytes);
-        if read.map_err(|error| Error::new(file, error))? as u64 > limit {
+    fn max_bytes(&self) -> u64 {
+        self.max_file_mb.saturating_mul(1_000_000)
+    }
+
+    pub(crate) fn check_bytes(&self, file: &str, count: u64) -> Result<()> {
+        if count > self.max_bytes() {
             return Err(past_limit(file, self.max_file_mb, "MB", "--max-file-mb"));
         }
+        Ok(())
+    }
+
+    pub(crate) fn read_whole(&self, file: &str, source: impl Read) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = source
+            .take(self.max_bytes().saturating_add(1))
+            .read_to_end(&mut bytes);
+        self.check_bytes(file, read.map_err(|error| Error::new(file, error))? as u64)?;
         Ok(bytes)
     }
 }

@@ -1,8 +1,8 @@
 //! Tells the kinds of file apart, by their contents, and hands each to its reader.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
+use std::fs::{File, Metadata};
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use serde_json::value::RawValue;
@@ -10,11 +10,34 @@ use serde_json::value::RawValue;
 use crate::level::{ldtk, tiled};
 use crate::{Disk, Error, ReadOptions, Result, Scene, SideFiles, layout, scene, text};
 
+/// The bytes that tell the kind of a file.
+const HEAD: usize = 4096;
+
 /// Reads the scene, level or layout at `path`.
 pub fn open_scene(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Scene> {
     let name = path.as_ref().display().to_string();
-    let file = File::open(path).map_err(|error| Error::new(&name, error))?;
+    let failed = |error| Error::new(&name, error);
+    let mut file =
+        File::open(path).map_err(|error| Error::new(&name, format!("cannot open it: {error}")))?;
+    if let Some(metadata) = file.metadata().ok().filter(Metadata::is_file) {
+        check_size(&name, &file, metadata.len(), options)?;
+        file.rewind().map_err(failed)?;
+    }
     read_scene(&name, file, &Disk, options)
+}
+
+/// A file can be read twice, so one past a limit is refused before it fills the memory.
+fn check_size(name: &str, file: &File, bytes: u64, options: &ReadOptions) -> Result<()> {
+    let (head, source) = text::peek(file, HEAD).map_err(|error| Error::new(name, error))?;
+    if !matches!(Kind::of(name, &head), Kind::Csv) {
+        return options.check_bytes(name, bytes);
+    }
+    // Counting costs a tenth of reading, so it is left out where the first lines promise few.
+    let lines = memchr::memchr2_iter(b'\n', b'\r', &head).count() as u64;
+    if 2 * bytes.div_ceil(HEAD as u64) * lines > options.max_boxes as u64 {
+        scene::csv::count(name, source, options)?;
+    }
+    Ok(())
 }
 
 /// Reads a scene (CSV, JSON), a level (Tiled, LDtk) or a layout (MovingAI, ROS).
@@ -26,9 +49,8 @@ pub fn read_scene(
     files: &dyn SideFiles,
     options: &ReadOptions,
 ) -> Result<Scene> {
-    let (head, source) = text::peek(source, 4096).map_err(|error| Error::new(name, error))?;
-    let kind = Kind::of(name, text::decode(&head).trim_start());
-    let read = match kind {
+    let (head, source) = text::peek(source, HEAD).map_err(|error| Error::new(name, error))?;
+    let read = match Kind::of(name, &head) {
         Kind::Csv => {
             let scene = scene::csv::read(name, source, options)?;
             return Ok(not_a_level(scene, name, options));
@@ -100,7 +122,9 @@ enum Kind {
 }
 
 impl Kind {
-    fn of(name: &str, head: &str) -> Self {
+    fn of(name: &str, head: &[u8]) -> Self {
+        let head = text::decode(head);
+        let head = head.trim_start();
         let extension = name.rsplit('.').next().unwrap_or("").to_ascii_lowercase();
         let has_line = |start| head.lines().any(|line| line.starts_with(start));
         let list = head.strip_prefix('[').map(str::trim_start);

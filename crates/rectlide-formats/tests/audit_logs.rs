@@ -1,7 +1,7 @@
 //! Reading trajectory logs.
 
 use std::f64::consts::{FRAC_PI_2, PI};
-use std::io::Write;
+use std::io::{Read, Write};
 
 use rectlide::Shape;
 use rectlide_formats::vehicles::{AngleConvention, Log, LogField, LogOptions, Reference};
@@ -341,4 +341,17 @@ fn common_road_keeps_every_obstacle() {
         fixed.collect::<Vec<_>>(),
         [("3", [1.0, 0.0], [4.0, 2.0]), ("4", [2.0, 1.0], [4.0, 2.0])]
     );
+}
+
+#[test]
+fn an_endless_element_is_refused() {
+    for start in [
+        "<fcd-export><vehicle id=\"",
+        "<commonRoad timeStepSize=\"1\"><obstacle>",
+    ] {
+        let endless = start.as_bytes().chain(std::io::repeat(b'1'));
+        let log = Log::open("log", endless, &LogOptions::default());
+        let message = log.map_or_else(|it| it.to_string(), |mut log| drain(&mut log).unwrap_err());
+        assert!(message.contains("larger than 32 MB"), "{message}");
+    }
 }

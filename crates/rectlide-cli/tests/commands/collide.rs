@@ -132,3 +132,13 @@ fn real_data_gives_the_expected_pairs() {
     assert_eq!(stdout("collide - --count", &footprints), "31623\n");
     assert_eq!(stdout("collide - --count --bounds", &footprints), "64948\n");
 }
+
+#[test]
+fn the_rows_of_a_long_file_are_counted_before_they_are_read() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "x,y,w,h\n?,0,1,1\n\n# note\n0,0,1,1\n").unwrap();
+    for (limit, cause) in [(1, "--max-boxes"), (2, "line 2")] {
+        let mut command = rectlide(&format!("collide --max-boxes {limit}"));
+        assert_refused(command.arg(file.path()), cause);
+    }
+}

@@ -14,7 +14,7 @@ use crate::{Result, Scene, side_files, text};
 pub(crate) fn read(source: &Source) -> Result<Scene> {
     let project = Node {
         file: source.name,
-        value: &parse_json(source.name, source.text)?,
+        value: &parse_json(source.name, source.text, source.options)?,
     };
     let mut reader = Reader {
         out: Collector::new(source)?,
@@ -131,7 +131,7 @@ impl Reader<'_> {
         self.out.spend(bytes.len() as u64 / 16)?;
         let level = Node {
             file: &path,
-            value: &parse_json(&path, &text::decode(&bytes))?,
+            value: &parse_json(&path, &text::decode(&bytes), source.options)?,
         };
         if level.get("layerInstances").is_none() {
             return Err(level.error("expected an LDtk level, with layerInstances"));

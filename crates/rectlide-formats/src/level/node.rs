@@ -6,12 +6,18 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use crate::read::invalid_json;
-use crate::{Error, Result};
+use crate::{Error, ReadOptions, Result};
 
 /// The key under which an element read from XML keeps its line.
 pub(super) const LINE: &str = "#line";
 
-pub(super) fn parse_json(file: &str, text: &str) -> Result<Value> {
+/// Room for the items of a level that are not its cells.
+const OTHER_ITEMS: u64 = 1_000_000;
+
+pub(super) fn parse_json(file: &str, text: &str, options: &ReadOptions) -> Result<Value> {
+    // An item of two bytes takes 32 in the tree, so they are counted first.
+    let items = memchr::memchr_iter(b',', text.as_bytes()).count() as u64;
+    options.check_cells(file, items.saturating_sub(OTHER_ITEMS))?;
     serde_json::from_str(text).map_err(|error| invalid_json(file, &error))
 }
 

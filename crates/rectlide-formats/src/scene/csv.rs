@@ -22,6 +22,17 @@ pub(crate) fn read(name: &str, source: impl Read + Send, options: &ReadOptions) 
     Ok(scene)
 }
 
+/// Refuses too many rows, without storing any. Other faults are left to [`read`], to keep their order.
+pub(crate) fn count(name: &str, source: impl Read + Send, options: &ReadOptions) -> Result<()> {
+    let mut table = Table::open(name, source, &FIELDS, options.decimal)?;
+    let mut rows = 0;
+    while let Ok(Some(_)) = table.next_row() {
+        rows += 1;
+        options.check_boxes(name, rows)?;
+    }
+    Ok(())
+}
+
 impl Cells for Row<'_> {
     fn line(&self) -> u64 {
         Row::line(self)

@@ -253,3 +253,20 @@ fn broken_levels_are_refused_naming_the_file() {
         "a/maps/c.tx refers back to itself",
     );
 }
+
+#[test]
+fn too_many_tiles_are_refused_before_any_are_read() {
+    // Either text would be refused for another reason if it were read.
+    let layer = r#"{"type": "tilelayer", "width": 6000, "height": 6000, "data": "?"}"#;
+    for layers in [
+        format!(r#"{layer}, {{"layers": [{layer}]}}"#),
+        format!(r#"{{"chunks": [{layer}, {layer}]}}"#),
+    ] {
+        let map =
+            format!(r#"{{"orientation": "orthogonal", "tilewidth": 8, "layers": [{layers}]}}"#);
+        assert_refused(read(&[("m", &map)], &solid(&[])), "--max-cells");
+    }
+    let long = format!(r#"{{"tilewidth": [{}0]}}"#, "0,".repeat(1_100_000));
+    let few = crate::options(|it| it.max_cells = 10);
+    assert_refused(read(&[("m", &long)], &few), "--max-cells");
+}

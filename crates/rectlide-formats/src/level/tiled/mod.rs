@@ -15,7 +15,7 @@ use super::collector::{Collector, shorten};
 use super::node::{Node, parse_json};
 use super::select::Traits;
 use crate::read::Source;
-use crate::{Result, Scene, side_files, text};
+use crate::{ReadOptions, Result, Scene, side_files, text};
 use object::Object;
 use tileset::{Tileset, Tilesets};
 
@@ -25,7 +25,7 @@ const DEEPEST_REFERENCE: usize = 8;
 pub(crate) fn read(source: &Source) -> Result<Scene> {
     let root = Node {
         file: source.name,
-        value: &parse(source.name, source.text)?,
+        value: &parse(source.name, source.text, source.options)?,
     };
     if !matches!(&*root.text("type"), "map" | "") || root.get("orientation").is_none() {
         return Err(root.bad("type", "expected a Tiled map"));
@@ -34,6 +34,7 @@ pub(crate) fn read(source: &Source) -> Result<Scene> {
         let why = "only orthogonal maps can be read, since the tiles of others are not rectangles";
         return Err(root.bad("orientation", why));
     }
+    (source.options).check_cells(source.name, declared_tiles(root))?;
     let mut reader = Reader {
         out: Collector::new(source)?,
         tilesets: HashMap::new(),
@@ -48,11 +49,24 @@ pub(crate) fn read(source: &Source) -> Result<Scene> {
     reader.out.finish()
 }
 
-fn parse(file: &str, text: &str) -> Result<Value> {
+fn parse(file: &str, text: &str, options: &ReadOptions) -> Result<Value> {
     match text.trim_start().starts_with('<') {
         true => xml::parse(file, text),
-        false => parse_json(file, text),
+        false => parse_json(file, text, options),
     }
+}
+
+/// The tiles of all layers and chunks under `node`, known before any are unpacked.
+fn declared_tiles(node: Node) -> u64 {
+    let side = |node: Node, key| node.whole(key).map_or(0, u64::from);
+    let tiles = |node: Node| match node.get("data") {
+        Some(_) => side(node, "width") * side(node, "height"),
+        None => declared_tiles(node),
+    };
+    let lists = ["layers", "chunks"]
+        .into_iter()
+        .flat_map(|key| node.list(key));
+    lists.flatten().map(tiles).fold(0, u64::saturating_add)
 }
 
 struct Reader<'a> {

@@ -92,7 +92,7 @@ impl Reader<'_> {
         let template = self.side_file(instance, "template", &path, |reader, bytes| {
             let root = Node {
                 file: &path,
-                value: &parse(&path, bytes)?,
+                value: &parse(&path, bytes, reader.out.source.options)?,
             };
             let object = root.get("object");
             let object = object.ok_or_else(|| root.error("expected a Tiled template"))?;

@@ -172,7 +172,7 @@ impl Reader<'_> {
         let tileset = self.side_file(user, "tileset", &path, |reader, bytes| {
             reader.tileset(Node {
                 file: &path,
-                value: &parse(&path, bytes)?,
+                value: &parse(&path, bytes, reader.out.source.options)?,
             })
         })?;
         self.tilesets.insert(path, tileset.clone());

@@ -74,7 +74,7 @@ pub struct LogOptions {
     pub decimal: Option<Decimal>,
     /// Whether to read the whole log into memory and sort it by time.
     pub sort: bool,
-    /// The most rows held in memory, as when sorting. Default 50 million.
+    /// The most rows held in memory, as when sorting. Default 20 million.
     pub max_rows: usize,
     /// Length and width of each SUMO vehicle type, where known.
     pub(super) types: BTreeMap<String, [Option<f64>; 2]>,
@@ -93,7 +93,7 @@ impl Default for LogOptions {
             width: None,
             decimal: None,
             sort: false,
-            max_rows: 50_000_000,
+            max_rows: 20_000_000,
             types: BTreeMap::new(),
         }
     }

@@ -1,7 +1,7 @@
 //! Streams the tags of an XML file, with their lines.
 
 use std::fmt::Display;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Take};
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -10,10 +10,12 @@ use crate::{Error, Result, text};
 
 /// Deeper nesting is refused, since trees are built by recursion.
 const DEEPEST: usize = 100;
+/// A tag, or an element that is read whole, is held in memory, and gzip can make it any size.
+const LARGEST_MB: u64 = 32;
 
 pub(super) struct Xml<'a> {
     pub file: String,
-    reader: Reader<BufReader<text::Decoder<'a>>>,
+    reader: Reader<Take<BufReader<text::Decoder<'a>>>>,
     buffer: Vec<u8>,
     line: u64,
     depth: usize,
@@ -71,7 +73,7 @@ enum Item {
 impl<'a> Xml<'a> {
     pub fn new(file: &str, source: impl Read + Send + 'a) -> Self {
         let source = text::Decoder::new(source);
-        let mut reader = Reader::from_reader(BufReader::with_capacity(1 << 16, source));
+        let mut reader = Reader::from_reader(BufReader::with_capacity(1 << 16, source).take(0));
         reader.config_mut().expand_empty_elements = true;
         Self {
             file: file.to_owned(),
@@ -123,11 +125,11 @@ impl<'a> Xml<'a> {
             let invalid = |why: quick_xml::Error| {
                 Error::new(file, format!("cannot read this XML: {why}")).at_line(line)
             };
-            let item = match self
-                .reader
-                .read_event_into(&mut self.buffer)
-                .map_err(invalid)?
-            {
+            let event = self.reader.read_event_into(&mut self.buffer);
+            if self.reader.get_ref().limit() == 0 {
+                return Err(self.error(format!("an element is larger than {LARGEST_MB} MB")));
+            }
+            let item = match event.map_err(invalid)? {
                 Event::Start(_) if self.depth == DEEPEST => {
                     return Err(self.error(format!("elements nest more than {DEEPEST} deep")));
                 }
@@ -161,6 +163,7 @@ impl<'a> Xml<'a> {
 
     /// The next element to open, at any depth.
     pub fn next_tag(&mut self) -> Result<Option<Tag>> {
+        self.reader.get_mut().set_limit(LARGEST_MB * 1_000_000);
         while let Some(item) = self.next_item()? {
             if let Item::Open(tag) = item {
                 return Ok(Some(tag));
