@@ -14,7 +14,16 @@ pub struct PairLimit {
         default_value_t = 20_000_000,
         help_heading = "Limits"
     )]
-    max_pairs: usize,
+    pub max_pairs: usize,
+}
+
+impl PairLimit {
+    pub fn refusal(&self) -> anyhow::Error {
+        anyhow!(
+            "more than {} pairs; raise the limit with --max-pairs",
+            self.max_pairs
+        )
+    }
 }
 
 type Filter<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);
@@ -60,20 +69,18 @@ impl Search<'_> {
         shapes: &[S],
         limit: &PairLimit,
     ) -> Result<Pairs> {
-        let limit = limit.max_pairs;
+        let most = limit.max_pairs;
         let layers = |index| scene.attributes(index).layers;
         let meet = |a, b| layers(a).meets(layers(b)) && self.filter.is_none_or(|keep| keep(a, b));
         let found = if (0..shapes.len()).all(|index| layers(index) == Layers::default()) {
-            self.collect(pairs(shapes), self.filter, limit)
+            self.collect(pairs(shapes), self.filter, most)
         } else if let Some(groups) = groups(scene) {
-            self.by_group(&groups, shapes, limit)
+            self.by_group(&groups, shapes, most)
         } else {
-            self.collect(pairs(shapes), Some(&meet), limit)
+            self.collect(pairs(shapes), Some(&meet), most)
         };
         found.map_err(|error| match error {
-            Error::TooManyPairs { .. } => {
-                anyhow!("more than {limit} pairs; raise the limit with --max-pairs")
-            }
+            Error::TooManyPairs { .. } => limit.refusal(),
             other => other.into(),
         })
     }

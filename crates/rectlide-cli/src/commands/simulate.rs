@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use rectlide::{Body, BodyKind, Detection, EventKind, Shape, StepOptions, Touch, World};
+use rectlide::{
+    Body, BodyKind, Detection, EventKind, Motion, Rect, Shape, StepOptions, Touch, World,
+};
 use rectlide_formats::Scene;
 use rectlide_formats::report::{Column, Format, Report};
 
@@ -111,18 +113,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     );
     let mut html = OutputFile::optional(args.html.as_deref())?;
     let scene = args.scene.load()?;
-    // A world stores every contact, so count them before it does.
-    let is_static = |index| scene.attributes(index).kind == BodyKind::Static;
-    let search = Search {
-        policy: Touch::Include.into(),
-        within: None,
-        filter: Some(&|a, b| !(is_static(a) && is_static(b))),
-    };
-    search.run(&scene, &scene.shapes, &args.limit)?;
+    count_contacts(&scene, &scene.shapes, &args.limit)?;
 
     let mut world = build(&scene)?;
     let mut recording = html.as_ref().map(|_| Recording::new(&scene, args.steps));
-    let events = advance(args, &mut world, recording.as_mut())?;
+    let events = advance(args, &scene, &mut world, recording.as_mut())?;
     let summary = format!(
         "{} and {} in {} ({} s)",
         counted(scene.shapes.len(), "body", "bodies"),
@@ -159,8 +154,40 @@ fn build(scene: &Scene) -> Result<SceneWorld> {
     Ok(world)
 }
 
+/// A world stores every contact, so they are counted before it does.
+fn count_contacts(scene: &Scene, shapes: &[Rect], limit: &PairLimit) -> Result<()> {
+    let is_static = |index| scene.attributes(index).kind == BodyKind::Static;
+    let search = Search {
+        policy: Touch::Include.into(),
+        within: None,
+        filter: Some(&|a, b| !(is_static(a) && is_static(b))),
+    };
+    search.run(scene, shapes, limit).map(drop)
+}
+
+impl Args {
+    /// Whether a step can put the body on top of any number of others.
+    fn moves_blindly(&self, kind: BodyKind) -> bool {
+        let is_discrete = self.detection == Detection::Discrete;
+        kind == BodyKind::Kinematic || (kind == BodyKind::Dynamic && is_discrete)
+    }
+
+    /// The shapes after the next step, if only those that move blindly did.
+    fn blind_step(&self, scene: &Scene, world: &SceneWorld) -> Vec<Rect> {
+        let mut shapes = scene.shapes.clone();
+        for (_, body, &index) in world.iter() {
+            let motion = Motion::new(body.velocity * self.dt, body.omega * self.dt).ok();
+            let motion = motion.filter(|_| self.moves_blindly(body.kind));
+            let moved = motion.and_then(|motion| motion.pose(&body.shape, 1.0).ok());
+            shapes[index as usize] = moved.map_or(body.shape, Rect::from);
+        }
+        shapes
+    }
+}
+
 fn advance(
     args: &Args,
+    scene: &Scene,
     world: &mut SceneWorld,
     mut recording: Option<&mut Recording>,
 ) -> Result<Vec<Event>> {
@@ -171,10 +198,19 @@ fn advance(
     let bar = progress::bar("simulating", Some(args.steps));
     let mut events = Vec::new();
     let (mut capped, mut held_back) = (0, 0);
+    let bodies = scene.shapes.len();
+    let blind = (0..bodies).filter(|&index| args.moves_blindly(scene.attributes(index).kind));
+    let may_pile_up = blind.count().saturating_mul(bodies) > args.limit.max_pairs;
+    let mut contacts = 0_usize;
     for step in 0..args.steps {
+        let in_step = || format!("in step {}", step + 1);
+        if may_pile_up {
+            count_contacts(scene, &args.blind_step(scene, world), &args.limit)
+                .with_context(in_step)?;
+        }
         let start = step as f64 * args.dt;
         let report = world.step(args.dt, &options);
-        let report = report.with_context(|| format!("in step {}", step + 1))?;
+        let report = report.with_context(in_step)?;
         capped += usize::from(report.substeps_capped);
         held_back += usize::from(report.held_back > 0);
         let (count, most) = (events.len() + world.events().len(), args.max_events);
@@ -183,11 +219,16 @@ fn advance(
             "more than {most} events; raise the limit with --max-events"
         );
         for event in world.events() {
+            contacts += usize::from(event.kind == EventKind::Begin);
+            contacts -= usize::from(event.kind == EventKind::End);
             events.push(Event {
                 time: start + event.time,
                 kind: event.kind,
                 bodies: [*world.data(event.a)?, *world.data(event.b)?],
             });
+        }
+        if contacts > args.limit.max_pairs {
+            return Err(args.limit.refusal().context(in_step()));
         }
         if let Some(recording) = &mut recording {
             recording.after_step(step + 1, args.dt, world);

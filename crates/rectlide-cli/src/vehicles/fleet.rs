@@ -60,6 +60,14 @@ pub struct Args {
         default_value_t = 10_000_000
     )]
     max_steps: u64,
+    /// Refuse more events than this
+    #[arg(
+        long,
+        value_name = "N",
+        help_heading = "Limits",
+        default_value_t = 20_000_000
+    )]
+    max_events: usize,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -139,6 +147,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             break;
         }
         events.extend_from_slice(simulation.step());
+        ensure!(
+            events.len() <= args.max_events,
+            "more than {} events; raise the limit with --max-events",
+            args.max_events
+        );
         bar.inc(1);
     }
     drop(bar);

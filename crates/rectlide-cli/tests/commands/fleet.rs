@@ -183,3 +183,9 @@ fn real_data_vehicles_drive_on_an_occupancy_map() {
             .all(|count| count.as_u64() >= Some(3))
     );
 }
+
+#[test]
+fn events_have_a_limit() {
+    let mut command = crate::rectlide("fleet examples/small-warehouse.toml --max-events 3");
+    crate::assert_refused(&mut command, "--max-events");
+}

@@ -122,3 +122,16 @@ fn simulate_names_the_limit_it_is_past() {
         );
     }
 }
+
+#[test]
+fn the_limit_on_pairs_holds_at_every_step() {
+    // Both scenes start apart. Three boxes land on one spot, and four close up into a row.
+    let pile = "x,y,w,h,vx,kind\n-9,0,1,1,9,kinematic\n9,0,1,1,-9,dynamic\n18,0,1,1,-18,dynamic\n";
+    let row = "x,y,w,h,vx\n0,0,1,1,3\n1.1,0,1,1,2\n2.2,0,1,1,1\n3.3,0,1,1,0\n";
+    for (scene, mode) in [(pile, "discrete"), (row, "continuous")] {
+        let args = format!("simulate - --dt 1 --steps 1 --detection {mode} --max-pairs");
+        let mut command = crate::rectlide(&format!("{args} 2"));
+        crate::assert_refused(command.write_stdin(scene), "in step 1: more than 2 pairs");
+        crate::stdout(&format!("{args} 3"), scene);
+    }
+}

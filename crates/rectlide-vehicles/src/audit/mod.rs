@@ -338,22 +338,23 @@ impl Audit {
         let too_many = || Error::TooManyEvents {
             limit: options.max_events,
         };
+        let mut is_full = false;
         let mut record =
             |parties: Parties, episode: Episode| match self.latest_episode.get(&parties) {
                 Some(&latest) if self.episodes[latest].1.leads_into(&episode) => {
                     self.episodes[latest].1.absorb(episode)
                 }
+                _ if self.episodes.len() == options.max_events => is_full = true,
                 _ => {
                     self.latest_episode.insert(parties, self.episodes.len());
                     self.episodes.push((parties, episode));
                 }
             };
 
-        for pair in rectlide::pairs(&regions)
-            .max_pairs(options.max_events)
-            .collect()
-            .map_err(|_| too_many())?
-        {
+        let pairs = rectlide::pairs(&regions).max_pairs(options.max_events);
+        let pairs = pairs.collect().map_err(|_| too_many())?;
+        let mut room = options.max_events - pairs.len();
+        for pair in pairs {
             let [mut a, mut b] = pair.map(|i| present[i as usize]);
             // Rounding depends on the order of the two, so that must not depend on the window.
             if self.ids.name(a.0) > self.ids.name(b.0) {
@@ -374,6 +375,7 @@ impl Audit {
                 &crate::layout::around(region.min(), region.max(), options.clearance / 2.0),
                 &mut near,
             );
+            room = room.checked_sub(near.len()).ok_or_else(too_many)?;
             for &obstacle in &near {
                 for stride in strides.iter().filter(|stride| slab.contains(&stride.start)) {
                     let standing = self.obstacles[obstacle].1.during(stride);
@@ -383,11 +385,7 @@ impl Audit {
                 }
             }
         }
-        if self.episodes.len() > options.max_events {
-            Err(too_many())
-        } else {
-            Ok(())
-        }
+        if is_full { Err(too_many()) } else { Ok(()) }
     }
 }
 
