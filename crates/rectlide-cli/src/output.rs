@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 /// Collects a file's new contents. Dropped without [`OutputFile::commit`], it changes nothing.
+///
+/// Flush all of a command's files before committing the first, so that a full disk replaces none.
 pub struct OutputFile {
     path: PathBuf,
     /// Has no name, so that even a killed process leaves nothing behind.
@@ -21,6 +23,19 @@ fn folder_of(path: &Path) -> &Path {
 /// A device or a named pipe, which must be written to and never replaced.
 fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// Gives a draft a name. Unlike a copy, that needs no space and leaves no time for an interrupt.
+#[cfg(target_os = "linux")]
+fn link(draft: &File, path: &Path) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+    let draft = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(draft));
+    Ok(linkat(CWD, draft, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn link(_: &File, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
@@ -56,6 +71,7 @@ impl OutputFile {
 
     /// Puts the new contents in place.
     pub fn commit(mut self) -> Result<()> {
+        self.flush()?;
         Ok(self.replace().map_err(|e| cannot_write(&self.path, &e))?)
     }
 
@@ -67,14 +83,18 @@ impl OutputFile {
         }
         // Write through a symbolic link, not over it.
         let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone());
-        let mut copy =
-            tempfile::Builder::new().make_in(folder_of(&target), |path| File::create_new(path))?;
+        let (builder, folder) = (tempfile::Builder::new(), folder_of(&target));
+        let named = builder.make_in(folder, |path| link(draft, path).map(|()| None));
+        let mut named =
+            named.or_else(|_| builder.make_in(folder, |path| File::create_new(path).map(Some)))?;
         if let Ok(old) = fs::metadata(&target) {
-            copy.as_file().set_permissions(old.permissions())?;
+            fs::set_permissions(named.path(), old.permissions())?;
         }
-        io::copy(draft, copy.as_file_mut())?;
-        copy.as_file().sync_data()?;
-        copy.persist(target)?;
+        if let Some(copy) = named.as_file_mut() {
+            io::copy(draft, copy)?;
+            copy.sync_data()?;
+        }
+        named.persist(target)?;
         Ok(())
     }
 }
@@ -85,7 +105,12 @@ impl Write for OutputFile {
         written.map_err(|error| cannot_write(&self.path, &error))
     }
 
+    /// Reaches the disk, since some file systems report a lack of space only then.
     fn flush(&mut self) -> io::Result<()> {
-        self.draft.flush().map_err(|e| cannot_write(&self.path, &e))
+        let flushed = self
+            .draft
+            .flush()
+            .and_then(|()| self.draft.get_ref().sync_data());
+        flushed.map_err(|error| cannot_write(&self.path, &error))
     }
 }

@@ -1,7 +1,7 @@
 //! `rectlide audit`.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
@@ -157,6 +157,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             opener.open("drawing", false)?,
             &warnings,
         )?;
+        file.flush()?;
     }
     global.report(|report| write(report, &findings, has_dates))?;
     page_file.into_iter().try_for_each(OutputFile::commit)?;

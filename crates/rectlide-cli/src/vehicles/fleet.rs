@@ -1,6 +1,6 @@
 //! `rectlide fleet`.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -156,23 +156,15 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     }
     drop(bar);
 
-    let page = page.map(|(mut file, recording)| {
-        recording
-            .write(
-                &mut file,
-                super::title(args.path()),
-                &scenario,
-                &simulation,
-                &events,
-            )
-            .map(|()| file)
-    });
-    let page = page.transpose()?;
+    let title = super::title(args.path());
+    let mut files = Vec::from_iter(log.map(LogWriter::into_inner));
+    if let Some((mut file, recording)) = page {
+        recording.write(&mut file, title.clone(), &scenario, &simulation, &events)?;
+        files.push(file);
+    }
+    files.iter_mut().try_for_each(Write::flush)?;
     global.report(|report| write(report, &scenario, &simulation, &events))?;
-    log.map(LogWriter::into_inner)
-        .into_iter()
-        .chain(page)
-        .try_for_each(OutputFile::commit)?;
+    files.into_iter().try_for_each(OutputFile::commit)?;
     Ok(Outcome::of_check(
         args.check,
         simulation.summary().contacts > 0,

@@ -124,25 +124,100 @@ fn a_file_is_replaced_only_on_success() {
     );
 }
 
-#[test]
-fn a_killed_command_leaves_the_file_intact() {
-    let file = Precious::new();
-    // The picture is drawn by now, and the command is blocked on its full pipe.
-    let mut child = spawn(&["collide", "-", "--svg", &file.path()], &pile(200));
-    child.kill().unwrap();
-    child.wait().unwrap();
-    file.assert_intact();
+/// Each flag that names an output file, with a command that prints more than a pipe holds.
+#[cfg(unix)]
+fn writers() -> impl Iterator<Item = (String, String)> {
+    let rows = (0..100).map(|id| format!("0,{id},0,0,0,1,1\n"));
+    let log = format!(
+        "time,id,cx,cy,angle,length,width\n{}",
+        rows.collect::<String>()
+    );
+    let fleet = include_str!("../../../../examples/small-warehouse.toml");
+    let row = format!(
+        "x,y,w,h\n{}",
+        (0..6000)
+            .map(|x| format!("{x},0,0.5,1\n"))
+            .collect::<String>()
+    );
+    let commands = [
+        ("collide -", &["--svg"][..], pile(100)),
+        ("sweep -", &["--svg"], pile(100)),
+        ("query - --box -1,-1,9000,9", &["--svg"], row.clone()),
+        ("convert -", &["--svg"], row.clone()),
+        ("simulate - --steps 1", &["--html"], row),
+        (
+            "fleet - --duration 1500",
+            &["--html", "--log"],
+            fleet.into(),
+        ),
+        ("audit -", &["--html"], log),
+    ];
+    commands.into_iter().flat_map(|(command, flags, stdin)| {
+        let with = move |flag| (format!("{command} --format json {flag}"), stdin.clone());
+        flags.iter().map(with)
+    })
 }
 
 #[cfg(unix)]
 #[test]
-fn running_out_of_space_leaves_the_file_intact() {
+fn an_interrupted_command_leaves_the_file_intact() {
+    for ((args, stdin), signal) in writers().zip(["INT", "TERM", "KILL"].iter().cycle()) {
+        let file = Precious::new();
+        let path = file.path();
+        let args: Vec<_> = args.split(' ').chain([&*path]).collect();
+        // The new contents are written by now, and the command is blocked on its full pipe.
+        let mut child = spawn(&args, &stdin);
+        // A job in the background inherits an order to ignore INT, hence the second signal.
+        let script = format!("kill -{signal} {0}; kill -TERM {0}", child.id());
+        Command::new("sh").args(["-c", &script]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), None, "{args:?}");
+        file.assert_intact();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn running_out_of_space_leaves_every_file_intact() {
+    let (result, side) = (Precious::new(), Precious::new());
+    let script = "trap '' XFSZ; ulimit -f 4; exec \"$0\" \"$@\"";
+    let run = |args: &str, stdin: &str| {
+        let mut command = assert_cmd::Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_rectlide")]);
+        command.args(["-o", &result.path()]).args(args.split(' '));
+        command.args(args.contains("--").then(|| side.path()));
+        assert_refused(command.write_stdin(stdin), "cannot write");
+        result.assert_intact();
+        side.assert_intact();
+    };
+    run("collide -", &pile(200));
+    writers().for_each(|(args, stdin)| run(&args, &stdin));
+    // These results would fit, and the other file is small enough to wait in a buffer.
+    run(
+        "audit - --html",
+        include_str!("../../../../examples/yard-log.csv"),
+    );
+    run(
+        "fleet - --log",
+        include_str!("../../../../examples/two-vehicles.toml"),
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_permissions_and_its_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
     let file = Precious::new();
-    let mut command = assert_cmd::Command::new("sh");
-    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" collide - -o \"$1\"";
-    command.args(["-c", script, env!("CARGO_BIN_EXE_rectlide"), &file.path()]);
-    assert_refused(command.write_stdin(pile(200)), "cannot write");
-    file.assert_intact();
+    let link = file.0.path().join("link.csv");
+    symlink(file.path(), &link).unwrap();
+    fs::set_permissions(&link, fs::Permissions::from_mode(0o640)).unwrap();
+    rectlide("convert - -o")
+        .arg(&link)
+        .write_stdin(pile(1))
+        .assert()
+        .success();
+    assert!(link.is_symlink() && fs::read_to_string(file.path()).unwrap().starts_with("id,"));
+    assert_eq!(link.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(file.0.path().read_dir().unwrap().count(), 2);
 }
 
 #[test]
