@@ -4,6 +4,7 @@ mod commands;
 mod global;
 mod input;
 mod output;
+mod picture;
 mod progress;
 mod scene;
 mod values;
@@ -111,6 +112,11 @@ fn run_on_threads(Cli { command, global }: Cli) -> anyhow::Result<Outcome> {
             Ok(Outcome::Done)
         }
     })
+}
+
+/// As in "1 box" and "2 boxes".
+fn counted(count: usize, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { several })
 }
 
 /// Prints a warning on standard error.

@@ -17,6 +17,12 @@ pub enum Mark {
     Line(Vec2, Vec2),
     /// A dashed box: a region, or a box at another time.
     Outline(Rect),
+    /// A thin line: a part of a vehicle's track.
+    Track(Vec2, Vec2),
+    /// A red cross: a collision.
+    Cross(Vec2),
+    /// A yellow ring: a near miss or a deadlock.
+    Ring(Vec2),
 }
 
 /// The longer side of the drawing, in pixels.
@@ -25,7 +31,7 @@ const MARGIN: f64 = 36.0;
 const CAPTION_HEIGHT: f64 = 24.0;
 const LETTER_WIDTH: f64 = 6.4;
 const ARROW_LENGTH: f64 = 26.0;
-/// With more boxes, ids are only in the tooltips.
+/// With more ids than this, they are only in the tooltips.
 const MOST_LABELS: usize = 400;
 
 const STYLE: &str = "\
@@ -36,6 +42,9 @@ polygon{fill:#4c8fd6;fill-opacity:.3;stroke:#2b5f96;stroke-linejoin:round}\
 .face{stroke:#14753c;stroke-width:4}\
 .normal{stroke:#b3121f;stroke-width:2;marker-end:url(#tip)}\
 circle,marker path{fill:#b3121f}\
+.track{stroke:#2b5f96;stroke-opacity:.55}\
+.cross{stroke:#b3121f;stroke-width:3}\
+.ring{fill:none;stroke:#c48a00;stroke-width:3}\
 text{font:12px sans-serif;fill:#1c232b}\
 .id{text-anchor:middle;dominant-baseline:central;pointer-events:none}";
 
@@ -52,6 +61,8 @@ impl View {
         let of_marks = marks.filter_map(|mark| match mark {
             // A bullet's path may run far past the scene, so a line's end need not be in view.
             Mark::Point(at) | Mark::Normal(at, _) | Mark::Line(at, _) => Aabb::new(at, at).ok(),
+            Mark::Cross(at) | Mark::Ring(at) => Aabb::new(at, at).ok(),
+            Mark::Track(from, to) => Aabb::from_corners(from, to).ok(),
             Mark::Outline(shape) => Some(shape.bounds()),
         });
         let all = scene.shapes.iter().map(Shape::bounds).chain(of_marks);
@@ -111,9 +122,7 @@ pub fn write_svg(
     for mark in marks {
         write_mark(out, &view, mark)?;
     }
-    if scene.shapes.len() <= MOST_LABELS {
-        write_labels(out, &view, scene, is_hit)?;
-    }
+    write_labels(out, &view, scene, is_hit)?;
     writeln!(out, "</svg>")
 }
 
@@ -155,7 +164,11 @@ fn write_labels(
     scene: &Scene,
     is_hit: &dyn Fn(usize) -> bool,
 ) -> io::Result<()> {
-    let mut order: Vec<usize> = (0..scene.shapes.len()).collect();
+    let named = (0..scene.shapes.len()).filter(|&index| !scene.ids.get(index).is_empty());
+    let mut order: Vec<usize> = named.take(MOST_LABELS + 1).collect();
+    if order.len() > MOST_LABELS {
+        return Ok(());
+    }
     order.sort_by_key(|&index| !is_hit(index));
     let mut taken: Vec<Aabb> = Vec::new();
     for index in order {
@@ -190,6 +203,21 @@ fn write_mark(out: &mut dyn Write, view: &View, mark: Mark) -> io::Result<()> {
             write_line(out, "normal", from, from + along * ARROW_LENGTH)
         }
         Mark::Line(from, to) => write_line(out, "dashed", view.pixel(from), view.pixel(to)),
+        Mark::Track(from, to) => write_line(out, "track", view.pixel(from), view.pixel(to)),
+        Mark::Cross(point) => {
+            let Vec2 { x, y } = view.pixel(point);
+            writeln!(
+                out,
+                "<path class=\"cross\" d=\"M{x:.2} {y:.2}m-6-6l12 12m0-12l-12 12\"/>"
+            )
+        }
+        Mark::Ring(point) => {
+            let Vec2 { x, y } = view.pixel(point);
+            writeln!(
+                out,
+                "<circle class=\"ring\" cx=\"{x:.2}\" cy=\"{y:.2}\" r=\"7\"/>"
+            )
+        }
         Mark::Outline(shape) => {
             let points = view.outline(&shape);
             writeln!(out, "<polygon class=\"dashed\" points=\"{points}\"/>")

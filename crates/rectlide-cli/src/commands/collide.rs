@@ -7,11 +7,12 @@ use rectlide::{Policy, Rect, Relation, Shape, Touch, Vec2};
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Format, Row, Value};
 
+use super::policy::PolicyArgs;
 use super::search::{PairLimit, Search};
-use super::shared::{Picture, PolicyArgs, counted};
 use crate::global::Global;
+use crate::picture::Picture;
 use crate::scene::SceneArgs;
-use crate::{Outcome, values};
+use crate::{Outcome, counted, values};
 
 #[derive(clap::Args)]
 pub struct Args {

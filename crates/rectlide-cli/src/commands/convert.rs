@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::shared::{Picture, counted};
-use crate::Outcome;
 use crate::global::Global;
+use crate::picture::Picture;
 use crate::scene::SceneArgs;
+use crate::{Outcome, counted};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,9 +2,9 @@
 
 pub mod collide;
 pub mod convert;
+mod policy;
 pub mod query;
 mod recording;
 mod search;
-mod shared;
 pub mod simulate;
 pub mod sweep;

@@ -7,11 +7,12 @@ use rectlide::{Aabb, Policy, Ray, Rect, Touch, Vec2};
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Value};
 
-use super::shared::{Picture, PolicyArgs, counted};
-use crate::Outcome;
+use super::policy::PolicyArgs;
 use crate::global::Global;
+use crate::picture::Picture;
 use crate::scene::SceneArgs;
 use crate::values::numbers;
+use crate::{Outcome, counted};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -12,12 +12,12 @@ use rectlide_formats::report::{Column, Format, Report};
 
 use super::recording::Recording;
 use super::search::{PairLimit, Search};
-use super::shared::counted;
 use crate::global::Global;
 use crate::output::OutputFile;
+use crate::picture::Picture;
 use crate::scene::SceneArgs;
 use crate::values::{self, one_of};
-use crate::{Outcome, progress, warn};
+use crate::{Outcome, counted, progress, warn};
 
 const DETECTIONS: [(&str, Detection); 4] = [
     ("discrete", Detection::Discrete),
@@ -59,6 +59,9 @@ pub struct Args {
     /// Write a replay with a time slider and a list of events
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Draw the boxes after the last step, with those in contact picked out
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -112,7 +115,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         "more than {most} steps; raise the limit with --max-steps"
     );
     let mut html = OutputFile::optional(args.html.as_deref())?;
-    let scene = args.scene.load()?;
+    let mut picture = Picture::create(args.svg.as_deref())?;
+    let mut scene = args.scene.load()?;
     count_contacts(&scene, &scene.shapes, &args.limit)?;
 
     let mut world = build(&scene)?;
@@ -134,6 +138,13 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         recording.write(file, args.scene.title(), &facts, &events)?;
         file.flush()?;
     }
+    let mut in_contact = Vec::new();
+    for (handle, body, &index) in world.iter().filter(|it| it.1.kind != BodyKind::Static) {
+        scene.shapes[index as usize] = body.shape;
+        in_contact.extend(world.contacts_of(handle)?.next().map(|_| index as usize));
+    }
+    let caption = format!("{}: {summary}", args.scene.title());
+    picture.draw(&caption, &scene, in_contact.into_iter(), std::iter::empty())?;
     global.report(|report| {
         report.note(&summary)?;
         if !args.events {
@@ -142,6 +153,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         write_events(report, &scene, &events)
     })?;
     html.map_or(Ok(()), OutputFile::commit)?;
+    picture.commit()?;
     Ok(Outcome::of_check(args.check, !events.is_empty()))
 }
 

@@ -10,11 +10,12 @@ use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Row, Value};
 
+use super::policy::PolicyArgs;
 use super::search::{PairLimit, Search};
-use super::shared::{Picture, PolicyArgs, counted};
 use crate::global::Global;
+use crate::picture::Picture;
 use crate::scene::SceneArgs;
-use crate::{Outcome, values};
+use crate::{Outcome, counted, values};
 
 #[derive(clap::Args)]
 pub struct Args {

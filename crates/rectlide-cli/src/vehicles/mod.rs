@@ -1,10 +1,7 @@
 //! The `fleet` and `audit` commands.
 
 mod audit;
-mod audit_page;
 mod fleet;
-mod fleet_page;
-mod log_args;
 
 use std::path::Path;
 

@@ -43,6 +43,26 @@ fn a_picture_has_boxes_points_and_normals() {
 }
 
 #[test]
+fn runs_and_logs_are_drawn_with_their_events() {
+    let log = include_str!("../../../../examples/yard-log.csv");
+    let resting = "id,x,y,w,h,kind\nfloor,0,0,9,1,static\nlow,1,2,1,1,\nhigh,4,90,1,1,\n";
+    for (args, stdin, expected) in [
+        ("audit -", log, [2, 1, 2]),
+        (
+            "fleet examples/two-vehicles.toml --guard reactive",
+            "",
+            [2, 1, 0],
+        ),
+        ("simulate - --gravity 0,-9.8", resting, [1, 0, 0]),
+    ] {
+        let svg = svg(args, stdin);
+        let count = |class| svg.matches(&format!("class=\"{class}\"")).count();
+        assert_eq!(["hit", "cross", "ring"].map(count), expected, "{args}");
+        assert_eq!(count("track") > 0, args.starts_with("audit"));
+    }
+}
+
+#[test]
 fn pictures_are_the_right_way_up() {
     let label_height = |svg: &str, id: &str| -> f64 {
         let label = svg
@@ -144,13 +164,13 @@ fn writers() -> impl Iterator<Item = (String, String)> {
         ("sweep -", &["--svg"], pile(100)),
         ("query - --box -1,-1,9000,9", &["--svg"], row.clone()),
         ("convert -", &["--svg"], row.clone()),
-        ("simulate - --steps 1", &["--html"], row),
+        ("simulate - --steps 1", &["--svg", "--html"], row),
         (
             "fleet - --duration 1500",
-            &["--html", "--log"],
+            &["--svg", "--html", "--log"],
             fleet.into(),
         ),
-        ("audit -", &["--html"], log),
+        ("audit -", &["--svg", "--html"], log),
     ];
     commands.into_iter().flat_map(|(command, flags, stdin)| {
         let with = move |flag| (format!("{command} --format json {flag}"), stdin.clone());
@@ -192,10 +212,7 @@ fn running_out_of_space_leaves_every_file_intact() {
     run("collide -", &pile(200));
     writers().for_each(|(args, stdin)| run(&args, &stdin));
     // These results would fit, and the other file is small enough to wait in a buffer.
-    run(
-        "audit - --html",
-        include_str!("../../../../examples/yard-log.csv"),
-    );
+    run("audit - --html", "time,id,cx,cy,angle,length,width\n");
     run(
         "fleet - --log",
         include_str!("../../../../examples/two-vehicles.toml"),

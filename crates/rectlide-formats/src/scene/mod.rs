@@ -66,7 +66,8 @@ impl Default for Attributes {
 }
 
 impl Attributes {
-    pub(crate) fn wall(one_way: Option<Face>) -> Self {
+    /// Those of a static box.
+    pub fn wall(one_way: Option<Face>) -> Self {
         Self {
             kind: BodyKind::Static,
             one_way,
@@ -93,7 +94,9 @@ impl Scene {
         body
     }
 
-    pub(crate) fn push(&mut self, id: &str, shape: Rect, attributes: Attributes) {
+    /// Adds a box. The caller sees to it that ids differ.
+    #[doc(hidden)]
+    pub fn push(&mut self, id: &str, shape: Rect, attributes: Attributes) {
         let last = self.attributes.last().copied();
         if last != Some(attributes) {
             (self.attributes).resize(self.shapes.len(), last.unwrap_or_default());

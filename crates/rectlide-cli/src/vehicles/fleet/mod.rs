@@ -1,5 +1,8 @@
 //! `rectlide fleet`.
 
+mod page;
+mod picture;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,10 +13,11 @@ use rectlide_formats::vehicles::{Fleet, LogWriter, Scenario, read_scenario};
 use rectlide_vehicles::fleet::{Event, EventKind, Simulation, Warehouse};
 use rectlide_vehicles::guard::Mode;
 
-use super::fleet_page::Recording;
+use self::page::Recording;
 use crate::global::Global;
 use crate::input::Input;
 use crate::output::OutputFile;
+use crate::picture::Picture;
 use crate::scene::ReadArgs;
 use crate::values::{non_negative, one_of};
 use crate::{Outcome, progress};
@@ -49,6 +53,9 @@ pub struct Args {
     /// Write a replay with stopping zones, contacts and signals
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Draw the floor, the vehicles at the end, and where there were contacts and deadlocks
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     /// Exit with status 1 if there was a contact
     #[arg(long)]
     check: bool,
@@ -136,6 +143,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         .transpose()?;
     let mut page = OutputFile::optional(args.html.as_deref())?
         .map(|file| (file, Recording::new(&simulation, ticks)));
+    let mut picture = Picture::create(args.svg.as_deref())?;
 
     let mut events = Vec::new();
     let bar = progress::bar("driving", Some(ticks));
@@ -163,15 +171,19 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         files.push(file);
     }
     files.iter_mut().try_for_each(Write::flush)?;
+    if picture.is_wanted() {
+        picture::draw(&mut picture, &title, &scenario, &simulation, &events)?;
+    }
     global.report(|report| write(report, &scenario, &simulation, &events))?;
     files.into_iter().try_for_each(OutputFile::commit)?;
+    picture.commit()?;
     Ok(Outcome::of_check(
         args.check,
         simulation.summary().contacts > 0,
     ))
 }
 
-pub fn is_incident(event: &Event) -> bool {
+fn is_incident(event: &Event) -> bool {
     matches!(event.kind, EventKind::Contact | EventKind::Deadlock)
 }
 

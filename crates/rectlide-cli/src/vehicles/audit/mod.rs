@@ -1,21 +1,25 @@
 //! `rectlide audit`.
 
+mod excerpt;
+mod log_args;
+mod page;
+mod picture;
+mod report;
+
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use rectlide_formats::report::{Column, Format, Report, Row, Value};
+use anyhow::{Context, Result, anyhow};
 use rectlide_formats::vehicles::{Log, LogOptions};
-use rectlide_vehicles::audit::{
-    Audit, AuditOptions, Collision, Findings, NearMiss, Obstacle, Sample, Side,
-};
+use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Sample};
 
-use super::audit_page::Page;
-use super::log_args::LogArgs;
+use self::excerpt::Excerpt;
+use self::log_args::LogArgs;
 use crate::global::Global;
 use crate::input::Input;
 use crate::output::OutputFile;
+use crate::picture::Picture;
 use crate::scene::ReadArgs;
 use crate::values::non_negative;
 use crate::{Outcome, progress, warn};
@@ -42,6 +46,9 @@ pub struct Args {
     /// Write a report with a replay of each event and its clearance curve
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Draw the tracks, with each collision and near miss marked
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     /// Exit with status 1 if there was a collision
     #[arg(long)]
     check: bool,
@@ -83,10 +90,10 @@ impl Opener {
         } = input;
         self.is_repeatable = len.is_some();
         if needs_again && !self.is_repeatable {
-            io::copy(
-                &mut reader,
-                &mut self.copy.insert((name, tempfile::tempfile()?)).1,
-            )?;
+            let failed = || format!("cannot write a temporary copy of {name}");
+            let mut copy = tempfile::tempfile().with_context(failed)?;
+            io::copy(&mut reader, &mut copy).with_context(failed)?;
+            self.copy = Some((name, copy));
             return self.open(label, false);
         }
         Ok(Log::open(
@@ -112,6 +119,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         .transpose()?
         .unwrap_or_default();
     let mut page_file = OutputFile::optional(args.html.as_deref())?;
+    let mut picture = Picture::create(args.svg.as_deref())?;
+    let draws = page_file.is_some() || picture.is_wanted();
     let mut opener = Opener {
         path: args.log.clone(),
         options: args.reading.options(args.read.decimal)?,
@@ -120,7 +129,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     };
 
     let (findings, obstacles, log) = loop {
-        let mut log = opener.open("auditing", page_file.is_some())?;
+        let mut log = opener.open("auditing", draws)?;
         let walls = layout
             .shapes
             .iter()
@@ -143,24 +152,23 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         );
     }
 
-    if let Some(file) = &mut page_file {
-        let page = Page {
-            findings: &findings,
-            obstacles: &obstacles,
-            options,
-            has_dates,
-            y_down: layout.y_down,
-        };
-        page.write(
-            file,
-            super::title(&args.log),
+    if draws {
+        let excerpt = Excerpt::read(
             opener.open("drawing", false)?,
-            &warnings,
+            &findings,
+            &obstacles,
+            options,
         )?;
-        file.flush()?;
+        let title = super::title(&args.log);
+        excerpt.draw(&mut picture, &title, layout.y_down)?;
+        if let Some(file) = &mut page_file {
+            excerpt.write_page(file, title, layout.y_down, has_dates, &warnings)?;
+            file.flush()?;
+        }
     }
-    global.report(|report| write(report, &findings, has_dates))?;
-    page_file.into_iter().try_for_each(OutputFile::commit)?;
+    global.report(|report| report::write(report, &findings, has_dates))?;
+    page_file.map_or(Ok(()), OutputFile::commit)?;
+    picture.commit()?;
     Ok(Outcome::of_check(
         args.check,
         !findings.collisions.is_empty(),
@@ -215,152 +223,4 @@ fn audit(log: &mut Log, obstacles: &[Obstacle], options: AuditOptions) -> Result
         }
         std::mem::swap(&mut full, &mut next);
     }
-}
-
-/// The columns that both kinds of event have.
-struct Common<'a> {
-    ids: [&'a str; 2],
-    obstacle: Option<Side>,
-    span: [f64; 2],
-    point: [f64; 2],
-}
-
-/// Which of the optional columns a report has, and how it spells times.
-#[derive(Clone, Copy)]
-struct Style {
-    has_obstacle: bool,
-    has_date: bool,
-    /// A table rounds numbers to a few digits, too few for a time.
-    is_table: bool,
-}
-
-impl Style {
-    fn columns(self, own: &[&'static str]) -> Vec<Column> {
-        let optional = [("obstacle", self.has_obstacle), ("date", self.has_date)];
-        let names = ["a", "b", "start", "end"]
-            .into_iter()
-            .chain(own.iter().copied())
-            .map(Column::Plain);
-        let optional = optional
-            .into_iter()
-            .filter(|it| it.1)
-            .map(|it| Column::Plain(it.0));
-        names
-            .chain([Column::Vector("point")])
-            .chain(optional)
-            .collect()
-    }
-
-    fn row(self, row: &mut Row, event: &Common, own: &[Value]) {
-        row.text(event.ids[0]).text(event.ids[1]);
-        for time in event.span {
-            if self.is_table {
-                row.text(&format!("{time:.3}"))
-            } else {
-                row.number(time)
-            };
-        }
-        own.iter().for_each(|&value| _ = row.put(value));
-        row.vector(event.point);
-        if self.has_obstacle {
-            row.put(event.obstacle.map_or(Value::Absent, |side| {
-                Value::Text(if side == Side::A { "a" } else { "b" })
-            }));
-        }
-        if self.has_date {
-            row.text(&Log::date(event.span[0]).unwrap_or_default());
-        }
-    }
-}
-
-fn collision(it: &Collision) -> (Common<'_>, [Value<'_>; 2]) {
-    let common = Common {
-        ids: [&it.a, &it.b],
-        obstacle: it.obstacle,
-        span: [it.start, it.end],
-        point: it.point,
-    };
-    (common, [it.max_depth, it.closing_speed].map(Value::Number))
-}
-
-fn near_miss(it: &NearMiss) -> (Common<'_>, [Value<'_>; 2]) {
-    let common = Common {
-        ids: [&it.a, &it.b],
-        obstacle: it.obstacle,
-        span: [it.start, it.end],
-        point: it.point,
-    };
-    (common, [Value::Number(it.min_clearance), it.min_ttc.into()])
-}
-
-fn write(report: &mut Report, findings: &Findings, has_date: bool) -> io::Result<()> {
-    let Findings {
-        collisions,
-        near_misses,
-        ..
-    } = findings;
-    let is_table = report.format() == Format::Table;
-    let meets_obstacle = collisions.iter().any(|it| it.obstacle.is_some())
-        || near_misses.iter().any(|it| it.obstacle.is_some());
-    let style = Style {
-        has_obstacle: !is_table || meets_obstacle,
-        has_date,
-        is_table,
-    };
-    if report.format() == Format::Csv {
-        // One header has to serve both kinds.
-        let columns = style.columns(&[
-            "kind",
-            "max_depth",
-            "closing_speed",
-            "min_clearance",
-            "min_ttc",
-        ]);
-        return report.list(
-            "events",
-            &columns,
-            collisions.len() + near_misses.len(),
-            |index, row| {
-                let none = Value::Absent;
-                if let Some((common, [depth, speed])) = collisions.get(index).map(collision) {
-                    style.row(
-                        row,
-                        &common,
-                        &[Value::Text("collision"), depth, speed, none, none],
-                    );
-                } else {
-                    let (common, [clearance, ttc]) =
-                        near_miss(&near_misses[index - collisions.len()]);
-                    style.row(
-                        row,
-                        &common,
-                        &[Value::Text("near_miss"), none, none, clearance, ttc],
-                    );
-                }
-            },
-        );
-    }
-    report.field("vehicles", Value::Count(findings.vehicles))?;
-    report.field("samples", Value::Count(findings.samples))?;
-    report.field("gaps", Value::Count(findings.gaps))?;
-    report.note(&format!("\ncollisions: {}", collisions.len()))?;
-    report.list(
-        "collisions",
-        &style.columns(&["max_depth", "closing_speed"]),
-        collisions.len(),
-        |index, row| {
-            let (common, own) = collision(&collisions[index]);
-            style.row(row, &common, &own);
-        },
-    )?;
-    report.note(&format!("\nnear misses: {}", near_misses.len()))?;
-    report.list(
-        "near_misses",
-        &style.columns(&["min_clearance", "min_ttc"]),
-        near_misses.len(),
-        |index, row| {
-            let (common, own) = near_miss(&near_misses[index]);
-            style.row(row, &common, &own);
-        },
-    )
 }

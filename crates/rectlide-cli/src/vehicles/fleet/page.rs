@@ -8,8 +8,8 @@ use rectlide_formats::vehicles::Scenario;
 use rectlide_vehicles::fleet::{Event, EventKind, Simulation};
 use rectlide_vehicles::guard::Verdict;
 
-use super::MOST_PAGE_SAMPLES;
-use super::fleet::is_incident;
+use super::is_incident;
+use crate::vehicles::MOST_PAGE_SAMPLES;
 
 /// In the order of `Verdict`.
 const STATES: [State; 4] = [

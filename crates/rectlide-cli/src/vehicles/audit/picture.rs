@@ -1,0 +1,73 @@
+//! The picture of `--svg`: the tracks, and the parties to each event at its worst moment.
+
+use anyhow::Result;
+use rectlide::Vec2;
+use rectlide_formats::picture::Mark;
+use rectlide_formats::{Attributes, Scene};
+use rectlide_vehicles::audit::Sample;
+
+use super::excerpt::{Excerpt, MOST_EVENTS};
+use crate::counted;
+use crate::picture::Picture;
+
+/// A track has a corner no more often than this share of the vehicle's length.
+const SHORTEST_LINE: f64 = 0.5;
+
+impl Excerpt<'_> {
+    pub fn draw(&self, picture: &mut Picture, title: &str, y_down: bool) -> Result<()> {
+        let mut scene = Scene::default();
+        scene.y_down = y_down;
+        for obstacle in self.obstacles {
+            scene.push("", obstacle.shape, Attributes::wall(None));
+        }
+        let mut marks = Vec::new();
+        for samples in self.samples.values() {
+            let joined = samples.chunk_by(|a, b| b.time - a.time <= self.options.overlap());
+            joined.for_each(|samples| trace(samples, &mut marks));
+        }
+        let mut collided = Vec::new();
+        for incident in &self.incidents {
+            let vehicles = (0..2).filter(|&party| !incident.is_obstacle(party));
+            for id in vehicles.map(|party| incident.ids[party]) {
+                if let Some(shape) = self.footprint(id, incident.moment) {
+                    collided.extend(incident.is_collision.then_some(scene.shapes.len()));
+                    scene.push(id, shape.into(), Attributes::default());
+                }
+            }
+            let mark = if incident.is_collision {
+                Mark::Cross
+            } else {
+                Mark::Ring
+            };
+            marks.push(mark(incident.point.into()));
+        }
+        let mut caption = format!(
+            "{title}: {} (×), {} (○)",
+            counted(self.findings.collisions.len(), "collision", "collisions"),
+            counted(self.findings.near_misses.len(), "near miss", "near misses"),
+        );
+        if !self.lists_all() {
+            caption += &format!("; the worst {MOST_EVENTS} are drawn");
+        }
+        if !self.is_whole {
+            caption += "; tracks only around each event";
+        }
+        picture.draw(
+            &caption,
+            &scene,
+            collided.into_iter(),
+            marks.iter().copied(),
+        )
+    }
+}
+
+fn trace(samples: &[Sample], marks: &mut Vec<Mark>) {
+    let place = |sample: &Sample| Vec2::new(sample.pose.x, sample.pose.y);
+    let mut from = place(&samples[0]);
+    for (count, sample) in (1..).zip(samples) {
+        let to = place(sample);
+        if (to - from).length() > SHORTEST_LINE * sample.length || count == samples.len() {
+            marks.push(Mark::Track(std::mem::replace(&mut from, to), to));
+        }
+    }
+}
