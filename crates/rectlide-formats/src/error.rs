@@ -25,7 +25,7 @@ const LONGEST_QUOTE: usize = 60;
 
 impl Error {
     /// An error about `file` as a whole.
-    pub fn new(file: &str, message: impl fmt::Display) -> Self {
+    pub(crate) fn new(file: &str, message: impl fmt::Display) -> Self {
         Self(Box::new(Details {
             file: file.to_owned(),
             message: message.to_string(),
@@ -35,21 +35,21 @@ impl Error {
 
     /// Names the line, counted from 1.
     #[must_use]
-    pub fn at_line(mut self, line: u64) -> Self {
+    pub(crate) fn at_line(mut self, line: u64) -> Self {
         self.0.line = Some(line);
         self
     }
 
     /// Names the column or key, as the file spells it.
     #[must_use]
-    pub fn in_column(mut self, column: &str) -> Self {
+    pub(crate) fn in_column(mut self, column: &str) -> Self {
         self.0.column = Some(shorten(column));
         self
     }
 
     /// Quotes the value at fault.
     #[must_use]
-    pub fn with_value(mut self, value: &str) -> Self {
+    pub(crate) fn with_value(mut self, value: &str) -> Self {
         self.0.value = Some(shorten(value));
         self
     }

@@ -1,6 +1,8 @@
-//! Readers and writers for rectlide: scenes, levels, layouts, logs and reports.
+//! Reads rectlide's files.
 //!
-//! Readers take bytes and a name for their messages, so they work without a file system.
+//! - [`open_scene`] reads a scene (CSV, JSON), a level (Tiled, LDtk) or a layout (MovingAI, ROS).
+//! - [`read_scene`] does so from bytes, without a file system.
+//! - [`vehicles`] reads fleet scenarios and trajectory logs.
 //!
 //! ```
 //! use rectlide_formats::{Disk, ReadOptions, read_scene};
@@ -28,17 +30,19 @@ pub mod replay;
 pub mod report;
 mod scene;
 mod side_files;
-#[doc(hidden)]
-pub mod table;
+mod table;
 mod text;
 pub mod vehicles;
 
 pub use error::{Error, Result};
+#[doc(hidden)]
 pub use layout::Grid;
 pub use level::Solid;
 pub use options::{Anchor, ReadOptions};
 pub use read::{open_scene, read_scene};
-pub use scene::{Attributes, Ids, Scene};
+#[doc(hidden)]
+pub use scene::Attributes;
+pub use scene::{Ids, Scene};
 pub use side_files::{Disk, SideFiles};
 pub use table::Decimal;
 

@@ -22,6 +22,7 @@ pub struct Scene {
     /// The boxes, in the source's own coordinates.
     pub shapes: Vec<Rect>,
     /// The cells of a layout.
+    #[doc(hidden)]
     pub grid: Option<Grid>,
     /// Whether the source is drawn with y growing downwards. It changes only pictures.
     pub y_down: bool,
@@ -78,12 +79,14 @@ impl Attributes {
 
 impl Scene {
     /// The attributes of `shapes[index]`.
+    #[doc(hidden)]
     pub fn attributes(&self, index: usize) -> Attributes {
         let stored = self.attributes.get(index).or(self.attributes.last());
         stored.copied().unwrap_or_default()
     }
 
-    /// `shapes[index]` with its attributes, ready for a [`World`](rectlide::World).
+    /// `shapes[index]` with its kind, velocity, mass, layers and so on, ready for a
+    /// [`World`](rectlide::World). Panics if the scene has no such box.
     pub fn body(&self, index: usize) -> Body {
         let given = self.attributes(index);
         let mut body = Body::new(self.shapes[index])

@@ -1,31 +1,19 @@
 //! Streams CSV as spreadsheets and people write it, in constant memory.
-//!
-//! ```
-//! use rectlide_formats::table::{Field, Table};
-//!
-//! const FIELDS: [Field; 2] = [Field::text(&["id"]), Field::number(&["width", "ancho"])];
-//! let csv = "Plan\n\nID;Ancho (mm)\nshelf;1,5\n";
-//! let mut table = Table::open("plan.csv", csv.as_bytes(), &FIELDS, None)?;
-//! let (id, width) = (table.require(0, "id")?, table.require(1, "width")?);
-//! assert_eq!(width.unit.as_deref(), Some("mm"));
-//! while let Some(row) = table.next_row()? {
-//!     assert_eq!((&*row.text(&id)?, row.number(&width)?), ("shelf", 1.5));
-//! }
-//! # Ok::<(), rectlide_formats::Error>(())
-//! ```
 
 mod batch;
 mod dialect;
 mod header;
 mod number;
 mod records;
+#[cfg(test)]
+mod tests;
 pub mod unit;
 
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{BufReader, Read};
 
-pub use header::{Column, Field, Header, Schema, normalize};
+pub use header::{Column, Field, Schema, normalize};
 pub use number::{Decimal, NumberStyle};
 
 use crate::{Error, Result, escape, text};
@@ -75,12 +63,6 @@ impl<'a> Table<'a> {
     /// Every name in the header.
     pub fn titles(&self) -> &[String] {
         &self.dialect.titles
-    }
-
-    /// The column of `fields[field]`, or an error that says `what` is missing.
-    pub fn require(&self, field: usize, what: &str) -> Result<Column> {
-        let column = self.columns()[field].clone();
-        column.ok_or_else(|| self.header_error(format!("no column for {what}")))
     }
 
     /// An error at the header, which lists the columns there are.
@@ -165,13 +147,6 @@ impl<'a> Row<'a> {
     pub fn number(&self, column: &Column) -> Result<f64> {
         let parsed = self.numbers.parse(self.bytes(column));
         parsed.map_err(|expected| self.error(column, expected))
-    }
-
-    /// The finite number in the cell, unless it is empty or the file has no such column.
-    #[inline]
-    pub fn optional_number(&self, column: Option<&Column>) -> Result<Option<f64>> {
-        let filled = column.filter(|column| !self.bytes(column).is_empty());
-        filled.map(|column| self.number(column)).transpose()
     }
 
     /// An error that names the file, line, column and value.

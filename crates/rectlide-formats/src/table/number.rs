@@ -2,6 +2,7 @@
 
 /// The decimal mark of a file's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Decimal {
     /// `1,234.5`
     Point,

@@ -5,7 +5,6 @@ mod ldtk;
 mod platformer;
 mod real_data;
 mod scenes;
-mod table;
 mod tiled;
 
 use rectlide::Shape;

@@ -45,6 +45,7 @@ const SLAB_SAMPLES: usize = 8;
 
 /// The footprint at `time` of a vehicle with these samples, in order of time, as the audit sees
 /// it. `None` outside them, inside a gap, and for invalid samples.
+#[doc(hidden)]
 pub fn footprint_at(samples: &[Sample], time: f64, options: &AuditOptions) -> Option<Obb> {
     let next = samples.partition_point(|sample| sample.time <= time);
     let from = samples.get(next.checked_sub(1)?)?;

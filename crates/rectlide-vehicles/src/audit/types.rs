@@ -94,6 +94,7 @@ impl Sample {
     }
 
     /// Checks that every number is finite and within the audit's range.
+    #[doc(hidden)]
     #[inline]
     pub fn validate(&self) -> Result<(), Error> {
         check("time", self.time, -1e12..=1e12)?;

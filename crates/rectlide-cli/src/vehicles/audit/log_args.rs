@@ -9,12 +9,10 @@ use rectlide_formats::vehicles::{AngleConvention, LogField, LogOptions, Referenc
 use crate::input::Input;
 use crate::values::{non_negative, one_of, positive};
 
-const FIELDS: [(&str, LogField); 13] = [
+const FIELDS: [(&str, LogField); 11] = [
     ("time", LogField::Time),
     ("frame", LogField::Frame),
     ("id", LogField::Id),
-    ("x", LogField::X),
-    ("y", LogField::Y),
     ("cx", LogField::X),
     ("cy", LogField::Y),
     ("angle", LogField::Angle),
@@ -24,9 +22,8 @@ const FIELDS: [(&str, LogField); 13] = [
     ("vx", LogField::Vx),
     ("vy", LogField::Vy),
 ];
-const REFERENCES: [(&str, Reference); 4] = [
+const REFERENCES: [(&str, Reference); 3] = [
     ("center", Reference::Center),
-    ("centre", Reference::Center),
     ("front", Reference::Front),
     ("rear", Reference::Rear),
 ];
@@ -41,7 +38,7 @@ const ANGLES: [(&str, AngleConvention); 4] = [
 #[command(next_help_heading = "Reading the log")]
 pub struct LogArgs {
     /// The title of a column with an unusual name, as in time=Zeit; repeatable.
-    /// Fields: time, frame, id, x, y, angle, length, width, speed, vx, vy
+    /// Fields: time, frame, id, cx, cy, angle, length, width, speed, vx, vy
     #[arg(long, value_name = "FIELD=TITLE", value_parser = mapping)]
     column: Vec<(LogField, String)>,
     /// The point of the vehicle that positions give [default: center; in SUMO, front]
@@ -85,7 +82,7 @@ fn mapping(text: &str) -> Result<(LogField, String), &'static str> {
             .find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))?;
         Some((*field, title.trim().to_owned())).filter(|(_, title)| !title.is_empty())
     });
-    found.ok_or("expected FIELD=TITLE, with a field of time, frame, id, x, y, angle, length, width, speed, vx or vy")
+    found.ok_or("expected FIELD=TITLE, with a field of time, frame, id, cx, cy, angle, length, width, speed, vx or vy")
 }
 
 impl LogArgs {

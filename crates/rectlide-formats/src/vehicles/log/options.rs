@@ -34,18 +34,28 @@ pub enum AngleConvention {
 /// Something that a column of a CSV log can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum LogField {
+    /// A number, a time of day or a date.
     Time,
+    /// A count of frames, which needs [`LogOptions::frame_rate`].
     Frame,
+    /// The vehicle's name.
     Id,
+    /// The x of the [`Reference`] point.
     X,
+    /// The y of the [`Reference`] point.
     Y,
+    /// The heading, by an [`AngleConvention`].
     Angle,
+    /// The size along the heading.
     Length,
+    /// The size across the heading.
     Width,
+    /// The speed along the heading.
     Speed,
+    /// The velocity along x.
     Vx,
+    /// The velocity along y.
     Vy,
 }
 

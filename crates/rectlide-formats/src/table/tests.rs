@@ -1,7 +1,7 @@
 //! The table reader, on files as people save them.
 
-use rectlide_formats::table::{Field, Table};
-use rectlide_formats::{Decimal, Result};
+use super::{Field, Table};
+use crate::{Decimal, Result};
 
 const FIELDS: [Field; 2] = [
     Field::text(&["id", "name"]),
@@ -10,7 +10,9 @@ const FIELDS: [Field; 2] = [
 
 fn read(bytes: &[u8], decimal: Option<Decimal>) -> Result<Vec<(String, f64)>> {
     let mut table = Table::open("t.csv", bytes, &FIELDS, decimal)?;
-    let (id, angle) = (table.require(0, "id")?, table.require(1, "angle")?);
+    let [Some(id), Some(angle)] = [0, 1].map(|field| table.columns()[field].clone()) else {
+        return Err(table.header_error("no column for angle"));
+    };
     let mut rows = Vec::new();
     while let Some(row) = table.next_row()? {
         rows.push((row.text(&id)?.into_owned(), row.number(&angle)?));
