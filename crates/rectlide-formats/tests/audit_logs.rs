@@ -60,7 +60,7 @@ const HEADER: &str = "time,id,cx,cy,angle,length,width\n";
 const CART: [(&str, Row); 1] = [("cart", [1.5, 3.048, 6.096, FRAC_PI_2, 1.524, 0.762])];
 
 #[test]
-fn the_saved_fleet_log_stays_readable() {
+fn a_fleet_log_is_read_plain_or_gzipped() {
     let saved = "time,id,cx,cy,angle,length,width,speed,state\n1.5,cart,3.048,6.096,1.5707963267948966,1.524,0.762,2,braking\n";
     assert_reads(saved, |_| (), &CART);
     let [vx, vy] = open(saved.as_bytes(), |_| ())

@@ -4,6 +4,7 @@ mod layouts;
 mod ldtk;
 mod platformer;
 mod real_data;
+mod saved;
 mod scenes;
 mod tiled;
 

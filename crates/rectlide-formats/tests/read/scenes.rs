@@ -1,40 +1,12 @@
 //! Scene files.
 
-use rectlide::{Aabb, BodyKind, Face, Obb, Rect, Shape, Vec2};
-use rectlide_formats::report::{Format, Report};
+use rectlide::{Aabb, Rect, Shape};
 use rectlide_formats::{Anchor, Disk, ReadOptions, Result, Scene, read_scene};
 
 use crate::{assert_refused, bounds, options, read};
 
 fn scene(text: &str) -> Result<Scene> {
     read(&[("s", text)], &ReadOptions::default())
-}
-
-#[test]
-fn saved_version_1_files_load_and_are_written_again() {
-    for (text, format) in [
-        (include_str!("saved/scene-v1.csv"), Format::Csv),
-        (include_str!("saved/scene-v1.json"), Format::Json),
-    ] {
-        let scene = scene(text).unwrap();
-        assert!(scene.ids.iter().eq(["=ledge", "crate, big"]));
-        let turned = Obb::new([0.1, 4000000.5], [2.0, 1.0], 0.5).unwrap();
-        assert_eq!(scene.shapes[1], turned.into());
-        let [ledge, it] = [0, 1].map(|index| scene.attributes(index));
-        assert_eq!(
-            (ledge.kind, ledge.one_way),
-            (BodyKind::Static, Some(Face::MaxY))
-        );
-        assert_eq!((it.velocity, it.omega), (Vec2::new(-1.0, 2.0), 0.25));
-        assert_eq!((it.mass, it.restitution), (3.0, 0.5));
-        assert_eq!((it.layers.layer, it.layers.mask), (2, 3));
-
-        let mut written = Vec::new();
-        let mut report = Report::new(&mut written, format);
-        scene.write(&mut report).unwrap();
-        report.finish().unwrap();
-        assert!(String::from_utf8(written).unwrap().lines().eq(text.lines()));
-    }
 }
 
 #[test]
@@ -194,7 +166,7 @@ fn the_first_accent_may_come_late() {
         format!("0,0,1,1,{filler}\n").repeat(6000)
     );
     let json = format!(
-        r#"[{}{{"x":0,"y":0,"w":1,"h":1,"id":"cañón"}}]"#,
+        r#"[{{{}"x":0,"y":0,"w":1,"h":1,"id":"cañón"}}]"#,
         filler.repeat(6000)
     );
     for text in [csv, json] {

@@ -1,0 +1,3 @@
+<routes>
+  <vType id="cart" length="4" width="2"/>
+</routes>
