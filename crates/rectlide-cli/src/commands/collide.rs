@@ -84,7 +84,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
                 "contacts",
                 &columns(args),
                 pairs.len(),
-                |index| pairs[index].map(id_and_shape),
+                |index| [id_and_shape(pairs[index][0]), id_and_shape(pairs[index][1])],
                 |[a, b], row| fill(row.text(a.0).text(b.0), args, inclusive, [&a.1, &b.1]),
             )
         })?;

@@ -38,6 +38,7 @@ impl Cells for Row<'_> {
         Row::line(self)
     }
 
+    #[inline(always)]
     fn is_empty(&self, column: &Column) -> bool {
         self.bytes(column).is_empty()
     }
@@ -46,6 +47,7 @@ impl Cells for Row<'_> {
         Row::text(self, column)
     }
 
+    #[inline(always)]
     fn number(&self, column: &Column) -> Result<f64> {
         Row::number(self, column)
     }

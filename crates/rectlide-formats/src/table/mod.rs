@@ -85,14 +85,9 @@ impl<'a> Table<'a> {
             .map_err(|error| Error::new(&self.file, error).at_line(self.records.current().line))
     }
 
-    /// The next row that is not empty.
-    #[inline]
-    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
-        if !self.advance()? {
-            return Ok(None);
-        }
-        let record = self.records.current();
-        let titles = &self.dialect.titles;
+    #[cold]
+    fn check_uneven_row(&mut self) -> Result<()> {
+        let (record, titles) = (self.records.current(), &self.dialect.titles);
         if !record.is_empty_from(titles.len()) {
             let message = format!(
                 "the row has {} cells and the header {}; \
@@ -105,9 +100,21 @@ impl<'a> Table<'a> {
         if self.first_short_row.is_none() && titles.iter().skip(record.len).any(|t| !t.is_empty()) {
             self.first_short_row = Some(record.line);
         }
+        Ok(())
+    }
+
+    /// The next row that is not empty.
+    #[inline]
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        if !self.advance()? {
+            return Ok(None);
+        }
+        if self.records.current().len != self.dialect.titles.len() {
+            self.check_uneven_row()?;
+        }
         Ok(Some(Row {
             file: &self.file,
-            record,
+            record: self.records.current(),
             numbers: self.dialect.numbers,
         }))
     }
@@ -128,7 +135,7 @@ impl<'a> Row<'a> {
     }
 
     /// The cell's bytes, trimmed.
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self, column: &Column) -> &'a [u8] {
         self.record.cell(column.index)
     }
@@ -136,17 +143,29 @@ impl<'a> Row<'a> {
     /// The cell's text, trimmed, and with the escaping of our own CSV output undone.
     #[inline]
     pub fn text(&self, column: &Column) -> Result<Cow<'a, str>> {
+        let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric());
         match std::str::from_utf8(self.bytes(column)) {
+            Ok(text) if is_plain(text) => Ok(text.into()),
             Ok(text) => Ok(escape::undo_csv(text.trim())),
             Err(_) => Err(self.error(column, "unreadable characters; save the file as UTF-8")),
         }
     }
 
     /// The finite number in the cell.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, column: &Column) -> Result<f64> {
         let parsed = self.numbers.parse(self.bytes(column));
         parsed.map_err(|expected| self.error(column, expected))
+    }
+
+    /// The finite number in the cell, unless that is empty.
+    #[inline(always)]
+    pub fn optional_number(&self, column: &Column) -> Result<Option<f64>> {
+        match self.bytes(column) {
+            [] => Ok(None),
+            cell => (self.numbers.parse(cell).map(Some))
+                .map_err(|expected| self.error(column, expected)),
+        }
     }
 
     /// An error that names the file, line, column and value.

@@ -7,6 +7,7 @@ use csv_core::ReadRecordResult;
 /// A longer row is refused, so that memory stays constant whatever the input.
 const LONGEST_ROW: usize = 1 << 20;
 const USUAL_ROW: usize = 1 << 12;
+const BLOCK: usize = u128::BITS as usize;
 
 pub(super) struct Records<R> {
     source: R,
@@ -54,11 +55,13 @@ impl Record {
         self.ends[..self.len].last().map_or(0, |end| end + self.len)
     }
 
+    #[inline]
     pub fn is_empty_from(&self, first: usize) -> bool {
         (first..self.len).all(|index| self.cell(index).is_empty())
     }
 
     /// An empty row, a `#` comment, or the code fence around a pasted table.
+    #[inline]
     fn is_filler(&self) -> bool {
         matches!(self.cell(0), [] | [b'#', ..] | b"```") && self.is_empty_from(1)
     }
@@ -134,14 +137,13 @@ impl<R: BufRead> Records<R> {
         let record = &mut self.record;
         record.bytes.clear();
         record.bytes.extend_from_slice(&buffer[..end]);
-        record.bytes.extend_from_slice(&[0; 7]);
         record.ends.clear();
-        for (index, &word) in record.bytes.as_chunks().0.iter().enumerate() {
-            let mut found = matching_bytes(word, self.separator);
+        // One bit for each byte, so that a row takes few loops whose length has to be guessed.
+        for start in (0..end).step_by(BLOCK) {
+            let mut found = matching_bytes(&buffer[start..], self.separator);
+            found &= u128::MAX >> BLOCK.saturating_sub(end - start);
             while found != 0 {
-                record
-                    .ends
-                    .push(index * 8 + found.trailing_zeros() as usize / 8);
+                record.ends.push(start + found.trailing_zeros() as usize);
                 found &= found - 1;
             }
         }
@@ -190,12 +192,19 @@ impl<R: BufRead> Records<R> {
     }
 }
 
-/// The top bit of each byte of `word` that equals `byte`.
-fn matching_bytes(word: [u8; 8], byte: u8) -> u64 {
-    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
-    let difference = u64::from_le_bytes(word) ^ u64::from_le_bytes([byte; 8]);
-    // Adding carries into the top bit unless a byte's other seven are all zero.
-    !(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS)
+/// A bit for each of the first [`BLOCK`] bytes that equals `byte`.
+#[inline(always)]
+fn matching_bytes(bytes: &[u8], byte: u8) -> u128 {
+    let Some(block) = bytes.first_chunk::<BLOCK>() else {
+        return (bytes.iter().rev()).fold(0, |bits, &it| bits << 1 | u128::from(it == byte));
+    };
+    // The compiler compares in SIMD, and multiplying gathers eight answers in the highest byte.
+    let answers: [u8; BLOCK] = std::array::from_fn(|at| u8::from(block[at] == byte));
+    let gather = |word| u64::from_le_bytes(word).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let half =
+        |words: &[[u8; 8]]| (words.iter().rev()).fold(0, |bits, &word| bits << 8 | gather(word));
+    let (low, high) = answers.as_chunks().0.split_at(8);
+    u128::from(half(high)) << 64 | u128::from(half(low))
 }
 
 fn grow<T: Clone + Default>(buffer: &mut Vec<T>) -> io::Result<()> {

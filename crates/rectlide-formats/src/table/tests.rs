@@ -70,7 +70,7 @@ fn thousands_are_read_only_when_the_file_or_the_user_settles_them() {
 
 #[test]
 fn plain_and_quoted_rows_can_alternate_across_buffers() {
-    let id = |row: usize| format!("{}¬{row}", "x".repeat(row % 19));
+    let id = |row: usize| format!("{}¬{row}", "x".repeat(row % 271));
     let line = |row: usize| match row % 3 {
         0 => format!("\"{}\",{row}\r\n", id(row)),
         _ => format!("{},{row}\r\n", id(row)),
@@ -108,5 +108,43 @@ fn what_would_be_misread_is_refused() {
         (&endless, "longer than 1 MB"),
     ] {
         assert!(complaint(text).contains(cause), "{}", complaint(text));
+    }
+}
+
+#[test]
+fn numbers_of_every_length_round_as_the_standard_library_does() {
+    let mut digits = 1_u64;
+    let mut cells = Vec::from(["-0", ".5", "5.", "007"].map(String::from));
+    for case in 0..20_000 {
+        digits = digits.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+        let mut cell = format!("{digits:020}")[2 + case % 18..].to_owned();
+        cell.insert(case / 18 % cell.len(), '.');
+        cells.push(if case % 7 < 3 {
+            format!("-{cell}")
+        } else {
+            cell
+        });
+    }
+    let expected: Vec<u64> = cells
+        .iter()
+        .map(|it| it.parse::<f64>().unwrap().to_bits())
+        .collect();
+    let text = format!("id;angle\na;{}", cells.join("\na;"));
+    for (text, mark) in [
+        (text.replace('.', ","), Decimal::Comma),
+        (text, Decimal::Point),
+    ] {
+        assert!(
+            numbers(&text, Some(mark))
+                .into_iter()
+                .map(f64::to_bits)
+                .eq(expected.clone())
+        );
+    }
+    for cell in ["-", ".", "1.2.3", "1..2", "--1", "1-2"] {
+        assert!(
+            complaint(&format!("id,angle\na,1\na,{cell}")).contains("finite number"),
+            "{cell}"
+        );
     }
 }

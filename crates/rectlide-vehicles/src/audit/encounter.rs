@@ -12,7 +12,7 @@ use rectlide::{Motion, Obb, Sweep, SweepOptions, Vec2};
 use super::AuditOptions;
 use super::episode::{Episode, Overlap};
 use super::stride::Stride;
-use crate::vehicle::rounding_depth;
+use crate::vehicle::{oriented, rounding_depth};
 
 /// The most that the two vehicles together turn within one part, in radians.
 const PART_TURN: f64 = 0.04;
@@ -42,6 +42,8 @@ struct Encounter<'a> {
     end: f64,
     /// Gaps within this of a threshold are the rounding of the log's numbers.
     noise: f64,
+    /// The headings at `start`, which last unless a vehicle turns.
+    axes: [Vec2; 2],
 }
 
 /// Reports, in order of time, the spells of closeness between two strides that share some time.
@@ -70,6 +72,7 @@ pub(super) fn examine(
             start,
             end,
             noise,
+            axes: [a.axis_after(start - a.start), b.axis_after(start - b.start)],
         }
         .run(approach, options, report);
     }
@@ -88,6 +91,7 @@ fn passes_within(point: Vec2, travel: Vec2, reach: f64) -> bool {
 
 /// The widest gap along an edge direction, which the distance is never below, and that direction
 /// from `a` towards `b`.
+#[inline(always)]
 fn separation(a: &Obb, b: &Obb) -> (f64, Vec2) {
     let offset = b.center() - a.center();
     let extent = |shape: &Obb, axis: Vec2| {
@@ -97,14 +101,13 @@ fn separation(a: &Obb, b: &Obb) -> (f64, Vec2) {
     let along = |axis: Vec2| {
         (
             offset.dot(axis).abs() - extent(a, axis) - extent(b, axis),
-            axis * offset.dot(axis).signum(),
+            axis,
         )
     };
-    let others = [a.axis().perp(), b.axis(), b.axis().perp()].map(along);
-    others.into_iter().fold(
-        along(a.axis()),
-        |best, next| if next.0 > best.0 { next } else { best },
-    )
+    let wider = |best: (f64, Vec2), next: (f64, Vec2)| if next.0 > best.0 { next } else { best };
+    let of = |shape: &Obb| wider(along(shape.axis()), along(shape.axis().perp()));
+    let (apart, axis) = wider(of(a), of(b));
+    (apart, axis * offset.dot(axis).signum())
 }
 
 impl Encounter<'_> {
@@ -227,8 +230,19 @@ impl Encounter<'_> {
     }
 
     fn footprints(&self, at: f64) -> [Obb; 2] {
-        [self.a, self.b]
-            .map(|stride| stride.footprint_after(self.start - stride.start + at, self.a.center))
+        let footprint = |stride: &Stride, axis: Vec2| {
+            let after = self.start - stride.start + at;
+            let axis = if stride.turn_rate * at == 0.0 {
+                axis
+            } else {
+                stride.axis_after(after)
+            };
+            oriented(stride.center_after(after, self.a.center), stride.size, axis)
+        };
+        [
+            footprint(self.a, self.axes[0]),
+            footprint(self.b, self.axes[1]),
+        ]
     }
 
     fn read(&self, at: f64) -> Reading {

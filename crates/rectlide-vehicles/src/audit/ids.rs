@@ -24,7 +24,8 @@ impl Ids {
     #[inline]
     pub fn find(&mut self, name: &str) -> Option<usize> {
         let mut number = self.entries.get(self.last)?.1;
-        if self.name(number) != name {
+        // Ids are too short to be worth a call to `memcmp`.
+        if self.name(number).bytes().ne(name.bytes()) {
             number = *self.numbers.get(name)?;
             self.entries[self.last].1 = number;
         }

@@ -30,6 +30,7 @@ use rectlide::{Aabb, Obb, Rect, Shape, Vec2};
 use crate::Error;
 use crate::error::{COORDINATES, check};
 use crate::layout::Layout;
+use crate::vehicle::oriented;
 use encounter::examine;
 use episode::Episode;
 #[doc(hidden)]
@@ -57,7 +58,12 @@ pub fn footprint_at(samples: &[Sample], time: f64, options: &AuditOptions) -> Op
             .filter(|to| options.joins(from.time, to.time))?
     };
     from.validate().and(to.validate()).ok()?;
-    Some(Stride::between(from, to).footprint_after(time - from.time, Vec2::ZERO))
+    let (stride, after) = (Stride::between(from, to), time - from.time);
+    Some(oriented(
+        stride.center_after(after, Vec2::ZERO),
+        stride.size,
+        stride.axis_after(after),
+    ))
 }
 
 #[derive(Debug)]

@@ -1,9 +1,9 @@
 //! A vehicle's motion from one sample to its next.
 
-use rectlide::{Obb, Rect, Shape, Vec2};
+use rectlide::{Rect, Shape, Vec2};
 
 use super::{AuditOptions, Sample};
-use crate::vehicle::{oriented, shorter_arc};
+use crate::vehicle::shorter_arc;
 
 /// Keeps the region of an absurdly fast vehicle inside the core's range, and still over every
 /// legal position.
@@ -17,7 +17,7 @@ pub(super) struct Stride {
     pub end: f64,
     pub center: Vec2,
     heading: f64,
-    size: [f64; 2],
+    pub size: [f64; 2],
     /// From the centre to a corner.
     pub radius: f64,
     /// The motion between the positions, per second.
@@ -87,13 +87,9 @@ impl Stride {
         self.center - origin + self.drift * after
     }
 
-    /// The footprint `after` seconds into the stride, measured from `origin`.
-    pub fn footprint_after(&self, after: f64, origin: Vec2) -> Obb {
-        oriented(
-            self.center_after(after, origin),
-            self.size,
-            Vec2::from_angle(self.heading + self.turn_rate * after),
-        )
+    /// The heading `after` seconds into the stride, as a unit vector.
+    pub fn axis_after(&self, after: f64) -> Vec2 {
+        Vec2::from_angle(self.heading + self.turn_rate * after)
     }
 
     /// Widens `region` over everything that can make the stride a near miss.

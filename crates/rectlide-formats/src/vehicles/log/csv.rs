@@ -38,19 +38,18 @@ struct Measure {
 }
 
 impl Measure {
-    #[inline]
+    #[inline(always)]
     fn read(&self, row: &Row) -> Result<f64> {
         Ok(row.number(&self.column)? * self.scale)
     }
 }
 
-#[inline]
+#[inline(always)]
 fn optional(measure: &Option<Measure>, row: &Row) -> Result<Option<f64>> {
-    measure
-        .as_ref()
-        .filter(|it| !row.bytes(&it.column).is_empty())
-        .map(|it| it.read(row))
-        .transpose()
+    let Some(Measure { column, scale }) = measure else {
+        return Ok(None);
+    };
+    Ok(row.optional_number(column)?.map(|number| number * scale))
 }
 
 pub(super) struct Rows<'a> {
@@ -334,7 +333,7 @@ fn without_unit(title: &str) -> Option<&str> {
     split.map(|(name, _)| name).filter(|name| !name.is_empty())
 }
 
-#[inline]
+#[inline(always)]
 fn size(row: &Row, (measure, given): &(Option<Measure>, Option<f64>)) -> Result<f64> {
     match (optional(measure, row)?.or(*given), measure) {
         (None, Some(measure)) => Err(row.error(
@@ -371,7 +370,7 @@ impl Clock {
     #[inline]
     fn read(&mut self, row: &Row) -> Result<f64> {
         let cell = row.bytes(&self.column);
-        if self.form.is_some() && cell == self.last.0 {
+        if self.form.is_some() && cell.iter().eq(&self.last.0) {
             return Ok(self.last.1);
         }
         let (time, form) = match row.number(&self.column) {

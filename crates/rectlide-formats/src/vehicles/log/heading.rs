@@ -19,6 +19,7 @@ pub(super) struct Course {
 
 impl Course {
     /// The move that `sample` completes, if it is far enough from the last.
+    #[inline]
     pub fn advance(&mut self, sample: &Sample) -> Option<Vec2> {
         let position = Vec2::new(sample.pose.x, sample.pose.y);
         let travel = position - *self.anchor.get_or_insert(position);
@@ -32,6 +33,7 @@ impl Course {
 
     /// Many logs give speed without a sign. It is negative where the move from `last` to `sample`
     /// is backwards, and about that fast.
+    #[inline]
     pub fn signed(&mut self, speed: f64, last: &Sample, sample: &Sample) -> f64 {
         let travel = Vec2::new(sample.pose.x - last.pose.x, sample.pose.y - last.pose.y);
         let expected = speed * (sample.time - last.time);
@@ -43,6 +45,7 @@ impl Course {
         }
     }
 
+    #[inline]
     pub fn axis(&mut self, heading: f64) -> Vec2 {
         let known = self.axis.filter(|known| known.0 == heading);
         self.axis
@@ -60,6 +63,7 @@ pub(super) struct Agreement {
 }
 
 impl Agreement {
+    #[inline]
     pub fn add(&mut self, travel: Vec2, axis: Vec2) {
         const TAN_30_DEGREES: f64 = 0.577;
         let (along, across) = (travel.dot(axis), travel.cross(axis));

@@ -156,6 +156,7 @@ impl<'a> Log<'a> {
     }
 
     /// The next sample and its vehicle's id. Exact repeats are left out.
+    #[inline(always)]
     pub fn next_sample(&mut self) -> Result<Option<(&str, Sample)>> {
         let record = if self.faces_travel {
             self.next_facing_travel()?
@@ -235,7 +236,7 @@ impl<'a> Log<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_in_order(&mut self) -> Result<Option<Record>> {
         loop {
             let record = match &mut self.sorted {
@@ -303,6 +304,7 @@ impl<'a> Log<'a> {
         }
     }
 
+    #[inline(never)]
     fn next_facing_travel(&mut self) -> Result<Option<Record>> {
         while self
             .waiting
