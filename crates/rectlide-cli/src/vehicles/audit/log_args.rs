@@ -47,7 +47,7 @@ pub struct LogArgs {
     /// Headings are from +x towards +y, or compass degrees; travel takes them from the motion
     #[arg(long, ignore_case = true, value_name = "CONVENTION", value_parser = one_of(&ANGLES))]
     angle: Option<AngleConvention>,
-    /// The unit of columns of length that name none, and per second of speeds [default: m]
+    /// The unit of lengths and speeds whose column names none [default: m]
     #[arg(long, ignore_case = true, value_name = "UNIT")]
     #[arg(value_parser = one_of(&[("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("ft", 0.3048), ("in", 0.0254)]))]
     length_unit: Option<f64>,
@@ -58,11 +58,11 @@ pub struct LogArgs {
     /// Frames a second, where the log counts frames
     #[arg(long, value_name = "HZ", value_parser = positive, conflicts_with = "time_unit")]
     frame_rate: Option<f64>,
-    /// In metres, for vehicles whose length the log does not give
-    #[arg(long, value_name = "M", value_parser = non_negative)]
+    /// For vehicles whose length the log does not give
+    #[arg(long, value_name = "METRES", value_parser = non_negative)]
     length: Option<f64>,
-    /// In metres, for vehicles whose width the log does not give
-    #[arg(long, value_name = "M", value_parser = non_negative)]
+    /// For vehicles whose width the log does not give
+    #[arg(long, value_name = "METRES", value_parser = non_negative)]
     width: Option<f64>,
     /// A SUMO route or additional file, whose vTypes give the sizes; repeatable
     #[arg(long, value_name = "FILE")]

@@ -31,17 +31,17 @@ pub struct Args {
     /// Walls and shelves: a scene, level or layout in the log's coordinates, in metres
     #[arg(long, value_name = "FILE")]
     layout: Option<PathBuf>,
-    /// Less room than this many metres is a near miss
-    #[arg(long, value_name = "D", value_parser = non_negative, default_value_t = AuditOptions::default().clearance)]
+    /// Less room than this is a near miss
+    #[arg(long, value_name = "METRES", value_parser = non_negative, default_value_t = AuditOptions::default().clearance)]
     clearance: f64,
-    /// A time to collision under this many seconds is a near miss
-    #[arg(long, value_name = "T", value_parser = non_negative, default_value_t = AuditOptions::default().ttc)]
+    /// A time to collision under this is a near miss
+    #[arg(long, value_name = "SECONDS", value_parser = non_negative, default_value_t = AuditOptions::default().ttc)]
     ttc: f64,
-    /// An overlap no deeper than this many metres is a near miss, not a collision
-    #[arg(long, value_name = "D", value_parser = non_negative, default_value_t = AuditOptions::default().min_depth)]
+    /// An overlap no deeper than this is a near miss, not a collision
+    #[arg(long, value_name = "METRES", value_parser = non_negative, default_value_t = AuditOptions::default().min_depth)]
     min_depth: f64,
-    /// Interpolate nothing between samples more than this many seconds apart
-    #[arg(long, value_name = "S", value_parser = non_negative, default_value_t = AuditOptions::default().max_gap)]
+    /// Interpolate nothing between samples further apart than this
+    #[arg(long, value_name = "SECONDS", value_parser = non_negative, default_value_t = AuditOptions::default().max_gap)]
     max_gap: f64,
     /// Write a report with a replay of each event and its clearance curve
     #[arg(long, value_name = "FILE")]

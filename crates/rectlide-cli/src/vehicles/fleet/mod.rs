@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     vehicles: Option<usize>,
     /// Seconds to simulate, unless all arrive sooner [default: the scenario's, or 600]
-    #[arg(long, value_name = "S", value_parser = non_negative)]
+    #[arg(long, value_name = "SECONDS", value_parser = non_negative)]
     duration: Option<f64>,
     /// Chooses starting places and tasks [default: the scenario's, or 0]
     #[arg(long, value_name = "K")]
