@@ -93,7 +93,9 @@ impl<T: Scalar> Contacts<T> {
     }
 
     fn event(bodies: &Bodies<T>, kind: EventKind, mut pair: [u32; 2], time: T) -> Event<T> {
-        pair.sort_unstable_by_key(|&index| bodies.order[index as usize]);
+        if bodies.order[pair[0] as usize] > bodies.order[pair[1] as usize] {
+            pair.reverse();
+        }
         let [a, b] = pair.map(|index| bodies.handle(index));
         Event {
             kind,

@@ -244,6 +244,10 @@ impl<T: Scalar> Bodies<T> {
         indices.iter().for_each(|&index| self.sync(index));
     }
 
+    pub fn sort_by_insertion(&self, handles: &mut [Handle]) {
+        handles.sort_unstable_by_key(|handle| self.order[handle.index as usize]);
+    }
+
     pub fn optimize(&mut self) {
         self.tree.rebuild();
         self.tree.mirror(|index| self.poses[index as usize].shape());

@@ -28,7 +28,14 @@ impl<T: Scalar> Cells<T> {
         lens: &Lens<T>,
         entry: impl Fn(usize) -> Entry<S>,
     ) -> Self {
-        let mut lows = sample::<32>(boxes).map(|at| lens.bounds(&entry(at).shape).min.y);
+        Self::over_sample(
+            boxes,
+            sample(boxes).map(|at| lens.bounds(&entry(at).shape).min.y),
+        )
+    }
+
+    // Apart from `over`, so that the sort is not compiled again for every closure.
+    fn over_sample(boxes: usize, mut lows: [T; 32]) -> Self {
         lows.sort_unstable_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
         let spare = (lows[29] - lows[2]) * T::from_f64(0.3);
         let count = (boxes / 16).clamp(16, 1 << 13);

@@ -1,6 +1,5 @@
 use alloc::vec::Vec;
 
-use super::sample;
 use crate::math::{Scalar, Vec2};
 use crate::pair::Policy;
 use crate::shape::{Aabb, Obb, Rect, Shape};
@@ -34,11 +33,7 @@ impl<T: Scalar> Lens<T> {
 
     /// Turns to lie along the boxes, if that halves a sample's bounds. Long parallel diagonals
     /// have bounds that all meet although the boxes do not.
-    pub fn aligned_with<S: Shape<T>>(self, count: usize, shape: impl Fn(usize) -> S) -> Self {
-        if count < 256 {
-            return self;
-        }
-        let shapes = sample::<32>(count).map(shape);
+    pub fn aligned_with<S: Shape<T>>(self, shapes: [S; 32]) -> Self {
         let area = |lens: &Self, shape: &S| {
             let size = lens.bounds(shape).size();
             size.x * size.y

@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use super::Entry;
 use super::bands::{Cells, Part, SMALLEST_BAND, cut};
 use super::kernel::{Bounds, Oriented};
 use super::lens::Lens;
 use super::scan::{Scan, Sink};
+use super::{Entry, sample};
 use crate::math::Scalar;
 use crate::pair::{Policy, Touch, distance};
 use crate::shape::{Aabb, Shape};
@@ -66,8 +66,12 @@ impl<T: Scalar> Nesting<T> {
         count: usize,
         entry: impl Fn(usize) -> Entry<S>,
     ) -> Self {
+        let mut lens = Lens::new(wanted.policy, wanted.within);
+        if count >= 256 {
+            lens = lens.aligned_with(sample(count).map(|at| entry(at).shape));
+        }
         Self {
-            lens: Lens::new(wanted.policy, wanted.within).aligned_with(count, |at| entry(at).shape),
+            lens,
             depth: 0,
             futile_cuts: 0,
         }

@@ -2,18 +2,56 @@
 //!
 //! It answers only where the legs of `slide` would give the same answer.
 
-use super::Response;
-use super::nearby::Nearby;
+use alloc::vec::Vec;
+
+use super::nearby::{Nearby, Support};
 use super::options::Rules;
-use crate::bodies::{BodyKind, widen_shape};
+use super::{Move, MoveContact, Response, Surface};
+use crate::bodies::{BodyKind, narrow, widen_shape};
+use crate::error::Error;
 use crate::math::{Lanes, Scalar, Vec2};
 use crate::pair::faces::TOUCH;
-use crate::shape::{Aabb, Rect};
+use crate::shape::{Aabb, Rect, Shape};
 
 pub(super) struct Glide {
-    pub offset: Vec2,
+    offset: Vec2,
     /// The normal towards the surface, and the body that has it at the start and at the end.
-    pub surface: Option<(Vec2, [u32; 2])>,
+    surface: Option<(Vec2, [u32; 2])>,
+}
+
+impl Glide {
+    #[inline(always)]
+    pub fn finish<T: Scalar>(
+        self,
+        nearby: &Nearby<'_, T>,
+        rules: &Rules,
+        mut contacts: Vec<MoveContact<T>>,
+        supports: &mut Vec<Support>,
+    ) -> Result<Move<T>, Error> {
+        let bodies = nearby.bodies;
+        let (shape, mut touched) = (bodies.displaced(nearby.index, self.offset)?, [None; 3]);
+        if let Some((normal, [first, last])) = self.surface {
+            let kind = rules.kind_of_surface(normal);
+            supports.push(Support {
+                index: first,
+                normal,
+                travel: Vec2::ZERO,
+                is_ground: kind == 0,
+            });
+            contacts.push(MoveContact {
+                body: bodies.handle(first),
+                response: Response::Slide,
+                time: T::ZERO,
+                normal: narrow(normal),
+                position: narrow(nearby.shape.center()),
+            });
+            touched[kind] = Some(Surface {
+                body: bodies.handle(last),
+                normal: narrow(normal),
+            });
+        }
+        Ok(Move::new(shape, narrow(self.offset), contacts, touched))
+    }
 }
 
 #[inline(always)]

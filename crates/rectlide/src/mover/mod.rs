@@ -9,7 +9,7 @@ mod slide;
 
 use alloc::vec::Vec;
 
-use glide::{Glide, glide};
+use glide::glide;
 use nearby::{Nearby, Obstacle, Support};
 use options::Rules;
 pub use options::{MoveOptions, Response};
@@ -20,7 +20,6 @@ use crate::bodies::{Bodies, Handle, narrow};
 use crate::error::{Error, check_vector};
 use crate::math::{Scalar, Vec2, widen};
 use crate::response::planes::{Plane, nearest_allowed};
-use crate::shape::Shape;
 
 /// The buffers of a move, kept for the next.
 #[derive(Clone, Debug, Default)]
@@ -59,32 +58,11 @@ impl<T: Scalar> Mover<T> {
         );
         self.spare_contacts.clear();
         self.supports.clear();
-        let mut contacts = core::mem::take(&mut self.spare_contacts);
+        let contacts = core::mem::take(&mut self.spare_contacts);
         if nearby.expect(way)
-            && let Some(Glide { offset, surface }) = glide(&nearby, rules, way)
+            && let Some(glide) = glide(&nearby, rules, way)
         {
-            let (shape, mut touched) = (bodies.displaced(index, offset)?, [None; 3]);
-            if let Some((normal, [first, last])) = surface {
-                let kind = rules.kind_of_surface(normal);
-                self.supports.push(Support {
-                    index: first,
-                    normal,
-                    travel: Vec2::ZERO,
-                    is_ground: kind == 0,
-                });
-                contacts.push(MoveContact {
-                    body: bodies.handle(first),
-                    response: Response::Slide,
-                    time: T::ZERO,
-                    normal: narrow(normal),
-                    position: narrow(nearby.shape.center()),
-                });
-                touched[kind] = Some(Surface {
-                    body: bodies.handle(last),
-                    normal: narrow(normal),
-                });
-            }
-            return Ok(Move::new(shape, narrow(offset), contacts, touched));
+            return glide.finish(&nearby, rules, contacts, &mut self.supports);
         }
         nearby.prepare();
         let escape = escape::nearest_free(&mut nearby);

@@ -167,9 +167,13 @@ impl<T: Scalar> Slide<'_, T> {
             Ok(velocity) => velocity,
             Err(conflict) => {
                 let mut pair = conflict.planes;
-                pair.sort_unstable_by(|&p, &q| {
-                    self.planes[p].limit.total_cmp(&self.planes[q].limit)
-                });
+                if self.planes[pair[0]]
+                    .limit
+                    .total_cmp(&self.planes[pair[1]].limit)
+                    .is_gt()
+                {
+                    pair.reverse();
+                }
                 let [by, against] =
                     pair.map(|plane| self.nearby.bodies.handle(self.supports[plane].index));
                 let time = T::from_f64(self.time);

@@ -1,5 +1,4 @@
 use alloc::vec::Vec;
-use core::cmp::Reverse;
 use core::ops::ControlFlow;
 
 use super::World;
@@ -117,7 +116,7 @@ impl<T: Scalar, D> World<T, D> {
             return Vec::new();
         };
         let mut found = self.in_region(&point, &query.with_policy(query.policy(Touch::Include)));
-        found.sort_unstable_by_key(|&handle| Reverse(self.order(handle)));
+        found.reverse();
         found
     }
 
@@ -125,7 +124,7 @@ impl<T: Scalar, D> World<T, D> {
     pub fn in_region(&self, region: &impl Shape<T>, query: &Query<T>) -> Vec<Handle> {
         let mut found = Vec::new();
         self.for_each_in_region(region, query, |handle| found.push(handle));
-        found.sort_unstable_by_key(|&handle| self.order(handle));
+        self.bodies.sort_by_insertion(&mut found);
         found
     }
 

@@ -140,7 +140,7 @@ impl<T: Scalar> Tree<T> {
         start: &Aabb<T>,
         way: Vec2<T>,
         ray: Option<&Ray<T>>,
-        visit: impl FnMut(u32, u32) -> T,
+        mut visit: impl FnMut(u32, u32) -> T,
     ) {
         let inverse = |length: T| T::ONE / length.magnitude().greater(T::TINY).with_sign_of(length);
         let rounding = way.largest() * (T::EPSILON * T::from_f64(8.0)) + T::TINY * T::from_f64(4.0);
@@ -153,29 +153,28 @@ impl<T: Scalar> Tree<T> {
             edges: columns.map(|column| [max.x, max.y, min.x, min.y][column % 4]),
             per_length,
         };
-        self.best_first(&estimate, ray, T::ONE, visit);
+        self.best_first(&estimate, ray, T::ONE, &mut visit);
     }
 
     /// Visits the items roughly by distance. `visit` returns the greatest that is still wanted.
     pub fn outward_from(&self, point: Vec2<T>, mut visit: impl FnMut(u32, u32) -> T) {
         let estimate = Apart(Aabb::point(point).grown(T::ZERO));
         let most = T::ONE / T::TINY;
-        self.best_first(&estimate, None, most, |item, place| {
+        self.best_first(&estimate, None, most, &mut |item, place| {
             let wanted = visit(item, place) * (T::ONE + T::EPSILON * T::from_f64(32.0));
             (wanted * wanted).lesser(most)
         });
     }
 
-    #[inline]
     fn best_first(
         &self,
         estimate: &impl Estimate<T>,
         ray: Option<&Ray<T>>,
         limit: T,
-        mut visit: impl FnMut(u32, u32) -> T,
+        visit: &mut dyn FnMut(u32, u32) -> T,
     ) {
         if self.height > 0 {
-            dispatch!(level(), simd => self.walk_best_first(simd, estimate, ray, limit, &mut visit));
+            dispatch!(level(), simd => self.walk_best_first(simd, estimate, ray, limit, visit));
         }
     }
 
@@ -186,7 +185,7 @@ impl<T: Scalar> Tree<T> {
         estimate: &impl Estimate<T>,
         ray: Option<&Ray<T>>,
         mut limit: T,
-        visit: &mut impl FnMut(u32, u32) -> T,
+        visit: &mut dyn FnMut(u32, u32) -> T,
     ) {
         // On each level: the node, its children's estimates, and those that are still to do.
         let mut path = [(self.root, [T::ZERO; BLOCK], 0); MAX_HEIGHT];
