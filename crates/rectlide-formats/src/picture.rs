@@ -46,7 +46,7 @@ circle,marker path{fill:#b3121f}\
 .cross{stroke:#b3121f;stroke-width:3}\
 .ring{fill:none;stroke:#c48a00;stroke-width:3}\
 text{font:12px sans-serif;fill:#1c232b}\
-.id{text-anchor:middle;dominant-baseline:central;pointer-events:none}";
+.id{text-anchor:middle;pointer-events:none}";
 
 /// From the scene's coordinates to pixels.
 struct View {
@@ -182,9 +182,10 @@ fn write_labels(
         if fits && !taken.iter().any(|other| rectlide::overlaps(other, &label)) {
             taken.push(label);
             let (x, y, id) = (at.x, at.y, escape::markup(id));
+            // Many viewers ignore `dominant-baseline`, so `dy` centres the text.
             writeln!(
                 out,
-                "<text class=\"id\" x=\"{x:.2}\" y=\"{y:.2}\">{id}</text>"
+                "<text class=\"id\" x=\"{x:.2}\" y=\"{y:.2}\" dy=\".35em\">{id}</text>"
             )?;
         }
     }

@@ -7,7 +7,7 @@ use crate::values::{self, one_of};
 
 #[derive(clap::Args)]
 pub struct PolicyArgs {
-    /// Whether touching counts [default: exclude, but include for a point or a ray]
+    /// Whether touching counts [default: exclude]
     #[arg(long, ignore_case = true)]
     #[arg(value_parser = one_of(&[("exclude", Touch::Exclude), ("include", Touch::Include)]))]
     touch: Option<Touch>,

@@ -15,6 +15,9 @@ use crate::values::numbers;
 use crate::{Outcome, counted};
 
 #[derive(clap::Args)]
+#[command(mut_arg("touch", |arg| arg.help(
+    "Whether touching counts [default: include for a point or a ray, else exclude]"
+)))]
 pub struct Args {
     #[command(flatten)]
     question: Question,
