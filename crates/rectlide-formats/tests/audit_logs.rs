@@ -80,7 +80,23 @@ fn a_fleet_log_is_read_plain_or_gzipped() {
 
 #[test]
 fn every_convention_gives_the_same_sample() {
-    let cases: [(&str, Change); 8] = [
+    let cases: [(&str, Change); 12] = [
+        (
+            "t,id,x,y,bearing_rad,length,width\n1.5,cart,3.048,6.096,0,1.524,0.762\n",
+            |_| (),
+        ),
+        (
+            "time_s,id,x,y,angle_deg,length,width\n1.5,cart,3.048,6.096,90,1.524,0.762\n",
+            |it| it.frame_rate = Some(10.0),
+        ),
+        (
+            "time,id,x,y,angle_deg,length,width\n15,cart,3.048,6.096,90,1.524,0.762\n",
+            |it| it.frame_rate = Some(10.0),
+        ),
+        (
+            "Fecha;Hora;id;x;y;angle_deg;length;width\n01/03/2024;0:00:01,5;cart;3,048;6,096;90;1,524;0,762\n",
+            |_| (),
+        ),
         (
             "Registro\n\nTiempo (s);Vehículo;X (mm);Y (mm);Ángulo (°);Largo;Ancho\n1,5;cart;3048;6096;90;1,524;0,762\n",
             |_| (),
@@ -185,6 +201,75 @@ fn dates_become_seconds_since_1970() {
         Log::date(1_709_281_800.25).unwrap(),
         "2024-03-01T08:30:00.250Z"
     );
+}
+
+#[test]
+fn a_time_of_day_takes_the_date_beside_it() {
+    let log = |dates: [&str; 2]| {
+        let [first, second] = dates;
+        format!("date,{HEADER}{first},08:30:00,a,0,0,0,1,1\n{second},08:30:00,a,0,0,0,1,1\n")
+    };
+    let rows = [0.0, 86_400.0].map(|day| ("a", [1_709_281_800.0 + day, 0.0, 0.0, 0.0, 1.0, 1.0]));
+    assert_reads(log(["2024-03-01", "2024-03-02 00:00:00"]), |_| (), &rows);
+    assert_refused(&log(["01/03/2024", "02/03/2024"]), "year first");
+}
+
+#[test]
+fn times_of_day_past_midnight_need_dates() {
+    let [late, early] = ["23:59:59", "00:00:00"].map(|time| format!("{time},a,0,0,0,1,1\n"));
+    assert_refused(&format!("{HEADER}{late}{early}"), "midnight");
+    assert_refused(&format!("{HEADER}{early}{late}"), "midnight");
+    let by_vehicle = format!("{HEADER}{late}00:00:00,b,0,0,0,1,1\n");
+    assert!(open(by_vehicle.as_bytes(), |it| it.sort = true).is_ok());
+}
+
+#[test]
+fn the_angle_flag_combines_with_the_header() {
+    let text = "t,id,x,y,heading_rad,length,width\n0,a,0,0,1.5707963,1,1\n";
+    let east = [("a", [0.0, 0.0, 0.0, 0.0, 1.0, 1.0])];
+    assert_reads(text, |it| it.angle = Some(AngleConvention::Compass), &east);
+    let clash = open(text.as_bytes(), |it| {
+        it.angle = Some(AngleConvention::Degrees)
+    });
+    assert!(clash.err().unwrap().contains("another unit than --angle"));
+}
+
+#[test]
+fn a_log_that_would_hide_events_draws_a_warning() {
+    let moving = |titles: &str, cells: &str| {
+        let head = HEADER.trim_end();
+        format!("{head},{titles}\n0,a,0,0,1.57,2,1,{cells}\n1,a,0,10,1.57,2,1,{cells}\n")
+    };
+    let starting = |times: [f64; 3]| {
+        let rows = times.iter().zip(["a", "b", "c"]);
+        rows.fold(HEADER.to_owned(), |log, (time, id)| {
+            format!("{log}{time},{id},0,0,0,1,1\n")
+        })
+    };
+    let in_mm = "t,id,x (mm),y (mm),angle,length,width\n0,a,0,0,0,2000,1000\n";
+    for (text, expected) in [
+        (moving("vx,vy", "0,10"), None),
+        (moving("speed", "10"), None),
+        (moving("vx,vy", "10,0"), Some("velocities disagree")),
+        (moving("speed", "0"), Some("velocities disagree")),
+        (moving("speed", "36"), Some("velocities disagree")),
+        (starting([0.0, 0.0, 5.0]), None),
+        (starting([0.0, 1.0, 5.0]), Some("no two vehicles")),
+        (
+            starting([0.0, 0.0, 1.7e9]),
+            Some("\"c\" starts over a year"),
+        ),
+        (HEADER.to_owned(), Some("no samples")),
+        (in_mm.to_owned(), Some("--length-unit")),
+    ] {
+        let mut log = open(text.as_bytes(), |_| ()).unwrap();
+        drain(&mut log).unwrap();
+        match (&log.warnings()[..], expected) {
+            ([], None) => {}
+            ([only], Some(cause)) if only.contains(cause) => {}
+            (warnings, _) => panic!("{text}: {warnings:?}"),
+        }
+    }
 }
 
 #[test]

@@ -1,19 +1,20 @@
 //! Logs in CSV.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::io::Read;
 
 use rectlide_vehicles::Pose;
 use rectlide_vehicles::audit::{Ids, Sample};
 
-use super::time::{self, Form};
+use super::clock::Clock;
 use super::{AngleConvention, LogField, LogOptions, Record, Source};
-use crate::Result;
 use crate::table::{Column, Field, Row, Table, normalize, unit};
+use crate::{Error, Result};
 
-/// The usual names of each [`LogField`], in its order. The first is its name in `--column`.
+/// The usual names of each [`LogField`], in its order, and then of the date beside a time of day.
+/// The first is the name in `--column`.
 #[rustfmt::skip]
-const NAMES: [&[&str]; 11] = [
+const NAMES: [&[&str]; DATE + 1] = [
     &["time", "t", "timestamp", "datetime", "date_time", "stamp", "seconds", "elapsed", "sim_time", "tiempo", "fecha_hora", "hora"],
     &["frame", "frame_id", "frame_number", "step", "tick", "fotograma"],
     &["id", "vehicle_id", "track_id", "agent_id", "object_id", "robot_id", "agv_id", "vehicle", "robot", "agent", "track", "name", "vehiculo", "id_vehiculo"],
@@ -25,11 +26,11 @@ const NAMES: [&[&str]; 11] = [
     &["speed", "velocity", "v", "vel", "v_vel", "velocidad"],
     &["vx", "velocity_x", "x_velocity", "vel_x", "speed_x"],
     &["vy", "velocity_y", "y_velocity", "vel_y", "speed_y"],
+    &["date", "fecha"],
 ];
+const DATE: usize = 11;
 /// Names of the angle that mean clockwise from north.
 const COMPASS_NAMES: [&str; 4] = ["bearing", "course", "azimuth", "rumbo"];
-/// As seconds since 1970 this is the year 5138; as milliseconds, 1973.
-const LATEST_SECONDS: f64 = 1e11;
 
 /// A column of numbers, and the factor that takes them to metres and seconds.
 struct Measure {
@@ -57,12 +58,12 @@ pub(super) struct Rows<'a> {
     clock: Clock,
     id: Column,
     position: [Measure; 2],
-    /// With its convention, unless that is only presumed to be radians.
-    angle: Option<(Column, Option<AngleConvention>)>,
+    angle: Option<Heading>,
     /// Length and width, each with the value for an empty cell.
     size: [(Option<Measure>, Option<f64>); 2],
     speed: Option<Measure>,
     velocity: [Option<Measure>; 2],
+    unit_warning: Option<String>,
 }
 
 struct Header<'t, 'a> {
@@ -75,7 +76,7 @@ impl Header<'_, '_> {
         self.table.columns()[field as usize].clone()
     }
 
-    fn missing(&self, field: LogField, otherwise: &str) -> crate::Error {
+    fn missing(&self, field: LogField, otherwise: &str) -> Error {
         let name = NAMES[field as usize][0];
         self.table.header_error(format!(
             "no column for {name}; name it with --column {name}=TITLE{otherwise}"
@@ -139,10 +140,13 @@ impl Header<'_, '_> {
             self.column(LogField::Frame),
             self.options.frame_rate,
         ) {
-            (_, Some(column), Some(rate)) | (Some(column), None, Some(rate)) => {
+            (_, Some(column), Some(rate)) => (column, Some(rate)),
+            (Some(column), None, Some(rate))
+                if column.unit.as_deref().and_then(unit::seconds_per).is_none() =>
+            {
                 (column, Some(rate))
             }
-            (Some(column), _, None) => {
+            (Some(column), _, _) => {
                 let own = if column.unit.as_deref() == Some("utc") {
                     None
                 } else {
@@ -168,15 +172,12 @@ impl Header<'_, '_> {
             }
             (None, None, _) => return Err(self.missing(LogField::Time, "")),
         };
-        Ok(Clock {
-            column,
-            per_second,
-            form: None,
-            last: (Vec::new(), 0.0),
-        })
+        let date = self.table.columns()[DATE].clone();
+        Ok(Clock::new(column, per_second, date))
     }
 
-    fn angle(&self) -> Result<Option<(Column, Option<AngleConvention>)>> {
+    fn angle(&self) -> Result<Option<Heading>> {
+        const DEGREE: f64 = PI / 180.0;
         if self.options.angle == Some(AngleConvention::Travel) {
             return Ok(None);
         }
@@ -187,18 +188,45 @@ impl Header<'_, '_> {
                 ", or use the direction of travel with --angle travel",
             )
         })?;
-        if self.options.angle.is_some() {
-            return Ok(Some((column, self.options.angle)));
-        }
-        let is_compass = COMPASS_NAMES
-            .iter()
-            .any(|name| normalize(&column.title).starts_with(name));
-        let convention = match self.unit(&column, unit::radians_per, "rad or deg")? {
-            Some(1.0) => Some(AngleConvention::Radians),
-            _ if is_compass => Some(AngleConvention::Compass),
-            own => own.map(|_| AngleConvention::Degrees),
+        let own = self.unit(&column, unit::radians_per, "rad or deg");
+        let (own, is_compass) = match self.options.angle {
+            Some(given) => (own.unwrap_or(None), given == AngleConvention::Compass),
+            None => {
+                let title = normalize(&column.title);
+                (own?, COMPASS_NAMES.iter().any(|it| title.starts_with(it)))
+            }
         };
-        Ok(Some((column, convention)))
+        let given = match self.options.angle {
+            Some(AngleConvention::Radians) => Some(1.0),
+            Some(AngleConvention::Degrees) => Some(DEGREE),
+            _ => None,
+        };
+        if own.zip(given).is_some_and(|(own, given)| own != given) {
+            return Err(self.table.header_error(format!(
+                "\"{}\" names another unit than --angle; change one of them",
+                column.title
+            )));
+        }
+        Ok(Some(Heading {
+            column,
+            radians: own.or(given).or(is_compass.then_some(DEGREE)),
+            is_compass,
+        }))
+    }
+
+    /// Beside positions in millimetres, a bare size or speed may be in those or in metres.
+    fn unit_doubt(&self) -> Option<String> {
+        use LogField::{Length, Speed, Vx, Vy, Width, X, Y};
+        let columns = [X, Y, Length, Width, Speed, Vx, Vy].map(|field| self.column(field));
+        let metres = |column: &Column| unit::metres_per(column.unit.as_deref()?);
+        let other = (columns.iter().flatten()).find(|it| metres(it).is_some_and(|it| it != 1.0))?;
+        let bare = columns.iter().flatten().find(|it| it.unit.is_none())?;
+        self.options.length_unit.is_none().then(|| {
+            format!(
+                "\"{}\" names no unit and is read in metres, unlike \"{}\"; say which with --length-unit",
+                bare.title, other.title
+            )
+        })
     }
 }
 
@@ -227,7 +255,7 @@ impl<'a> Rows<'a> {
                 .collect()
         });
         let fields = names.iter().enumerate().map(|(index, names)| {
-            if index == LogField::Id as usize {
+            if [LogField::Id as usize, DATE].contains(&index) {
                 Field::text(names)
             } else {
                 Field::number(names)
@@ -261,6 +289,7 @@ impl<'a> Rows<'a> {
             ],
             speed: header.measure(LogField::Speed)?,
             velocity: [header.measure(LogField::Vx)?, header.measure(LogField::Vy)?],
+            unit_warning: (header.unit_doubt()).map(|doubt| Error::new(file, doubt).to_string()),
             table,
         })
     }
@@ -278,12 +307,9 @@ impl Source for Rows<'_> {
         if id.is_empty() {
             return Err(row.error(&self.id, "expected the vehicle's id"));
         }
-        let heading = self
-            .angle
-            .as_ref()
-            .map_or(Ok(0.0), |(column, convention)| {
-                heading(&row, column, *convention)
-            })?;
+        let vehicle = names.number(id);
+        self.clock.check_midnight(&row, vehicle)?;
+        let heading = self.angle.as_ref().map_or(Ok(0.0), |it| it.read(&row))?;
         let pose = Pose::new(
             self.position[0].read(&row)?,
             self.position[1].read(&row)?,
@@ -299,7 +325,7 @@ impl Source for Rows<'_> {
             .zip(optional(&self.velocity[1], &row)?)
             .map(Into::into);
         Ok(Some(Record {
-            vehicle: names.number(id),
+            vehicle,
             line: row.line(),
             sample,
             speed: optional(&self.speed, &row)?,
@@ -307,11 +333,12 @@ impl Source for Rows<'_> {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.table.warning().into_iter().collect()
+        let warnings = [self.unit_warning.clone(), self.table.warning()];
+        warnings.into_iter().flatten().collect()
     }
 
     fn has_dates(&self) -> bool {
-        matches!(self.clock.form, Some(Form::Instant | Form::Local))
+        self.clock.has_dates()
     }
 }
 
@@ -344,55 +371,24 @@ fn size(row: &Row, (measure, given): &(Option<Measure>, Option<f64>)) -> Result<
     }
 }
 
-#[inline]
-fn heading(row: &Row, column: &Column, convention: Option<AngleConvention>) -> Result<f64> {
-    let angle = row.number(column)?;
-    match convention {
-        Some(AngleConvention::Degrees) => Ok(angle.to_radians()),
-        Some(AngleConvention::Compass) => Ok((90.0 - angle).to_radians()),
-        None if angle.abs() > TAU + 0.02 => {
-            Err(row.error(column, "more than a full turn in radians; say what it is with --angle radians, degrees or compass"))
-        }
-        _ => Ok(angle),
-    }
-}
-
-struct Clock {
+struct Heading {
     column: Column,
-    /// The column's units in a second, if that is stated.
-    per_second: Option<f64>,
-    form: Option<Form>,
-    /// The last cell and its time, which the rows of one frame share.
-    last: (Vec<u8>, f64),
+    /// Radians in its unit, unless that is only presumed to be radians.
+    radians: Option<f64>,
+    is_compass: bool,
 }
 
-impl Clock {
+impl Heading {
     #[inline]
-    fn read(&mut self, row: &Row) -> Result<f64> {
-        let cell = row.bytes(&self.column);
-        if self.form.is_some() && cell.iter().eq(&self.last.0) {
-            return Ok(self.last.1);
-        }
-        let (time, form) = match row.number(&self.column) {
-            Ok(number) if self.per_second.is_none() && number.abs() > LATEST_SECONDS => {
-                return Err(row.error(
-                    &self.column,
-                    "too large for seconds; give the unit with --time-unit ms, us or ns",
-                ));
-            }
-            Ok(number) => (number / self.per_second.unwrap_or(1.0), Form::Number),
-            Err(error) if !cell.iter().any(|byte| b":T/-".contains(byte)) => return Err(error),
-            Err(_) => time::parse(&row.text(&self.column)?)
-                .map_err(|expected| row.error(&self.column, expected))?,
-        };
-        if *self.form.get_or_insert(form) != form {
-            return Err(row.error(
+    fn read(&self, row: &Row) -> Result<f64> {
+        let angle = row.number(&self.column)?;
+        match self.radians {
+            None if angle.abs() > TAU + 0.02 => Err(row.error(
                 &self.column,
-                "earlier rows write the time another way; use one form, and one time zone or none",
-            ));
+                "more than a full turn in radians; say what it is with --angle radians, degrees or compass",
+            )),
+            Some(radians) if self.is_compass => Ok((FRAC_PI_2 / radians - angle) * radians),
+            radians => Ok(angle * radians.unwrap_or(1.0)),
         }
-        cell.clone_into(&mut self.last.0);
-        self.last.1 = time + 0.0;
-        Ok(self.last.1)
     }
 }

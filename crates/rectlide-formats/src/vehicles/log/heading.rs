@@ -1,4 +1,5 @@
-//! The direction of travel: a stand-in for missing headings, and a check on given ones.
+//! The direction of travel: a stand-in for missing headings, and a check on given
+//! headings and velocities.
 
 use rectlide::Vec2;
 use rectlide_vehicles::audit::Sample;
@@ -9,7 +10,8 @@ const LEAST_MOVE: f64 = 0.1;
 /// One vehicle's moves.
 #[derive(Default)]
 pub(super) struct Course {
-    anchor: Option<Vec2>,
+    /// Where and when its last move ended.
+    anchor: Option<(Vec2, f64)>,
     /// Its first and its latest move.
     pub first: Option<Vec2>,
     pub travel: Option<Vec2>,
@@ -18,16 +20,17 @@ pub(super) struct Course {
 }
 
 impl Course {
-    /// The move that `sample` completes, if it is far enough from the last.
+    /// The move that `sample` completes and its seconds, if it is far enough from the last.
     #[inline]
-    pub fn advance(&mut self, sample: &Sample) -> Option<Vec2> {
+    pub fn advance(&mut self, sample: &Sample) -> Option<(Vec2, f64)> {
         let position = Vec2::new(sample.pose.x, sample.pose.y);
-        let travel = position - *self.anchor.get_or_insert(position);
+        let (from, since) = *self.anchor.get_or_insert((position, sample.time));
+        let travel = position - from;
         let least = LEAST_MOVE * sample.length;
         (travel.dot(travel) > least * least).then(|| {
-            (self.anchor, self.travel) = (Some(position), Some(travel));
+            (self.anchor, self.travel) = (Some((position, sample.time)), Some(travel));
             self.first.get_or_insert(travel);
-            travel
+            (travel, sample.time - since)
         })
     }
 
@@ -54,17 +57,19 @@ impl Course {
     }
 }
 
-/// Counts how headings and moves agree.
+/// Counts how headings and velocities agree with moves.
 #[derive(Default)]
 pub(super) struct Agreement {
     moves: u64,
     sideways: u64,
     backwards: u64,
+    velocities: u64,
+    wrong_velocities: u64,
 }
 
 impl Agreement {
     #[inline]
-    pub fn add(&mut self, travel: Vec2, axis: Vec2) {
+    pub fn add_heading(&mut self, travel: Vec2, axis: Vec2) {
         const TAN_30_DEGREES: f64 = 0.577;
         let (along, across) = (travel.dot(axis), travel.cross(axis));
         self.moves += 1;
@@ -75,8 +80,27 @@ impl Agreement {
         }
     }
 
+    /// `foretold` is the move that the log's velocity would make.
+    #[inline]
+    pub fn add_velocity(&mut self, travel: Vec2, foretold: Vec2) {
+        let error = foretold - travel;
+        self.velocities += 1;
+        self.wrong_velocities += u64::from(4.0 * error.dot(error) > travel.dot(travel));
+    }
+
+    /// Starts, stops and turns spoil some moves; most of them suggest a wrong unit or frame.
+    pub fn velocity_doubt(&self) -> Option<String> {
+        (2 * self.wrong_velocities > self.velocities).then(|| {
+            format!(
+                "the log's velocities disagree with its positions in {}% of moves, so times to \
+                 collision are doubtful; check their unit and axes, or remove those columns",
+                100 * self.wrong_velocities / self.velocities
+            )
+        })
+    }
+
     /// Some reversing and some cut corners are normal; this much suggests a wrong convention.
-    pub fn doubt(&self) -> Option<String> {
+    pub fn heading_doubt(&self) -> Option<String> {
         (5 * self.sideways > self.moves || 5 * self.backwards > 4 * self.moves).then(|| {
             format!(
                 "headings disagree with the direction of travel in {}% of moves; \

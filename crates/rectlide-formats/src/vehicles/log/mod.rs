@@ -1,5 +1,6 @@
 //! Trajectory logs: CSV, CommonRoad and SUMO, plain or gzipped, as one stream of samples.
 
+mod clock;
 mod common_road;
 mod csv;
 mod heading;
@@ -46,6 +47,7 @@ trait Source: Send {
 
 #[derive(Default)]
 struct History {
+    first_time: f64,
     last: Option<Record>,
     course: Course,
 }
@@ -202,7 +204,8 @@ impl<'a> Log<'a> {
     /// What the user should know about the rows read so far.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.source.warnings();
-        let mut doubts = Vec::from_iter(self.agreement.doubt());
+        let motion = (self.agreement.heading_doubt()).or_else(|| self.agreement.velocity_doubt());
+        let mut doubts = Vec::from_iter(motion.into_iter().chain(self.time_doubt()));
         let still = self
             .histories
             .iter()
@@ -218,6 +221,30 @@ impl<'a> Log<'a> {
                 .map(|doubt| Error::new(&self.file, doubt).to_string()),
         );
         warnings
+    }
+
+    /// An audit finds nothing between vehicles that share no time, which looks like a safe log.
+    fn time_doubt(&self) -> Option<String> {
+        const YEAR: f64 = 365.0 * 86_400.0;
+        let span =
+            |(vehicle, it): (usize, &History)| Some((it.first_time, it.last?.sample.time, vehicle));
+        let mut spans = Vec::from_iter(self.histories.iter().enumerate().filter_map(span));
+        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let Some(&(_, mut end, _)) = spans.first() else {
+            return Some("the log has no samples".to_owned());
+        };
+        let mut is_shared = spans.len() == 1;
+        for &(first, last, vehicle) in &spans[1..] {
+            if first - end > YEAR {
+                let id = self.names.name(vehicle);
+                return Some(format!(
+                    "vehicle \"{id}\" starts over a year after all before it end; do they use one clock?"
+                ));
+            }
+            is_shared |= first <= end;
+            end = end.max(last);
+        }
+        (!is_shared).then(|| "no two vehicles share any time; do they use one clock?".to_owned())
     }
 
     fn sort(&mut self) -> Result<()> {
@@ -291,14 +318,19 @@ impl<'a> Log<'a> {
             {
                 record.speed = Some(history.course.signed(speed, &last.sample, &sample));
             }
-            history.last = Some(record);
-            if let Some(travel) = history
-                .course
-                .advance(&sample)
-                .filter(|_| !self.faces_travel)
-            {
-                self.agreement
-                    .add(travel, history.course.axis(sample.pose.heading));
+            if history.last.replace(record).is_none() {
+                history.first_time = sample.time;
+            }
+            if let Some((travel, seconds)) = history.course.advance(&sample) {
+                let axis = match self.faces_travel {
+                    true => travel * travel.length().recip(),
+                    false => history.course.axis(sample.pose.heading),
+                };
+                self.agreement.add_heading(travel, axis);
+                let velocity = sample.velocity.map(Vec2::from);
+                if let Some(velocity) = velocity.or(record.speed.map(|speed| axis * speed)) {
+                    self.agreement.add_velocity(travel, velocity * seconds);
+                }
             }
             return Ok(Some(record));
         }
