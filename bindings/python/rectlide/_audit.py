@@ -95,7 +95,8 @@ def read_frame(native: Any, columns: Mapping[str, str]) -> Rows:
 def as_layout(layout: Scene | ArrayLike | None) -> Layout:
     """Return the fixed boxes with their ids; an array's are its row numbers."""
     if isinstance(layout, Scene):
-        return layout.ids, layout.boxes.tolist()
+        scale = np.array([layout.metres_per_unit or 1.0] * 4 + [1.0])
+        return layout.ids, (layout.boxes * scale).tolist()
     rows = as_rows("layout", [] if layout is None else layout).reshape(-1, 5)
     return [str(row) for row in range(len(rows))], rows.tolist()
 

@@ -58,6 +58,8 @@ class Scene:
     attributes: list[dict[str, Any]]
     """For each box, keywords for ``World.insert``. Equal rows share a dictionary."""
     y_down: bool
+    metres_per_unit: float | None
+    """Metres in the unit of the boxes, if the file names one."""
     warnings: list[str]
 
 

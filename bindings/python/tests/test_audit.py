@@ -66,6 +66,14 @@ def test_units_have_the_names_of_the_command_line(log, tmp_path):
         rectlide.audit(tmp_path / "log.csv", frame_rate=-1)
 
 
+def test_a_layout_file_keeps_its_unit(log, tmp_path):
+    path = tmp_path / "walls.csv"
+    path.write_text("id,cx (mm),cy (mm),w (mm),h (mm)\n0,0,0,125,125\n")
+    found = rectlide.audit(log, layout=rectlide.read_scene(path)).collisions
+    assert found.equals(rectlide.audit(log, layout=[[0, 0, 0.125, 0.125, 0]]).collisions)
+    assert (found["obstacle"] != "").any()
+
+
 def test_a_layout_and_bad_frames(log):
     walls = rectlide.audit(log, layout=[[0, 0, 0.1, 0.1, 0]]).collisions
     assert ("0", "v0", "a") in set(zip(walls.a, walls.b, walls.obstacle, strict=True))

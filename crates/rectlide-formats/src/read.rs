@@ -59,6 +59,10 @@ pub fn read_scene(
             let message = "this is an image; give the occupancy map's YAML file";
             return Err(Error::new(name, message));
         }
+        Kind::Packed => {
+            let message = "this is a compressed file or a workbook; unpack it, or save it as CSV";
+            return Err(Error::new(name, message));
+        }
         Kind::Json => read_json,
         Kind::Xml => read_tiled,
         Kind::MovingAi => |source: &Source| source.plain(layout::moving_ai::read(source)),
@@ -119,10 +123,14 @@ enum Kind {
     MovingAi,
     Ros,
     Image,
+    Packed,
 }
 
 impl Kind {
     fn of(name: &str, head: &[u8]) -> Self {
+        if head.starts_with(b"\x1f\x8b") || head.starts_with(b"PK\x03\x04") {
+            return Self::Packed;
+        }
         let head = text::decode(head);
         let head = head.trim_start();
         let extension = name.rsplit('.').next().unwrap_or("").to_ascii_lowercase();

@@ -28,12 +28,17 @@ pub(super) enum Key {
     OneWay,
     /// Never read, but a sign that `height` may be the vertical size of a floor plan's box.
     ThirdSize,
+    /// Never read: what other engines call `kind`.
+    OtherKind,
+    /// Never read: flags of other engines that would change a simulation.
+    StaticFlag,
+    SensorFlag,
 }
 
 use Key::*;
 
 #[rustfmt::skip]
-pub(super) const FIELDS: [Field; ThirdSize as usize + 1] = [
+pub(super) const FIELDS: [Field; SensorFlag as usize + 1] = [
     Field::text(&["id", "identifier", "identificador", "name", "nombre", "label", "etiqueta"]),
     Field::number(&["cx", "center_x", "centre_x", "centro_x", "x_center", "x_centre", "x_centro", "xc"]),
     Field::number(&["cy", "center_y", "centre_y", "centro_y", "y_center", "y_centre", "y_centro", "yc"]),
@@ -56,6 +61,9 @@ pub(super) const FIELDS: [Field; ThirdSize as usize + 1] = [
     Field::text(&["mask"]),
     Field::text(&["one_way"]),
     Field::text(&["length", "depth", "largo", "longitud", "fondo", "profundidad"]),
+    Field::text(&["body_type", "type"]),
+    Field::text(&["static", "is_static"]),
+    Field::text(&["sensor", "is_sensor", "is_trigger"]),
 ];
 
 /// Positions come first: the first unit among these is the scene's.
@@ -82,6 +90,7 @@ pub(super) struct Columns {
     pub in_degrees: bool,
     /// A column that is ignored, though its name suggests that it holds the missing angle.
     pub likely_angle: Option<String>,
+    pub metres_per_unit: Option<f64>,
 }
 
 impl Columns {
@@ -101,10 +110,12 @@ impl Columns {
             found,
             scales: [1.0; FIELDS.len()],
             in_degrees: false,
+            metres_per_unit: None,
         };
         if columns.forms.is_empty() {
             return Err(EXPECTED_FORMS.to_owned());
         }
+        columns.metres_per_unit = columns.length_unit().and_then(unit::metres_per);
         columns.scale_lengths()?;
         columns.scale_angles()?;
         Ok(columns)
@@ -124,13 +135,18 @@ impl Columns {
         self.get(key)?.unit.as_deref()
     }
 
+    /// The scene's unit of length, if some column names one.
+    fn length_unit(&self) -> Option<&str> {
+        LENGTHS.iter().find_map(|&key| self.unit(key))
+    }
+
     fn unknown_unit(&self, key: Key, expected: &str) -> String {
         let title = self.get(key).map_or("", |column| &column.title);
         format!("cannot convert the unit of \"{title}\"; expected {expected}")
     }
 
     fn scale_lengths(&mut self) -> Result<(), String> {
-        let base = LENGTHS.iter().find_map(|&key| self.unit(key));
+        let base = self.length_unit();
         let ratio = |from: &str| match base {
             Some(base) if base != from => Some(unit::metres_per(from)? / unit::metres_per(base)?),
             _ => Some(1.0),

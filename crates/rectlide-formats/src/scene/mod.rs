@@ -8,7 +8,7 @@ mod record;
 pub(crate) mod words;
 mod write;
 
-use rectlide::{Body, BodyKind, Face, Layers, Rect, Vec2};
+use rectlide::{Aabb, Body, BodyKind, Face, Layers, Obb, Rect, Shape, Vec2};
 
 use crate::Grid;
 pub use ids::Ids;
@@ -21,6 +21,8 @@ pub struct Scene {
     pub ids: Ids,
     /// The boxes, in the source's own coordinates.
     pub shapes: Vec<Rect>,
+    /// Metres in the unit of those coordinates, if the file names one.
+    pub metres_per_unit: Option<f64>,
     /// The cells of a layout.
     #[doc(hidden)]
     pub grid: Option<Grid>,
@@ -95,6 +97,21 @@ impl Scene {
         (body.omega, body.mass, body.restitution) = (given.omega, given.mass, given.restitution);
         (body.layers, body.one_way) = (given.layers, given.one_way);
         body
+    }
+
+    /// The boxes as walls for vehicles. Coordinates of no named unit are taken as metres.
+    pub fn shapes_in_metres(&self) -> Vec<Rect> {
+        let Some(metres) = self.metres_per_unit.filter(|&metres| metres != 1.0) else {
+            return self.shapes.clone();
+        };
+        let scaled = |shape: &Rect| match shape {
+            Rect::Aligned(it) => Aabb::new(it.min() * metres, it.max() * metres).map(Rect::from),
+            it => {
+                Obb::from_axis(it.center() * metres, it.size() * metres, it.axis()).map(Rect::from)
+            }
+        };
+        // One that is too large to scale is far beyond any vehicle's range as it is.
+        (self.shapes.iter().map(|it| scaled(it).unwrap_or(*it))).collect()
     }
 
     /// Adds a box. The caller sees to it that ids differ.

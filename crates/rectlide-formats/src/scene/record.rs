@@ -179,7 +179,8 @@ pub(super) struct Builder<'a> {
     scene: Scene,
     lines: Vec<u64>,
     total_width: f64,
-    warned_of_degrees: bool,
+    /// The columns that have drawn their one warning.
+    warned: Vec<Key>,
 }
 
 impl<'a> Builder<'a> {
@@ -190,7 +191,7 @@ impl<'a> Builder<'a> {
             scene: Scene::default(),
             lines: Vec::new(),
             total_width: 0.0,
-            warned_of_degrees: false,
+            warned: Vec::new(),
         }
     }
 
@@ -224,21 +225,62 @@ impl<'a> Builder<'a> {
         self.lines.push(cells.line());
         self.total_width += rectlide::Shape::size(&shape).x;
 
-        // A whole turn typed as 6.3 is still radians.
-        let past_a_turn = angle.abs() > TAU + 0.02 && columns.unit(Key::Angle).is_none();
-        if past_a_turn && !std::mem::replace(&mut self.warned_of_degrees, true) {
-            let message = "read as radians, but it looks like degrees; if so, name it angle_deg";
-            self.warn(&record.error(Key::Angle, message));
+        if let Some(metres) = columns.metres_per_unit {
+            let is_same = *self.scene.metres_per_unit.get_or_insert(metres) == metres;
+            let expected = "an earlier box has another unit of length; use one for all";
+            record.require(is_same, columns.forms[0][0], expected)?;
         }
         if let Some(title) = columns.likely_angle.as_ref().filter(|_| count == 1) {
             let message = "not used; if it is the boxes' angle, name it angle or angle_deg";
             self.warn(&Error::new(self.file, message).in_column(title));
         }
-        if count == 1 && record.filled(Key::ThirdSize).is_some() {
-            let message = "not used: a box's size is its width along x and its height along y";
-            self.warn(&record.error(Key::ThirdSize, message));
-        }
+        self.warn_of_cells(&record, angle, &attributes);
         Ok(())
+    }
+
+    /// Cells that are legal, but probably not read as they were meant.
+    fn warn_of_cells(&mut self, record: &Record<impl Cells>, angle: f64, attributes: &Attributes) {
+        let text = |key| record.cells.text(record.filled(key)?).ok();
+        let is_set = |key| text(key).is_some_and(|it| matches!(&*normalize(&it), "true" | "1"));
+        let is_kind = |key| text(key).is_some_and(|it| KINDS.parse(&it).is_ok());
+        let has_kind = record.columns.get(Key::Kind).is_some();
+        let mut warn = |key, is_doubtful: &dyn Fn() -> bool, message| {
+            if record.columns.get(key).is_some() && !self.warned.contains(&key) && is_doubtful() {
+                self.warned.push(key);
+                self.warn(&record.error(key, message));
+            }
+        };
+        warn(
+            Key::Angle,
+            // A whole turn typed as 6.3 is still radians.
+            &|| angle.abs() > TAU + 0.02 && record.columns.unit(Key::Angle).is_none(),
+            "read as radians, but it looks like degrees; if so, name it angle_deg",
+        );
+        warn(
+            Key::ThirdSize,
+            &|| record.filled(Key::ThirdSize).is_some(),
+            "not used: a box's size is its width along x and its height along y",
+        );
+        warn(
+            Key::Layer,
+            &|| attributes.layers.layer == 0,
+            "layers are bit masks, so this box meets nothing; the first layer is 1",
+        );
+        warn(
+            Key::OtherKind,
+            &|| !has_kind && is_kind(Key::OtherKind),
+            "not used; if it says how the box moves, name it kind",
+        );
+        warn(
+            Key::StaticFlag,
+            &|| !has_kind && is_set(Key::StaticFlag),
+            "not used; for a box that nothing moves, set kind to static",
+        );
+        warn(
+            Key::SensorFlag,
+            &|| is_set(Key::SensorFlag),
+            "not used: every box of a scene file is solid",
+        );
     }
 
     /// A box may well be called "total", so its width must also be the sum of those above it.

@@ -73,6 +73,14 @@ fn doubtful_rows_draw_a_warning() {
         ("cx,cy,w,h,Rotation Z\n0,0,1,1,1", 1, "name it angle"),
         ("cx,cy,largo,ancho,alto\n0,0,3,1,2", 1, "not used"),
         ("cx,cy,w,h,angle\n0,0,1,1", 1, "fewer cells"),
+        ("x,y,w,h,layer\n0,0,1,1,0\n0,0,1,1,0", 2, "meets nothing"),
+        (
+            "x,y,w,h,type\n0,0,1,1,crate\n0,0,1,1,static",
+            2,
+            "name it kind",
+        ),
+        ("x,y,w,h,isStatic\n0,0,1,1,TRUE", 1, "set kind to static"),
+        ("x,y,w,h,sensor\n0,0,1,1,true", 1, "is solid"),
         (
             "id,x,y,w,h\na,0,0,1,1\nb,0,0,2,1\nTotal,0,0,3,2",
             2,
@@ -81,8 +89,13 @@ fn doubtful_rows_draw_a_warning() {
     ] {
         let scene = scene(text).unwrap();
         assert_eq!(scene.shapes.len(), boxes);
-        assert!(scene.warnings[0].contains(warning), "{text}");
+        assert!(
+            matches!(&scene.warnings[..], [only] if only.contains(warning)),
+            "{text}"
+        );
     }
+    let plain = scene("x,y,w,h,type,sensor,static\n0,0,1,1,rack,lidar,false");
+    assert!(plain.unwrap().warnings.is_empty());
     let named_total = scene("id,x,y,w,h\na,0,0,1,1\nb,0,0,2,1\ntotal,0,0,5,2");
     assert_eq!(named_total.unwrap().shapes.len(), 3);
 }
@@ -176,4 +189,20 @@ fn the_first_accent_may_come_late() {
             assert_eq!(scene.ids.iter().last(), Some("cañón"));
         }
     }
+}
+
+#[test]
+fn a_named_unit_gives_the_shapes_in_metres() {
+    let mut walls = scene("x (mm),y,w,h\n1000,2000,500,250").unwrap();
+    assert_eq!(bounds(&walls), [[1000.0, 2000.0, 1500.0, 2250.0]]);
+    walls.shapes = walls.shapes_in_metres();
+    assert_eq!(bounds(&walls), [[1.0, 2.0, 1.5, 2.25]]);
+
+    let mixed = r#"[{"x_mm":0,"y":0,"w":1,"h":1}, {"x_m":0,"y":0,"w":1,"h":1}]"#;
+    assert_refused(scene(mixed), "another unit of length");
+}
+
+#[test]
+fn a_workbook_is_named_as_one() {
+    assert_refused(scene("PK\x03\x04"), "save it as CSV");
 }
