@@ -35,6 +35,15 @@ impl Global {
         })
     }
 
+    /// For a result that is meant to be read back, which a table cannot be.
+    pub fn without_table_files(mut self) -> Self {
+        let is_file = self.output.as_ref().is_some_and(|it| it.as_os_str() != "-");
+        if is_file && self.format.is_none() && self.format() == Format::Table {
+            self.format = Some(Format::Csv);
+        }
+        self
+    }
+
     /// Writes the command's result. Commit other output files after this has succeeded.
     pub fn report(&self, fill: impl FnOnce(&mut Report) -> io::Result<()>) -> Result<()> {
         self.write(|out| {

@@ -13,7 +13,7 @@ mod vehicles;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use rectlide_formats::escape;
 
 use global::Global;
@@ -77,14 +77,15 @@ const BAD_INPUT: u8 = 2;
 /// Runs the command line `args`, whose first item is the program's name, and gives the exit status.
 #[doc(hidden)]
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
-        Ok(cli) => cli,
+    let parsed = Cli::command().try_get_matches_from(args);
+    let (cli, matches) = match parsed.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
+        Ok(parsed) => parsed,
         Err(error) => {
             let _ = error.print();
             return if error.use_stderr() { BAD_INPUT } else { 0 };
         }
     };
-    match run_on_threads(cli) {
+    match output::check_distinct(&matches).and_then(|()| run_on_threads(cli)) {
         Ok(outcome) => outcome as u8,
         Err(error) => {
             tell("error", &format!("{error:#}"));
@@ -103,7 +104,7 @@ fn run_on_threads(Cli { command, global }: Cli) -> anyhow::Result<Outcome> {
         Command::Sweep(args) => commands::sweep::run(&args, &global),
         Command::Query(args) => commands::query::run(&args, &global),
         Command::Simulate(args) => commands::simulate::run(&args, &global),
-        Command::Convert(args) => commands::convert::run(&args, &global),
+        Command::Convert(args) => commands::convert::run(&args, &global.without_table_files()),
         Command::Vehicles(command) => vehicles::run(command, &global),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,10 +1,11 @@
 //! Output files that are replaced whole or not at all.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 /// Collects a file's new contents. Dropped without [`OutputFile::commit`], it changes nothing.
 ///
@@ -23,6 +24,25 @@ fn folder_of(path: &Path) -> &Path {
 /// A device or a named pipe, which must be written to and never replaced.
 fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// Refuses a file that two arguments name, so that no output replaces an input or another output.
+pub fn check_distinct(matches: &clap::ArgMatches) -> Result<()> {
+    let arguments = matches.subcommand().map_or(matches, |command| command.1);
+    let mut named = HashMap::new();
+    for id in arguments.ids() {
+        let paths = arguments.try_get_many::<PathBuf>(id.as_str());
+        let paths = paths.ok().flatten().into_iter().flatten();
+        for path in paths.filter(|path| path.as_os_str() != "-" && !is_special(path)) {
+            let whole = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
+            ensure!(
+                *named.entry(whole.unwrap_or(path.clone())).or_insert(id) == id,
+                "{} is named twice; give each output a file of its own",
+                path.display()
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Gives a draft a name. Unlike a copy, that needs no space and leaves no time for an interrupt.

@@ -19,8 +19,11 @@ pub fn decimal() -> impl TypedValueParser<Value = Decimal> {
     one_of(&[("point", Decimal::Point), ("comma", Decimal::Comma)])
 }
 
+/// Also a fraction, such as 1/60.
 fn number(text: &str, allowed: fn(f64) -> bool, expected: &str) -> Result<f64, String> {
-    let number = text.trim().parse::<f64>().ok();
+    let (over, under) = text.split_once('/').unwrap_or((text, "1"));
+    let [over, under] = [over, under].map(|part| part.trim().parse::<f64>().ok());
+    let number = over.zip(under).map(|(over, under)| over / under);
     number
         .filter(|&number| number.is_finite() && allowed(number))
         .ok_or_else(|| format!("expected {expected}, such as 0.5"))

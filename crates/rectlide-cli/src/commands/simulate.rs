@@ -1,11 +1,12 @@
 //! `rectlide simulate`
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rectlide::{
-    Body, BodyKind, Detection, EventKind, Motion, Rect, Shape, StepOptions, Touch, World,
+    Body, BodyKind, Detection, EventKind, Motion, Rect, Shape, StepOptions, Touch, Vec2, World,
 };
 use rectlide_formats::Scene;
 use rectlide_formats::report::{Column, Format, Report};
@@ -120,6 +121,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     count_contacts(&scene, &scene.shapes, &args.limit)?;
 
     let mut world = build(&scene)?;
+    warn_if_still(args, &world);
     let mut recording = html.as_ref().map(|_| Recording::new(&scene, args.steps));
     let events = advance(args, &scene, &mut world, recording.as_mut())?;
     let summary = format!(
@@ -164,6 +166,16 @@ fn build(scene: &Scene) -> Result<SceneWorld> {
         inserted.with_context(|| format!("box \"{}\"", scene.ids.get(index)))?;
     }
     Ok(world)
+}
+
+fn warn_if_still(args: &Args, world: &SceneWorld) {
+    let free = || world.iter().filter(|it| it.1.kind != BodyKind::Static);
+    let is_still = |body: Body| body.velocity == Vec2::ZERO && body.omega == 0.0;
+    if free().next().is_none() {
+        warn("every box is static; give one a kind, such as dynamic or character");
+    } else if args.gravity.is_none() && free().all(|it| is_still(it.1)) {
+        warn("there is no --gravity, and no box has a velocity in the columns vx, vy or omega");
+    }
 }
 
 /// A world stores every contact, so they are counted before it does.
@@ -214,6 +226,7 @@ fn advance(
     let blind = (0..bodies).filter(|&index| args.moves_blindly(scene.attributes(index).kind));
     let may_pile_up = blind.count().saturating_mul(bodies) > args.limit.max_pairs;
     let mut contacts = 0_usize;
+    let mut crushes = BTreeSet::new();
     for step in 0..args.steps {
         let in_step = || format!("in step {}", step + 1);
         if may_pile_up {
@@ -230,7 +243,15 @@ fn advance(
             count <= most,
             "more than {most} events; raise the limit with --max-events"
         );
+        // The world reports a crush in every step that it lasts.
+        let earlier_crushes = std::mem::take(&mut crushes);
         for event in world.events() {
+            if event.kind == EventKind::Crushed {
+                let pair = [event.a, event.b];
+                if !crushes.insert(pair) || earlier_crushes.contains(&pair) {
+                    continue;
+                }
+            }
             contacts += usize::from(event.kind == EventKind::Begin);
             contacts -= usize::from(event.kind == EventKind::End);
             events.push(Event {

@@ -15,7 +15,7 @@ use super::search::{PairLimit, Search};
 use crate::global::Global;
 use crate::picture::Picture;
 use crate::scene::SceneArgs;
-use crate::{Outcome, counted, values};
+use crate::{Outcome, counted, values, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,6 +54,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
             motion(&scene, index, args.dt).with_context(|| format!("\"{id}\" goes too far in --dt"))
         })
         .collect::<Result<_>>()?;
+    if args.dt > 0.0 && motions.iter().all(|motion| *motion == Motion::STILL) {
+        warn("no box moves; velocities go in the columns vx, vy and omega");
+    }
     let moving = Moving {
         scene: &scene,
         motions,
@@ -138,6 +141,10 @@ struct Moving<'a> {
 
 impl Moving<'_> {
     fn collide(&self, pair: [usize; 2]) -> bool {
+        let is_static = |index| self.scene.attributes(index).kind == BodyKind::Static;
+        if pair.into_iter().all(is_static) {
+            return false;
+        }
         // A pile of boxes reaches the limit on pairs several times sooner without the sweep.
         let [a, b] = pair.map(|index| &self.scene.shapes[index]);
         let is_solid = |index| self.scene.attributes(index).one_way.is_none();

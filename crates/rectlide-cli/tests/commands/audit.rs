@@ -1,6 +1,6 @@
 //! `rectlide audit`.
 
-use crate::{assert_near, assert_refused, json, pick, rectlide, stdout};
+use crate::{assert_near, assert_refused, json, pick, rectlide, stderr, stdout};
 
 const EXAMPLE: &str = include_str!("../../../../examples/yard-log.csv");
 
@@ -74,16 +74,19 @@ fn order_and_threads_do_not_change_the_result() {
 }
 
 #[test]
-fn a_layout_adds_walls() {
-    let result = json(
-        "audit examples/yard-log.csv --layout -",
+fn a_layout_adds_walls_in_its_own_unit() {
+    for layout in [
         "id,min_x,min_y,max_x,max_y\ngate,-2,10,2,10.2\n",
-    );
-    assert_eq!(
-        pick(&result["collisions"], &["a", "b"]),
-        ["agv-7 forklift-1", "agv-7 gate"]
-    );
-    assert_eq!(result["collisions"][1]["obstacle"], "b");
+        "id,cx (mm),cy (mm),w (mm),h (mm),angle_deg\ngate,0,10100,200,4000,90\n",
+    ] {
+        let collisions = &json("audit examples/yard-log.csv --layout -", layout)["collisions"];
+        assert_eq!(
+            pick(collisions, &["a", "b"]),
+            ["agv-7 forklift-1", "agv-7 gate"]
+        );
+        assert_eq!(collisions[1]["obstacle"], "b");
+        assert_near(&collisions[1]["point"][1], 10.0);
+    }
 }
 
 #[test]
@@ -112,4 +115,11 @@ fn a_log_of_gaps_draws_a_warning() {
         .success();
     assert!(String::from_utf8_lossy(&ran.get_output().stdout).contains("gaps: 60"));
     assert!(String::from_utf8_lossy(&ran.get_output().stderr).contains("--max-gap"));
+}
+
+#[test]
+fn a_check_says_when_it_passed_over_a_gap() {
+    let log = "t,id,x,y,angle,length,width\n0,a,0,0,0,1,1\n1,a,0,0,0,1,1\n9,a,0,0,0,1,1\n";
+    assert!(stderr("audit - --check", log).contains("in 1 gap"));
+    assert_eq!(stderr("audit -", log), "");
 }

@@ -57,6 +57,12 @@ fn assert_refused(command: &mut Command, cause: &str) {
     assert!(message.contains(cause), "{message}");
 }
 
+#[track_caller]
+fn stderr(args: &str, stdin: &str) -> String {
+    let ran = rectlide(args).write_stdin(stdin).assert().success();
+    String::from_utf8(ran.get_output().stderr.clone()).unwrap()
+}
+
 /// `count` unit boxes on one spot.
 fn pile(count: usize) -> String {
     format!("x,y,w,h\n{}", "0,0,1,1\n".repeat(count))

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{assert_near, assert_refused, json, pick, pile, rectlide, stdout};
+use crate::{assert_near, assert_refused, json, pick, pile, rectlide, stderr, stdout};
 
 const SHOT: &str = "id,kind,cx,cy,w,h,vx\nbullet,,0,0,1,1,100\nwall,static,10.51,0,0.02,9,\n";
 
@@ -134,4 +134,23 @@ fn the_limit_on_pairs_holds_at_every_step() {
         crate::assert_refused(command.write_stdin(scene), "in step 1: more than 2 pairs");
         crate::stdout(&format!("{args} 3"), scene);
     }
+}
+
+#[test]
+fn a_scene_at_rest_draws_a_warning_and_static_pairs_have_no_impact() {
+    let walls = "x,y,w,h,kind\n0,0,2,2,static\n1,1,2,2,static\n";
+    assert!(stderr("sweep - --check", walls).contains("no box moves"));
+    assert!(stderr("simulate -", walls).contains("every box is static"));
+    assert!(stderr("simulate -", &pile(1)).contains("no --gravity"));
+    assert_eq!(stderr("sweep -", SHOT) + &stderr("simulate -", SHOT), "");
+}
+
+#[test]
+fn a_crush_that_spans_steps_is_listed_once() {
+    let scene = "id,cx,cy,w,h,kind,vy\n\
+                 lift,0,-1,4,2,kinematic,1\nhero,0,1,1,2,character,0\nroof,0,3,4,1,static,0\n";
+    let events = json("simulate - --gravity 0,-9.8 --dt 1/60 --steps 40", scene);
+    let mut crushes = pick(&events["events"], &["kind", "a", "b"]);
+    crushes.retain(|event| event.starts_with("crushed"));
+    assert_eq!(crushes, ["crushed hero lift"]);
 }

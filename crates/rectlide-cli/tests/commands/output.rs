@@ -273,3 +273,32 @@ fn level_flags_warn_where_they_do_not_apply() {
         assert_eq!(named, ignored, "{args}: {warnings}");
     }
 }
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in.csv"), pile(2)).unwrap();
+    for args in [
+        "collide in.csv -o ./in.csv",
+        "-o in.csv audit in.csv",
+        "convert in.csv --svg in.csv",
+        "simulate in.csv --html out --svg out",
+    ] {
+        assert_refused(rectlide(args).current_dir(&folder), "named twice");
+    }
+    let kept = std::fs::read_to_string(folder.path().join("in.csv"));
+    assert_eq!(kept.unwrap(), pile(2));
+}
+
+#[test]
+fn a_converted_file_reads_back_whatever_its_extension() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut convert = rectlide("convert - -o scene.txt");
+    convert
+        .current_dir(&folder)
+        .write_stdin(pile(3))
+        .assert()
+        .success();
+    let mut count = rectlide("collide scene.txt --count");
+    count.current_dir(&folder).assert().success().stdout("3\n");
+}

@@ -11,6 +11,7 @@ use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use rectlide_formats::report::Format;
 use rectlide_formats::vehicles::{Log, LogOptions};
 use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Sample};
 
@@ -22,13 +23,14 @@ use crate::output::OutputFile;
 use crate::picture::Picture;
 use crate::scene::ReadArgs;
 use crate::values::non_negative;
-use crate::{Outcome, progress, warn};
+use crate::{Outcome, counted, progress, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A trajectory log: CSV, CommonRoad XML or SUMO FCD, plain or gzipped; - for standard input
     log: PathBuf,
-    /// Walls and shelves: a scene, level or layout in the log's coordinates, in metres
+    /// Walls and shelves: a scene, level or layout in the log's coordinates; in metres unless it
+    /// names a unit
     #[arg(long, value_name = "FILE")]
     layout: Option<PathBuf>,
     /// Less room than this is a near miss
@@ -130,11 +132,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
     let (findings, obstacles, log) = loop {
         let mut log = opener.open("auditing", draws)?;
-        let walls = layout
-            .shapes
-            .iter()
-            .enumerate()
-            .map(|(index, shape)| Obstacle::new(layout.ids.get(index), *shape));
+        let walls = (layout.shapes_in_metres().into_iter().enumerate())
+            .map(|(index, shape)| Obstacle::new(layout.ids.get(index), shape));
         let obstacles: Vec<Obstacle> = walls.chain(log.obstacles().iter().cloned()).collect();
         match audit(&mut log, &obstacles, options) {
             Err(_) if log.is_unordered() && opener.is_repeatable && !opener.options.sort => {
@@ -150,6 +149,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         warn(
             "most samples are further apart than --max-gap, so little was checked between them; raise it, or give --time-unit",
         );
+    } else if findings.gaps > 0 && (args.check || global.format() == Format::Csv) {
+        // Nobody sees the count in the summary.
+        let gaps = counted(findings.gaps as usize, "gap", "gaps");
+        warn(&format!(
+            "nothing was checked in {gaps} longer than --max-gap"
+        ));
     }
 
     if draws {
