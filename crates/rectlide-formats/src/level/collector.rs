@@ -90,7 +90,7 @@ impl<'a> Collector<'a> {
     /// Merges the tiles added since the last call.
     pub fn end_layer(&mut self, layer: &str) -> Result<()> {
         let tiles = std::mem::replace(&mut self.tiles, Merger::new(self.source.options.merge));
-        let layer = self.unique(&format!("{layer}/"));
+        let layer = self.unique(&format!("{}/", layer.trim_end_matches('/')));
         for (index, block) in tiles.finish().iter().enumerate() {
             let aabb = Aabb::new(block.min, block.max);
             let aabb = aabb.map_err(|error| Error::new(self.source.name, error))?;
@@ -124,9 +124,10 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Layers may share a name, and one object may have several shapes.
+    /// Layers may share a name, and one object may have several shapes. A scene file cannot
+    /// tell ids apart by the spaces around them.
     fn unique(&mut self, id: &str) -> String {
-        let mut unique = id.to_owned();
+        let mut unique = id.trim().to_owned();
         while let Some(uses) = self.uses_of_id.get_mut(&unique) {
             *uses += 1;
             unique = format!("{}~{uses}", unique.trim_end_matches('/'));
