@@ -100,7 +100,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             least: rules
                 .skin
                 .max(0.5e-6 * shape.size().taxicab())
-                .max(f64::MIN_POSITIVE),
+                .max(T::TINY.to_f64()),
         };
         Self {
             bodies,

@@ -20,7 +20,7 @@ impl<T: Scalar> Stage<'_, T> {
     pub(super) fn skin(&self, a: &Actor, b: &Actor) -> Skin {
         Skin {
             epsilon: T::EPSILON.to_f64(),
-            least: (1e-9 * a.size().min(b.size())).max(f64::MIN_POSITIVE),
+            least: (1e-9 * a.size().min(b.size())).max(T::TINY.to_f64()),
         }
     }
 

@@ -448,3 +448,13 @@ fn a_start_inside_solids_goes_to_the_nearest_free_position() {
         }
     }
 }
+
+#[test]
+fn a_subnormal_box_ends_clear_of_a_line() {
+    let speck = Obb::from_degrees([1.0, 0.0], [0.0, 1.43e-43_f32], 30.0).unwrap();
+    let line = Obb::new([0.0, 0.0], [3.625, 0.0], 0.0).unwrap();
+    let mut world = World::new();
+    let [handle, _] = [speck, line].map(|shape| world.insert(Body::new(shape), ()).unwrap());
+    let moved = world.move_and_slide(handle, [-0.125, 0.0], &MoveOptions::default());
+    assert!(!overlaps(&moved.unwrap().shape, &line));
+}
