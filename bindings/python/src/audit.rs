@@ -134,7 +134,7 @@ pub fn audit_file(
     })?
 }
 
-/// Rows in order of time: time, cx, cy, angle, length, width, vx and vy (NaN if unknown).
+/// Rows in order of time: time, cx, cy, angle, length, width, and vx, vy and speed (NaN if unknown).
 #[pyfunction]
 pub fn audit_rows(
     py: Python<'_>,
@@ -151,6 +151,7 @@ pub fn audit_rows(
             let mut sample = Sample::new(row[0], Pose::new(row[1], row[2], row[3]), row[4], row[5]);
             sample.velocity = Some([row[6], row[7]])
                 .filter(|velocity| !velocity.iter().any(|part| part.is_nan()));
+            sample.speed = Some(row[8]).filter(|speed| !speed.is_nan());
             audit.push(id, sample).map_err(invalid)?;
         }
         packed(audit)

@@ -63,15 +63,8 @@ const CART: [(&str, Row); 1] = [("cart", [1.5, 3.048, 6.096, FRAC_PI_2, 1.524, 0
 fn a_fleet_log_is_read_plain_or_gzipped() {
     let saved = "time,id,cx,cy,angle,length,width,speed,state\n1.5,cart,3.048,6.096,1.5707963267948966,1.524,0.762,2,braking\n";
     assert_reads(saved, |_| (), &CART);
-    let [vx, vy] = open(saved.as_bytes(), |_| ())
-        .unwrap()
-        .next_sample()
-        .unwrap()
-        .unwrap()
-        .1
-        .velocity
-        .unwrap();
-    assert!(vx.abs() < 1e-12 && vy == 2.0);
+    let mut log = open(saved.as_bytes(), |_| ()).unwrap();
+    assert_eq!(log.next_sample().unwrap().unwrap().1.speed, Some(2.0));
 
     let mut zipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     zipped.write_all(saved.as_bytes()).unwrap();
@@ -168,18 +161,14 @@ fn a_mapped_column_keeps_its_unit() {
 }
 
 #[test]
-fn reversing_is_found_with_or_without_a_sign_on_the_speed() {
-    for (x, speed, expected) in [(-2, 2, -2.0), (-2, -2, -2.0), (2, 2, 2.0)] {
-        let text = format!(
-            "time,id,x,y,angle,length,width,speed\n0,a,0,0,0,1,1,0\n1,a,{x},0,0,1,1,{speed}\n"
-        );
-        let mut log = open(text.as_bytes(), |_| ()).unwrap();
-        log.next_sample().unwrap();
-        assert_eq!(
-            log.next_sample().unwrap().unwrap().1.velocity,
-            Some([expected, 0.0])
-        );
-    }
+fn a_chosen_speed_column_wins_over_a_velocity() {
+    let text = b"time,id,x,y,angle,length,width,vx,vy,odometer\n0,a,0,0,0,1,1,7,7,2\n";
+    let mut log = open(text, |it| {
+        it.columns = vec![(LogField::Speed, "odometer".into())]
+    })
+    .unwrap();
+    let sample = log.next_sample().unwrap().unwrap().1;
+    assert_eq!((sample.velocity, sample.speed), (None, Some(2.0)));
 }
 
 #[test]

@@ -123,3 +123,27 @@ fn a_check_says_when_it_passed_over_a_gap() {
     assert!(stderr("audit - --check", log).contains("in 1 gap"));
     assert_eq!(stderr("audit -", log), "");
 }
+
+#[test]
+fn reversing_is_found_with_or_without_a_sign_on_the_speed() {
+    // The fork goes 2 m in a second, and the post is 2.5 m from where one of its ends starts.
+    for (x, speed, post, ttc) in [
+        (-2, 2, -3.5, Some(0.25)),
+        (-2, -2, -3.5, Some(0.25)),
+        (2, 2, 3.5, Some(0.25)),
+        (-2, 2, 3.5, None),
+    ] {
+        let log = format!(
+            "t,id,x,y,angle,length,width,speed\n0,fork,0,0,0,1,1,{speed}\n0,post,{post},0,0,1,1,0\n\
+             1,fork,{x},0,0,1,1,{speed}\n1,post,{post},0,0,1,1,0\n"
+        );
+        let near_miss = &json("audit - --clearance 0", &log)["near_misses"][0];
+        match ttc {
+            Some(ttc) => {
+                assert_near(&near_miss["min_ttc"], ttc);
+                assert_near(&near_miss["start"], 0.0);
+            }
+            None => assert!(near_miss.is_null()),
+        }
+    }
+}

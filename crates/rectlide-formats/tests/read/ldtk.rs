@@ -89,10 +89,10 @@ fn a_wrong_name_lists_the_right_ones() {
 #[test]
 fn names_that_differ_by_spaces_or_slashes_give_different_ids() {
     let layers = ["W", " W", "W/"].map(|name| {
-        json!({"__identifier": name, "__type": "IntGrid", "__gridSize": 8,
+        json!({"__identifier": name, "__type": "IntGrid", "__gridSize": 8, "layerDefUid": 1,
                "__cWid": 1, "__cHei": 1, "intGridCsv": [1]})
     });
-    let level = json!({"layerInstances": layers}).to_string();
+    let level = json!({"pxWid": 8, "pxHei": 8, "layerInstances": layers}).to_string();
     let scene = read(&[("a.ldtkl", &level)], &solid(&["intgrid=1"])).unwrap();
     assert_eq!(Vec::from_iter(scene.ids.iter()), ["W/1", "W~2/1", "W~3/1"]);
 }

@@ -136,7 +136,10 @@ fn logs_load() {
         let mut log = Log::open(name, file(name), &options).unwrap();
         for (time, x, speed) in [(0.0, 1.0, 2.0), (0.5, 2.0, 1.5)] {
             let mut sample = Sample::new(time, Pose::new(x, 4000000.5, 0.0), 4.0, 2.0);
-            sample.velocity = Some([speed, 0.0]);
+            match name {
+                "common-road.xml" => sample.velocity = Some([speed, 0.0]),
+                _ => sample.speed = Some(speed),
+            }
             assert_eq!(log.next_sample(), Ok(Some(("=cart", sample))), "{name}");
         }
         assert_eq!(log.next_sample(), Ok(None));

@@ -74,6 +74,8 @@ struct Track {
     is_active: bool,
     /// The drift and turn rate that led to `last`.
     motion: (Vec2, f64),
+    /// A recent heading and its unit vector: vehicles mostly drive straight.
+    axis: (f64, Vec2),
     /// Strides that are not worked through yet.
     strides: Vec<Stride>,
     /// The first and last time inside the window.
@@ -81,6 +83,20 @@ struct Track {
 }
 
 impl Track {
+    /// Gives a sample the velocity of its speed. It keeps the speed only if that was used.
+    #[inline]
+    fn with_velocity(&mut self, mut sample: Sample) -> Sample {
+        sample.speed = sample.speed.filter(|_| sample.velocity.is_none());
+        if let Some(speed) = sample.speed {
+            let heading = sample.pose.heading;
+            if heading != self.axis.0 {
+                self.axis = (heading, Vec2::from_angle(heading));
+            }
+            sample.velocity = Some((self.axis.1 * speed).into());
+        }
+        sample
+    }
+
     fn close(&mut self) {
         if std::mem::take(&mut self.is_open) {
             self.strides.push(Stride::instant(&self.last, self.motion));
@@ -195,6 +211,7 @@ impl Audit {
             Some(index) if self.tracks[index].last.time == time => {
                 let same = Sample {
                     velocity: sample.velocity,
+                    speed: sample.speed,
                     ..self.tracks[index].last
                 } == sample;
                 return if same {
@@ -213,6 +230,7 @@ impl Audit {
         self.samples_since_cut += 1;
 
         let track = &mut self.tracks[index];
+        let sample = track.with_velocity(sample);
         if track.is_open && self.options.joins(track.last.time, time) {
             let stride = Stride::between(&track.last, &sample);
             track.motion = (stride.drift, stride.turn_rate);
@@ -282,6 +300,7 @@ impl Audit {
             is_open: false,
             is_active: false,
             motion: (Vec2::ZERO, 0.0),
+            axis: (0.0, Vec2::from_angle(0.0)),
             strides: Vec::new(),
             seen: None,
         });

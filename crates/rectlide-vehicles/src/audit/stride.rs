@@ -33,6 +33,7 @@ impl Stride {
     pub fn between(from: &Sample, to: &Sample) -> Self {
         let rate = (to.time - from.time).max(f64::EPSILON).recip();
         let drift = (to.pose.center() - from.pose.center()) * rate;
+        let sign = sign(from, to, drift);
         let change = from
             .velocity
             .zip(to.velocity)
@@ -46,14 +47,15 @@ impl Stride {
             radius: Vec2::new(from.length, from.width).length() / 2.0,
             drift,
             turn_rate: shorter_arc(to.pose.heading - from.pose.heading) * rate,
-            velocity: from.velocity.map_or(drift, Vec2::from),
-            acceleration: change * rate,
+            velocity: from.velocity.map_or(drift, |it| Vec2::from(it) * sign),
+            acceleration: change * (rate * sign),
         }
     }
 
     /// A last sample, which keeps the motion of the stride that led to it.
     pub fn instant(sample: &Sample, (drift, turn_rate): (Vec2, f64)) -> Self {
-        let velocity = sample.velocity.map_or(drift, Vec2::from);
+        let sign = sign(sample, sample, drift);
+        let velocity = sample.velocity.map_or(drift, |it| Vec2::from(it) * sign);
         Self {
             drift,
             turn_rate,
@@ -105,6 +107,23 @@ impl Stride {
             region.add(center + velocity * options.ttc, reach);
         }
     }
+}
+
+/// -1 where speeds may lack their sign, and the drift is backwards and about that fast.
+#[inline]
+fn sign(from: &Sample, to: &Sample, drift: Vec2) -> f64 {
+    let unsigned = |it: &Sample| {
+        it.speed
+            .filter(|&speed| speed >= 0.0)
+            .and(it.velocity)
+            .map(Vec2::from)
+    };
+    let is_reversing = unsigned(from).zip(unsigned(to)).is_some_and(|(a, b)| {
+        let mean = (a + b) * 0.5;
+        let (backwards, square) = (-drift.dot(mean), mean.dot(mean));
+        0.5 * square < backwards && backwards < 1.5 * square
+    });
+    if is_reversing { -1.0 } else { 1.0 }
 }
 
 /// Bounds under construction.

@@ -79,6 +79,10 @@ pub struct Sample {
     /// The centre's velocity if the log has it; otherwise it is taken from the positions.
     #[cfg_attr(feature = "serde", serde(default))]
     pub velocity: Option<[f64; 2]>,
+    /// The speed along the heading, which stands in for a missing velocity. Reversing is told by
+    /// its sign or by the positions.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub speed: Option<f64>,
 }
 
 impl Sample {
@@ -90,6 +94,7 @@ impl Sample {
             length,
             width,
             velocity: None,
+            speed: None,
         }
     }
 
@@ -104,6 +109,7 @@ impl Sample {
         self.velocity
             .iter()
             .flatten()
+            .chain(&self.speed)
             .try_for_each(|&part| check("velocity", part, -1e9..=1e9))
     }
 }

@@ -357,7 +357,6 @@ impl Reader<'_, '_> {
                 vehicle,
                 line: tag.line,
                 sample,
-                speed: None,
             }
         };
         let inside = |name| {

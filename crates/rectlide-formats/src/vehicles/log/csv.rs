@@ -276,6 +276,7 @@ impl<'a> Rows<'a> {
                 "--column names \"{title}\", which is not in the header"
             )));
         }
+        let is_chosen = |field| options.columns.iter().any(|it| it.0 == field);
         Ok(Self {
             clock: header.clock()?,
             id: header
@@ -288,7 +289,10 @@ impl<'a> Rows<'a> {
                 header.size(LogField::Width, options.width)?,
             ],
             speed: header.measure(LogField::Speed)?,
-            velocity: [header.measure(LogField::Vx)?, header.measure(LogField::Vy)?],
+            velocity: match is_chosen(LogField::Speed) && !is_chosen(LogField::Vx) {
+                true => [None, None],
+                false => [header.measure(LogField::Vx)?, header.measure(LogField::Vy)?],
+            },
             unit_warning: (header.unit_doubt()).map(|doubt| Error::new(file, doubt).to_string()),
             table,
         })
@@ -324,11 +328,11 @@ impl Source for Rows<'_> {
         sample.velocity = optional(&self.velocity[0], &row)?
             .zip(optional(&self.velocity[1], &row)?)
             .map(Into::into);
+        sample.speed = optional(&self.speed, &row)?;
         Ok(Some(Record {
             vehicle,
             line: row.line(),
             sample,
-            speed: optional(&self.speed, &row)?,
         }))
     }
 

@@ -34,20 +34,6 @@ impl Course {
         })
     }
 
-    /// Many logs give speed without a sign. It is negative where the move from `last` to `sample`
-    /// is backwards, and about that fast.
-    #[inline]
-    pub fn signed(&mut self, speed: f64, last: &Sample, sample: &Sample) -> f64 {
-        let travel = Vec2::new(sample.pose.x - last.pose.x, sample.pose.y - last.pose.y);
-        let expected = speed * (sample.time - last.time);
-        let backwards = -travel.dot(self.axis(sample.pose.heading));
-        if (0.5 * expected..1.5 * expected).contains(&backwards) {
-            -speed
-        } else {
-            speed
-        }
-    }
-
     #[inline]
     pub fn axis(&mut self, heading: f64) -> Vec2 {
         let known = self.axis.filter(|known| known.0 == heading);

@@ -29,8 +29,6 @@ struct Record {
     vehicle: usize,
     line: u64,
     sample: Sample,
-    /// Along the heading.
-    speed: Option<f64>,
 }
 
 /// A format's reader.
@@ -168,18 +166,15 @@ impl<'a> Log<'a> {
         let Some(Record {
             vehicle,
             mut sample,
-            speed,
             ..
         }) = record
         else {
             return Ok(None);
         };
-        let speed = speed.filter(|_| sample.velocity.is_none());
-        if speed.is_some() || self.center_ahead != 0.0 {
+        if self.center_ahead != 0.0 {
             let axis = self.histories[vehicle].course.axis(sample.pose.heading);
             sample.pose.x += axis.x * self.center_ahead * sample.length;
             sample.pose.y += axis.y * self.center_ahead * sample.length;
-            sample.velocity = sample.velocity.or(speed.map(|speed| (axis * speed).into()));
         }
         Ok(Some((self.names.name(vehicle), sample)))
     }
@@ -270,7 +265,7 @@ impl<'a> Log<'a> {
                 Some(records) => records.next(),
                 None => self.source.next(&mut self.names)?,
             };
-            let Some(mut record) = record else {
+            let Some(record) = record else {
                 return Ok(None);
             };
             let Record {
@@ -311,13 +306,6 @@ impl<'a> Log<'a> {
                     last.line
                 ));
             }
-            if let Some((speed, last)) = record
-                .speed
-                .zip(history.last.as_ref())
-                .filter(|_| !self.faces_travel)
-            {
-                record.speed = Some(history.course.signed(speed, &last.sample, &sample));
-            }
             if history.last.replace(record).is_none() {
                 history.first_time = sample.time;
             }
@@ -327,8 +315,9 @@ impl<'a> Log<'a> {
                     false => history.course.axis(sample.pose.heading),
                 };
                 self.agreement.add_heading(travel, axis);
+                let along = |speed: f64| axis * speed.copysign(travel.dot(axis));
                 let velocity = sample.velocity.map(Vec2::from);
-                if let Some(velocity) = velocity.or(record.speed.map(|speed| axis * speed)) {
+                if let Some(velocity) = velocity.or(sample.speed.map(along)) {
                     self.agreement.add_velocity(travel, velocity * seconds);
                 }
             }

@@ -141,12 +141,12 @@ impl<'a> Fcd<'a> {
             .time
             .ok_or_else(|| self.xml.error_in(tag, "expected this inside a <timestep>"))?;
         let [length, width] = self.size(tag)?;
-        let sample = Sample::new(time, Pose::new(x, y, heading), length, width);
+        let mut sample = Sample::new(time, Pose::new(x, y, heading), length, width);
+        sample.speed = self.xml.optional_attribute(tag, "speed")?;
         Ok(Some(Record {
             vehicle,
             line: tag.line,
             sample,
-            speed: self.xml.optional_attribute(tag, "speed")?,
         }))
     }
 }
