@@ -39,6 +39,8 @@ export interface Scene {
   bodies: Body[];
   /** Whether the source is drawn with y growing downwards. */
   yDown: boolean;
+  /** Metres in the unit of the bodies, if the file names one. The guard needs metres. */
+  metresPerUnit: number | null;
   /** What the user should be told, such as shapes that were left out. */
   warnings: string[];
 }
@@ -67,6 +69,7 @@ const scene: decode.Decoder<Scene> = (from) => {
     ids: entries.map(([id]) => id),
     bodies: entries.map(([, body]) => body),
     yDown: decode.boolean(from),
+    metresPerUnit: decode.optional(decode.number)(from),
     warnings: decode.list(decode.string)(from),
   };
 };

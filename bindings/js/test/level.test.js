@@ -52,3 +52,8 @@ test("errors name the option", () => {
     message: /level\.tmx/,
   });
 });
+
+test("a scene tells the unit that its file names", () => {
+  const units = ["x (mm)", "x"].map((title) => readScene("a.csv", `${title},y,w,h\n0,0,1,1`).metresPerUnit);
+  assert.deepEqual(units, [0.001, null]);
+});

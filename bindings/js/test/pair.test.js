@@ -52,6 +52,8 @@ test("single, batched and all-pairs answers agree with projected corners", () =>
     expected.filter(([i]) => i < 9).flat(),
   );
   assert.equal(rectlide.pairs(new Float32Array()).length, 0);
+  const turned = (angle) => rectlide.pairs(Float32Array.of(0, 0, 2, 2, angle, 2, 0, 2, 2, 0)).length;
+  assert.deepEqual([Math.PI / 2, -Math.PI, 1.5707].map(turned), [0, 0, 2]);
 });
 
 test("the library's hard contact cases hold", () => {

@@ -25,6 +25,7 @@ test("the guard brakes vehicles that meet head on", () => {
   );
   assert.throws(() => guard.tick([vehicles[0], { ...vehicles[1], speed: "fast" }]), /vehicles\[1\]\.speed is "fast"/);
   assert.throws(() => guard.tick([{ ...vehicles[0], kind: { topSpeed: -1 } }]), /topSpeed/);
+  assert.throws(() => guard.tick([{ id: 1, pose: { ...vehicles[0].pose, speed: 1 } }]), /pose\.speed is unknown/);
 });
 
 test("only the reactive guard lets crossing vehicles touch", () => {

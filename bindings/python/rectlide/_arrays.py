@@ -9,18 +9,25 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
-from rectlide._results import Floats
+from rectlide._results import Floats, Scene
 
 BOX = "cx, cy, width, height, angle"
 
 # Broadcasting copies rows, so a large matrix is worked through in parts of about this many.
 ROWS_AT_ONCE = 1 << 16
 
+Layout = tuple[list[str], list[list[float]]]
+
 
 def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
     """Return floats whose last axis holds ``columns``; ``float32`` stays as it is."""
-    array = np.asarray(values)
-    width = columns.count(",") + 1
+    names = columns.split(", ")
+    titles = [str(title).strip().lower() for title in getattr(values, "columns", ())]
+    if any(title in names and names.index(title) != at for at, title in enumerate(titles)):
+        raise ValueError(f"{name} has the columns {titles}; expected, in this order: {columns}")
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked values; leave those rows out")
+    array, width = np.asarray(values), len(names)
     if array.shape == (0,):
         array = array.reshape(0, width)
     if array.shape[-1:] != (width,) or array.dtype.kind == "c":
@@ -30,10 +37,31 @@ def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
     return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, "A")
 
 
+def as_layout(layout: Scene | ArrayLike | None) -> Layout:
+    """Return fixed boxes in metres, with their ids; an array's are its row numbers."""
+    if isinstance(layout, Scene):
+        scale = np.array([layout.metres_per_unit or 1.0] * 4 + [1.0])
+        return layout.ids, (layout.boxes * scale).tolist()
+    rows = widened(as_rows("layout", [] if layout is None else layout)).reshape(-1, 5)
+    return [str(row) for row in range(len(rows))], rows.tolist()
+
+
+def widened(rows: Floats) -> Floats:
+    """Return rows that start with a box in ``float64``. Quarter turns stay exact."""
+    if rows.dtype == np.float64:
+        return rows
+    wide = rows.astype(np.float64)
+    quarters = np.round(wide[..., 4] / (np.pi / 2))
+    is_exact = (abs(quarters) <= 16) & ((quarters * (np.pi / 2)).astype(rows.dtype) == rows[..., 4])
+    wide[..., 4] = np.where(is_exact, quarters * (np.pi / 2), wide[..., 4])
+    return wide
+
+
 def same_precision(*arrays: Floats) -> list[Floats]:
     """Return ``float64`` arrays, unless all are ``float32``."""
-    precision = np.result_type(*arrays)
-    return [array.astype(precision, copy=False) for array in arrays]
+    if all(array.dtype == np.float32 for array in arrays):
+        return list(arrays)
+    return [widened(array) for array in arrays]
 
 
 def broadcast_rows(*arrays: Floats) -> list[Floats]:

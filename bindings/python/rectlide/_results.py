@@ -1,5 +1,6 @@
 """What the calls return. The compiled module fills these by position."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,10 @@ class Contacts:
     depth: Floats
     normal: Floats
     """Unit vectors from ``a`` towards ``b``."""
+
+    def __bool__(self) -> bool:
+        """Return whether the one pair collides; several are ambiguous, as in NumPy."""
+        return bool(self.collides)
 
     @property
     def mtv_for_a(self) -> Floats:
@@ -48,6 +53,29 @@ class Impacts:
     unresolved: NDArray[np.bool_]
     """A sweep ran out of iterations; ``time`` is how far it is known to be free."""
 
+    def __bool__(self) -> bool:
+        """Return whether the one pair meets; several are ambiguous, as in NumPy."""
+        return bool(self.hit)
+
+
+class Frozen(Mapping[str, Any]):
+    """A dictionary that cannot change, and so can be shared."""
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self._fields = fields
+
+    def __getitem__(self, key: str) -> Any:
+        return self._fields[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    def __repr__(self) -> str:
+        return repr(self._fields)
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -55,8 +83,8 @@ class Scene:
 
     ids: list[str]
     boxes: Floats
-    attributes: list[dict[str, Any]]
-    """For each box, keywords for ``World.insert``. Equal rows share a dictionary."""
+    attributes: list[Mapping[str, Any]]
+    """For each box, read-only keywords for ``World.insert``."""
     y_down: bool
     metres_per_unit: float | None
     """Metres in the unit of the boxes, if the file names one."""

@@ -10,7 +10,9 @@ from dask.delayed import delayed
 from numpy.typing import ArrayLike
 
 from rectlide import _native
-from rectlide._audit import Rows, as_findings, as_layout, audit_window, read_frame
+from rectlide._arrays import as_layout
+from rectlide._audit import as_findings, audit_window
+from rectlide._frames import Rows, read_frame
 from rectlide._results import Findings, Scene
 
 __all__ = ["audit"]
@@ -48,7 +50,10 @@ def audit(
     }
     overlap = _native.window_overlap(options)
     walls = delayed(as_layout(layout), traverse=False)
-    parts = [delayed(read_frame)(part, dict(columns or {})) for part in log.to_delayed()]
+    parts = [
+        delayed(read_frame)(part, dict(columns or {}), f"partition {number}, ")
+        for number, part in enumerate(log.to_delayed())
+    ]
     spans = compute(*(delayed(_span)(part) for part in parts))
     starts = sorted({first for first, last in spans if first <= last})
     windows = []

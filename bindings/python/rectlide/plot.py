@@ -9,19 +9,20 @@ from numpy.typing import ArrayLike
 from rectlide._arrays import as_rows
 from rectlide._converters import corners
 from rectlide._queries import Tolerance, Touch, contact, pairs
+from rectlide._results import Scene
 
 __all__ = ["plot"]
 
 
 def plot(
-    boxes: ArrayLike,
+    boxes: Scene | ArrayLike,
     *,
     ax: Axes | None = None,
     touch: Touch = "exclude",
     tolerance: Tolerance = 0.0,
 ) -> Axes:
     """Draw boxes; hatch those that collide, with an arrow that frees each pair's smaller box."""
-    rows = as_rows("boxes", boxes).reshape(-1, 5)
+    rows = as_rows("boxes", boxes.boxes if isinstance(boxes, Scene) else boxes).reshape(-1, 5)
     first, second = pairs(rows, touch=touch, tolerance=tolerance).T
     # The smaller box of a pair is the one whose centre is near the contact.
     size = rows[:, 2] + rows[:, 3]
@@ -38,4 +39,6 @@ def plot(
         ax.quiver(*rows[first, :2].T, *moves.T, angles="xy", scale_units="xy", scale=1, width=0.005)
     ax.set_aspect("equal")
     ax.autoscale_view()
+    if isinstance(boxes, Scene):
+        ax.yaxis.set_inverted(boxes.y_down)
     return ax

@@ -17,7 +17,7 @@ pub fn shapes(rows: &[[f64; 5]]) -> PyResult<Vec<Rect>> {
 
 /// Tells vehicles, tick by tick, how fast they may go. It is not a certified safety function.
 ///
-/// `layout` holds the fixed boxes. The options are `mode`, `tick`, `margin`, `standoff`,
+/// `layout` is a scene or fixed boxes. The options are `mode`, `tick`, `margin`, `standoff`,
 /// `warning_time`, `hold_time` and `crawl_speed`.
 #[pyclass(module = "rectlide")]
 pub struct Guard {
@@ -29,15 +29,18 @@ pub struct Guard {
 impl Guard {
     #[new]
     #[pyo3(signature = (layout = None, **options))]
-    fn new(layout: Option<Vec<[f64; 5]>>, options: Option<&Keywords>) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        layout: Option<&Bound<'_, PyAny>>,
+        options: Option<&Keywords>,
+    ) -> PyResult<Self> {
+        let layout = (py.import("rectlide._arrays")?).call_method1("as_layout", (layout,))?;
+        let layout: Vec<[f64; 5]> = layout.get_item(1)?.extract()?;
         let options = options
             .map(|options| depythonize(options))
             .transpose()
             .map_err(invalid)?;
-        let guard = guard::Guard::new(
-            &shapes(&layout.unwrap_or_default())?,
-            options.unwrap_or_default(),
-        );
+        let guard = guard::Guard::new(&shapes(&layout)?, options.unwrap_or_default());
         Ok(Self {
             guard: guard.map_err(invalid)?,
             vehicles: 0,
@@ -46,21 +49,25 @@ impl Guard {
 
     /// A dictionary of advice for each vehicle: `verdict`, `safe_speed`, `may_spin`, `conflict`.
     ///
-    /// A vehicle has an `id` and a `pose` (`x`, `y`, `heading`), and may have a `speed`,
+    /// A vehicle has an integer `id` and a `pose` (`x`, `y`, `heading`), and may have a `speed`,
     /// `turn_rate`, `kind` and `path`.
     fn tick<'py>(
         &mut self,
         py: Python<'py>,
         vehicles: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let vehicles: Vec<Vehicle> = depythonize(vehicles).map_err(invalid)?;
+        let vehicle = |(index, fields): (usize, PyResult<Bound<'py, PyAny>>)| {
+            depythonize(&fields?).map_err(|error| invalid(format!("vehicles[{index}]: {error}")))
+        };
+        let vehicles = vehicles.try_iter()?.enumerate().map(vehicle);
+        let vehicles = vehicles.collect::<PyResult<Vec<Vehicle>>>()?;
         let advice =
             on_threads(py, || self.guard.tick(&vehicles).map(<[_]>::to_vec))?.map_err(invalid)?;
         self.vehicles = vehicles.len();
         Ok(pythonize(py, &advice)?)
     }
 
-    /// The boxes that cover the stopping zone of the last tick's vehicle at `index`.
+    /// The boxes that cover the stopping zone of the vehicle at `index` in the last tick's list.
     fn zone(&self, index: usize) -> PyResult<Vec<[f64; 5]>> {
         if index >= self.vehicles {
             return Err(pyo3::exceptions::PyIndexError::new_err(

@@ -53,7 +53,7 @@ pub fn read_scene<'py>(
     let read = || rectlide_formats::read_scene(&path.to_string_lossy(), file, &Disk, &options);
     let scene = on_threads(py, read)?.map_err(unreadable)?;
 
-    let (count, mut attributes) = (scene.shapes.len(), Vec::<Keywords>::new());
+    let (count, mut attributes) = (scene.shapes.len(), Vec::<Bound<PyAny>>::new());
     for index in 0..count {
         let given = scene.attributes(index);
         // Most rows are like the one before, and share its dictionary.
@@ -70,7 +70,7 @@ pub fn read_scene<'py>(
         keywords.set_item("layer", given.layers.layer)?;
         keywords.set_item("mask", given.layers.mask)?;
         keywords.set_item("one_way", given.one_way.map(|face| name_of(face, &FACES)))?;
-        attributes.push(keywords);
+        attributes.push(record(py, "Frozen", (keywords,))?);
     }
     let boxes = Array2::from_shape_vec((count, 5), scene.shapes.iter().flat_map(row).collect())
         .map_err(invalid)?;

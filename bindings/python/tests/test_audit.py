@@ -115,3 +115,38 @@ def test_two_workers_give_the_result_of_one_process(log, tmp_path):
         )
         assert Path(marker).exists()
         assert rectlide.dask.audit(frame[frame.time < 0]).samples == 0
+
+
+@pytest.mark.parametrize(("post", "ttc"), [(-6, [1.0]), (3, [])])
+def test_an_unsigned_speed_follows_the_positions(post, ttc, tmp_path):
+    rows = [
+        (t, name, x, v) for t in range(4) for name, x, v in [("fork", -t, 1), ("post", post, 0)]
+    ]
+    log = pd.DataFrame(rows, columns=["time", "id", "cx", "speed"])
+    log = log.assign(cy=0, angle=0, length=2, width=1)
+    log.to_csv(tmp_path / "log.csv", index=False)
+    found = rectlide.audit(log)
+    assert found.near_misses.min_ttc.tolist() == pytest.approx(ttc)
+    assert_same(found, rectlide.audit(tmp_path / "log.csv"))
+    assert_same(found, rectlide.audit(log.assign(vx=9, vy=9), columns={"speed": "speed"}))
+
+
+def test_a_frame_in_other_units_is_not_misread(log):
+    for field, title in [("time", "timestampMs"), ("cx", "x (mm)"), ("angle", "yaw_deg")]:
+        with pytest.raises(ValueError, match="names another unit"):
+            rectlide.audit(log.rename(columns={field: title}), columns={field: title})
+    with pytest.raises(ValueError, match="'time' holds Time"):
+        rectlide.audit(pl.from_pandas(log).with_columns(time=pl.time(8)))
+    with pytest.raises(ValueError, match="'time' holds"):
+        rectlide.audit(log.assign(time="08:00"))
+    with pytest.warns(UserWarning, match="max_gap"):
+        rectlide.audit(log.assign(time=log.time * 1000))
+
+
+def test_an_id_is_one_vehicle_however_it_is_stored(log):
+    numbers = log.id.str[1:].astype(int)
+    expected = rectlide.audit(log.assign(id=numbers))
+    assert_same(rectlide.audit(log.assign(id=numbers.astype(float))), expected)
+    assert_same(rectlide.audit(log.assign(id=numbers.astype(str) + " ")), expected)
+    with pytest.raises(ValueError, match="row 0: id"):
+        rectlide.audit(pl.from_pandas(log).with_columns(id=float("nan")))

@@ -14,7 +14,11 @@ pub(crate) fn rounding_depth(place: Vec2) -> f64 {
 
 /// Where a vehicle stands: the centre of its footprint, and its heading.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Pose {
     /// The centre's x.
     pub x: f64,

@@ -127,7 +127,18 @@ export function boxes(name: string, value: Boxes): Float64Array {
     refuse(name, value, "a Float64Array or Float32Array");
   }
   if (value.length % 5) refuse(`${name}.length`, value.length, "five numbers a box: cx, cy, width, height, angle");
-  return value as Float64Array;
+  return value.BYTES_PER_ELEMENT === 8 ? (value as Float64Array) : widened(value);
+}
+
+/** The 32-bit number nearest to a quarter turn is an exact one, as in Rust. */
+function widened(boxes: Boxes): Float64Array {
+  const wide = new Float64Array(boxes);
+  for (let at = 4; at < wide.length; at += 5) {
+    const quarters = Math.round((wide[at] ?? 0) / (Math.PI / 2));
+    const exact = quarters * (Math.PI / 2);
+    if (Math.abs(quarters) <= 16 && Math.fround(exact) === wide[at]) wide[at] = exact;
+  }
+  return wide;
 }
 
 const tolerance: Encoder = (out, value = 0, name) => {
@@ -209,6 +220,6 @@ export const vehicleType = settings(
 );
 
 export const vehicle = settings(
-  { id: count, pose: record(numbers("x", "y", "heading")) },
+  { id: count, pose: settings(numbers("x", "y", "heading"), {}) },
   { kind: vehicleType, speed: number, turnRate: number, path: list(settings({}, numbers("distance", "turn"))) },
 );

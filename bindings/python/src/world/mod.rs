@@ -53,6 +53,19 @@ impl World {
         Self(self.0.clone())
     }
 
+    fn __copy__(&self) -> Self {
+        self.copy()
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.copy()
+    }
+
+    /// Every body's handle.
+    fn handles(&self) -> Vec<u64> {
+        bits(self.0.iter().map(|body| body.0))
+    }
+
     /// Adds a body. The fields are `kind`, `velocity`, `omega`, `mass`, `restitution`, `layer`,
     /// `mask`, `sensor` and `one_way`.
     #[pyo3(signature = (shape, **fields))]

@@ -1,7 +1,6 @@
 //! The module behind `rectlide/level`.
 
-use rectlide::Body;
-use rectlide_formats::{Anchor, Decimal, ReadOptions, Scene};
+use rectlide_formats::{Anchor, Decimal, ReadOptions};
 use wasm_bindgen::prelude::*;
 use wire::{Input, Reply, Result, reply};
 
@@ -30,24 +29,16 @@ fn options(input: &mut Input) -> Result<ReadOptions> {
     Ok(options)
 }
 
-fn body(scene: &Scene, index: usize) -> (&str, Body) {
-    let attributes = scene.attributes(index);
-    let mut body = Body::new(scene.shapes[index])
-        .with_kind(attributes.kind)
-        .with_velocity(attributes.velocity);
-    body.omega = attributes.omega;
-    body.mass = attributes.mass;
-    body.restitution = attributes.restitution;
-    body.layers = attributes.layers;
-    body.one_way = attributes.one_way;
-    (scene.ids.get(index), body)
-}
-
 #[wasm_bindgen]
 pub fn read_scene(name: &str, bytes: &[u8], files: &SideFiles, arguments: &[f64]) -> Result<Reply> {
     let options = options(&mut Input(arguments))?;
     let scene =
         rectlide_formats::read_scene(name, bytes, &|path: &str| files.open(path), &options)?;
-    let bodies = Vec::from_iter((0..scene.shapes.len()).map(|index| body(&scene, index)));
-    Ok(reply((bodies, scene.y_down, &scene.warnings)))
+    let body = |index| (scene.ids.get(index), scene.body(index));
+    let bodies = Vec::from_iter((0..scene.shapes.len()).map(body));
+    Ok(reply((
+        bodies,
+        (scene.y_down, scene.metres_per_unit),
+        &scene.warnings,
+    )))
 }
