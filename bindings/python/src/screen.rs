@@ -5,6 +5,7 @@
 
 use std::f64::consts::{FRAC_1_PI, PI};
 
+use fearless_simd::{Level, dispatch};
 use numpy::ndarray::ArrayView2;
 use rectlide::Scalar;
 
@@ -75,6 +76,17 @@ fn sure_depth(a: [f64; 5], b: [f64; 5], limit: f64) -> f64 {
 #[inline(always)]
 fn columns<T: Scalar>(boxes: &ArrayView2<T>, first: usize) -> Columns {
     let mut columns = [[0.0; BLOCK]; 5];
+    let packed = boxes.as_slice().filter(|_| boxes.ncols() == 5);
+    if let Some(rows) =
+        packed.and_then(|all| all.as_chunks::<5>().0[first..].first_chunk::<BLOCK>())
+    {
+        for (lane, row) in rows.iter().enumerate() {
+            for (column, number) in columns.iter_mut().zip(row) {
+                column[lane] = number.to_f64();
+            }
+        }
+        return columns;
+    }
     for (lane, row) in (first..boxes.nrows()).take(BLOCK).enumerate() {
         for (index, column) in columns.iter_mut().enumerate() {
             column[lane] = boxes[[row, index]].to_f64();
@@ -85,6 +97,11 @@ fn columns<T: Scalar>(boxes: &ArrayView2<T>, first: usize) -> Columns {
 
 /// For each row from `first`: positive if it surely overlaps, negative if it is surely separated.
 pub fn sure_depths<T: Scalar>(a: &ArrayView2<T>, b: &ArrayView2<T>, first: usize) -> [f64; BLOCK] {
+    dispatch!(Level::new(), _simd => block_depths(a, b, first))
+}
+
+#[inline(always)]
+fn block_depths<T: Scalar>(a: &ArrayView2<T>, b: &ArrayView2<T>, first: usize) -> [f64; BLOCK] {
     let (a, b, mut depths) = (columns(a, first), columns(b, first), [0.0; BLOCK]);
     for (lane, depth) in depths.iter_mut().enumerate() {
         let row = |of: &Columns| {
