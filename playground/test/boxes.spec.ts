@@ -60,6 +60,17 @@ test("bounds that collide alone are flagged", async ({ page }) => {
   await expect(page.locator("#axes tr")).toHaveCount(2);
 });
 
+test("a change outlives a switch of theme in the same instant", async ({ page }) => {
+  await page.goto("#boxes?x=4&y=0&width=3&angle=0");
+  await page.getByLabel("B x").evaluate((input: HTMLInputElement) => {
+    input.value = "2";
+    input.dispatchEvent(new Event("input"));
+    document.getElementById("theme")?.click();
+  });
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
+  await shows(page, { relation: "● Overlapping", depth: "0.5" });
+});
+
 test.describe("on a Spanish phone in the dark", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, locale: "es-ES", colorScheme: "dark" });
 

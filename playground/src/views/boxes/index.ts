@@ -10,7 +10,8 @@ import { report } from "./report";
 import { changed, FIELDS, fromHash, type Key, type State, toHash } from "./state";
 
 export const mount: Mount = (signal) => {
-  let state = fromHash(location.hash);
+  let savedHash = location.hash;
+  let state = fromHash(savedHash);
   let saving: ReturnType<typeof setTimeout> | undefined;
   const stage = new Stage(t("Boxes A and B, and their projections", "Las cajas A y B y sus proyecciones"));
   const numbers = report();
@@ -32,7 +33,15 @@ export const mount: Mount = (signal) => {
     show();
     // Browsers refuse to change the URL on every move of a drag.
     clearTimeout(saving);
-    saving = setTimeout(() => history.replaceState(null, "", toHash(state)), 100);
+    saving = setTimeout(save, 100);
+  }
+
+  function save(): void {
+    clearTimeout(saving);
+    // Another hash means that the visitor has gone elsewhere.
+    if (location.hash !== savedHash) return;
+    history.replaceState(null, "", toHash(state));
+    savedHash = location.hash;
   }
 
   function resolve(): void {
@@ -69,7 +78,8 @@ export const mount: Mount = (signal) => {
   sizes.observe(canvas);
   signal.addEventListener("abort", () => {
     sizes.disconnect();
-    clearTimeout(saving);
+    // A switch of language or theme mounts the view anew, from the URL.
+    save();
   });
 
   const modes: [number, string][] = [
