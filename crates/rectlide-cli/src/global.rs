@@ -26,6 +26,10 @@ pub struct Global {
 }
 
 impl Global {
+    fn file(&self) -> Option<&PathBuf> {
+        self.output.as_ref().filter(|path| path.as_os_str() != "-")
+    }
+
     pub fn format(&self) -> Format {
         let extension = self.output.as_ref().and_then(|path| path.extension());
         self.format.unwrap_or(match extension {
@@ -37,8 +41,7 @@ impl Global {
 
     /// For a result that is meant to be read back, which a table cannot be.
     pub fn without_table_files(mut self) -> Self {
-        let is_file = self.output.as_ref().is_some_and(|it| it.as_os_str() != "-");
-        if is_file && self.format.is_none() && self.format() == Format::Table {
+        if self.file().is_some() && self.format.is_none() && self.format() == Format::Table {
             self.format = Some(Format::Csv);
         }
         self
@@ -55,7 +58,7 @@ impl Global {
 
     /// A closed pipe is no error, so `| head` changes neither the exit status nor other files.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        if let Some(path) = self.output.as_ref().filter(|path| path.as_os_str() != "-") {
+        if let Some(path) = self.file() {
             let mut file = OutputFile::create(path)?;
             fill(&mut file)?;
             return file.commit();

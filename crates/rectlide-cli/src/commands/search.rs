@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use rayon::slice::ParallelSliceMut;
-use rectlide::{Error, Layers, PairSearch, Policy, Shape, pairs, pairs_between};
+use rectlide::{BodyKind, Error, Layers, PairSearch, Policy, Shape, pairs, pairs_between};
 use rectlide_formats::Scene;
 
 #[derive(clap::Args)]
@@ -24,6 +24,11 @@ impl PairLimit {
             self.max_pairs
         )
     }
+}
+
+/// Such a pair has no impact and no contact.
+pub fn both_static(scene: &Scene, pair: [usize; 2]) -> bool {
+    (pair.into_iter()).all(|index| scene.attributes(index).kind == BodyKind::Static)
 }
 
 type Filter<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);

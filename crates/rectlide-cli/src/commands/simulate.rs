@@ -12,7 +12,7 @@ use rectlide_formats::Scene;
 use rectlide_formats::report::{Column, Format, Report};
 
 use super::recording::Recording;
-use super::search::{PairLimit, Search};
+use super::search::{PairLimit, Search, both_static};
 use crate::global::Global;
 use crate::output::OutputFile;
 use crate::picture::Picture;
@@ -180,11 +180,10 @@ fn warn_if_still(args: &Args, world: &SceneWorld) {
 
 /// A world stores every contact, so they are counted before it does.
 fn count_contacts(scene: &Scene, shapes: &[Rect], limit: &PairLimit) -> Result<()> {
-    let is_static = |index| scene.attributes(index).kind == BodyKind::Static;
     let search = Search {
         policy: Touch::Include.into(),
         within: None,
-        filter: Some(&|a, b| !(is_static(a) && is_static(b))),
+        filter: Some(&|a, b| !both_static(scene, [a, b])),
     };
     search.run(scene, shapes, limit).map(drop)
 }

@@ -11,7 +11,7 @@ use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Row, Value};
 
 use super::policy::PolicyArgs;
-use super::search::{PairLimit, Search};
+use super::search::{PairLimit, Search, both_static};
 use crate::global::Global;
 use crate::picture::Picture;
 use crate::scene::SceneArgs;
@@ -141,8 +141,7 @@ struct Moving<'a> {
 
 impl Moving<'_> {
     fn collide(&self, pair: [usize; 2]) -> bool {
-        let is_static = |index| self.scene.attributes(index).kind == BodyKind::Static;
-        if pair.into_iter().all(is_static) {
+        if both_static(self.scene, pair) {
             return false;
         }
         // A pile of boxes reaches the limit on pairs several times sooner without the sweep.

@@ -1,6 +1,6 @@
 //! Logs in CSV.
 
-use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::f64::consts::{FRAC_PI_2, TAU};
 use std::io::Read;
 
 use rectlide_vehicles::Pose;
@@ -177,7 +177,6 @@ impl Header<'_, '_> {
     }
 
     fn angle(&self) -> Result<Option<Heading>> {
-        const DEGREE: f64 = PI / 180.0;
         if self.options.angle == Some(AngleConvention::Travel) {
             return Ok(None);
         }
@@ -188,18 +187,16 @@ impl Header<'_, '_> {
                 ", or use the direction of travel with --angle travel",
             )
         })?;
-        let own = self.unit(&column, unit::radians_per, "rad or deg");
-        let (own, is_compass) = match self.options.angle {
-            Some(given) => (own.unwrap_or(None), given == AngleConvention::Compass),
-            None => {
-                let title = normalize(&column.title);
-                (own?, COMPASS_NAMES.iter().any(|it| title.starts_with(it)))
-            }
+        let title = normalize(&column.title);
+        let (given, is_compass) = match self.options.angle {
+            Some(AngleConvention::Radians) => (unit::radians_per("rad"), false),
+            Some(AngleConvention::Degrees) => (unit::radians_per("deg"), false),
+            Some(_) => (None, true),
+            None => (None, COMPASS_NAMES.iter().any(|it| title.starts_with(it))),
         };
-        let given = match self.options.angle {
-            Some(AngleConvention::Radians) => Some(1.0),
-            Some(AngleConvention::Degrees) => Some(DEGREE),
-            _ => None,
+        let own = match self.unit(&column, unit::radians_per, "rad or deg") {
+            Err(_) if self.options.angle.is_some() => None,
+            own => own?,
         };
         if own.zip(given).is_some_and(|(own, given)| own != given) {
             return Err(self.table.header_error(format!(
@@ -209,7 +206,9 @@ impl Header<'_, '_> {
         }
         Ok(Some(Heading {
             column,
-            radians: own.or(given).or(is_compass.then_some(DEGREE)),
+            radians: own
+                .or(given)
+                .or(unit::radians_per("deg").filter(|_| is_compass)),
             is_compass,
         }))
     }
