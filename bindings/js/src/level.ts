@@ -40,7 +40,7 @@ export interface Scene {
   /** Whether the source is drawn with y growing downwards. */
   yDown: boolean;
   /** Metres in the unit of the bodies, if the file names one. The guard needs metres. */
-  metresPerUnit: number | null;
+  metersPerUnit: number | null;
   /** What the user should be told, such as shapes that were left out. */
   warnings: string[];
 }
@@ -69,7 +69,7 @@ const scene: decode.Decoder<Scene> = (from) => {
     ids: entries.map(([id]) => id),
     bodies: entries.map(([, body]) => body),
     yDown: decode.boolean(from),
-    metresPerUnit: decode.optional(decode.number)(from),
+    metersPerUnit: decode.optional(decode.number)(from),
     warnings: decode.list(decode.string)(from),
   };
 };

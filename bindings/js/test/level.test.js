@@ -54,6 +54,6 @@ test("errors name the option", () => {
 });
 
 test("a scene tells the unit that its file names", () => {
-  const units = ["x (mm)", "x"].map((title) => readScene("a.csv", `${title},y,w,h\n0,0,1,1`).metresPerUnit);
+  const units = ["x (mm)", "x"].map((title) => readScene("a.csv", `${title},y,w,h\n0,0,1,1`).metersPerUnit);
   assert.deepEqual(units, [0.001, null]);
 });

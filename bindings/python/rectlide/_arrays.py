@@ -40,7 +40,7 @@ def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
 def as_layout(layout: Scene | ArrayLike | None) -> Layout:
     """Return fixed boxes in metres, with their ids; an array's are its row numbers."""
     if isinstance(layout, Scene):
-        scale = np.array([layout.metres_per_unit or 1.0] * 4 + [1.0])
+        scale = np.array([layout.meters_per_unit or 1.0] * 4 + [1.0])
         return layout.ids, (layout.boxes * scale).tolist()
     rows = widened(as_rows("layout", [] if layout is None else layout)).reshape(-1, 5)
     return [str(row) for row in range(len(rows))], rows.tolist()

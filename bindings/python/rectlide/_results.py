@@ -86,7 +86,7 @@ class Scene:
     attributes: list[Mapping[str, Any]]
     """For each box, read-only keywords for ``World.insert``."""
     y_down: bool
-    metres_per_unit: float | None
+    meters_per_unit: float | None
     """Metres in the unit of the boxes, if the file names one."""
     warnings: list[str]
 

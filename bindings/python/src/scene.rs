@@ -83,7 +83,7 @@ pub fn read_scene<'py>(
             boxes.into_pyarray(py),
             attributes,
             scene.y_down,
-            scene.metres_per_unit,
+            scene.meters_per_unit,
             scene.warnings.iter().map(in_keywords).collect::<Vec<_>>(),
         ),
     )

@@ -90,7 +90,7 @@ pub(super) struct Columns {
     pub in_degrees: bool,
     /// A column that is ignored, though its name suggests that it holds the missing angle.
     pub likely_angle: Option<String>,
-    pub metres_per_unit: Option<f64>,
+    pub meters_per_unit: Option<f64>,
 }
 
 impl Columns {
@@ -110,12 +110,12 @@ impl Columns {
             found,
             scales: [1.0; FIELDS.len()],
             in_degrees: false,
-            metres_per_unit: None,
+            meters_per_unit: None,
         };
         if columns.forms.is_empty() {
             return Err(EXPECTED_FORMS.to_owned());
         }
-        columns.metres_per_unit = columns.length_unit().and_then(unit::metres_per);
+        columns.meters_per_unit = columns.length_unit().and_then(unit::metres_per);
         columns.scale_lengths()?;
         columns.scale_angles()?;
         Ok(columns)

@@ -22,7 +22,7 @@ pub struct Scene {
     /// The boxes, in the source's own coordinates.
     pub shapes: Vec<Rect>,
     /// Metres in the unit of those coordinates, if the file names one.
-    pub metres_per_unit: Option<f64>,
+    pub meters_per_unit: Option<f64>,
     /// The cells of a layout.
     #[doc(hidden)]
     pub grid: Option<Grid>,
@@ -100,8 +100,8 @@ impl Scene {
     }
 
     /// The boxes as walls for vehicles. Coordinates of no named unit are taken as metres.
-    pub fn shapes_in_metres(&self) -> Vec<Rect> {
-        let Some(metres) = self.metres_per_unit.filter(|&metres| metres != 1.0) else {
+    pub fn shapes_in_meters(&self) -> Vec<Rect> {
+        let Some(metres) = self.meters_per_unit.filter(|&metres| metres != 1.0) else {
             return self.shapes.clone();
         };
         let scaled = |shape: &Rect| match shape {

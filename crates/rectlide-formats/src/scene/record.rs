@@ -225,8 +225,8 @@ impl<'a> Builder<'a> {
         self.lines.push(cells.line());
         self.total_width += rectlide::Shape::size(&shape).x;
 
-        if let Some(metres) = columns.metres_per_unit {
-            let is_same = *self.scene.metres_per_unit.get_or_insert(metres) == metres;
+        if let Some(metres) = columns.meters_per_unit {
+            let is_same = *self.scene.meters_per_unit.get_or_insert(metres) == metres;
             let expected = "an earlier box has another unit of length; use one for all";
             record.require(is_same, columns.forms[0][0], expected)?;
         }

@@ -192,10 +192,10 @@ fn the_first_accent_may_come_late() {
 }
 
 #[test]
-fn a_named_unit_gives_the_shapes_in_metres() {
+fn a_named_unit_gives_the_shapes_in_meters() {
     let mut walls = scene("x (mm),y,w,h\n1000,2000,500,250").unwrap();
     assert_eq!(bounds(&walls), [[1000.0, 2000.0, 1500.0, 2250.0]]);
-    walls.shapes = walls.shapes_in_metres();
+    walls.shapes = walls.shapes_in_meters();
     assert_eq!(bounds(&walls), [[1.0, 2.0, 1.5, 2.25]]);
 
     let mixed = r#"[{"x_mm":0,"y":0,"w":1,"h":1}, {"x_m":0,"y":0,"w":1,"h":1}]"#;

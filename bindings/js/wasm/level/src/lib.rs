@@ -38,7 +38,7 @@ pub fn read_scene(name: &str, bytes: &[u8], files: &SideFiles, arguments: &[f64]
     let bodies = Vec::from_iter((0..scene.shapes.len()).map(body));
     Ok(reply((
         bodies,
-        (scene.y_down, scene.metres_per_unit),
+        (scene.y_down, scene.meters_per_unit),
         &scene.warnings,
     )))
 }

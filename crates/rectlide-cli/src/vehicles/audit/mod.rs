@@ -132,7 +132,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
     let (findings, obstacles, log) = loop {
         let mut log = opener.open("auditing", draws)?;
-        let walls = (layout.shapes_in_metres().into_iter().enumerate())
+        let walls = (layout.shapes_in_meters().into_iter().enumerate())
             .map(|(index, shape)| Obstacle::new(layout.ids.get(index), shape));
         let obstacles: Vec<Obstacle> = walls.chain(log.obstacles().iter().cloned()).collect();
         match audit(&mut log, &obstacles, options) {
