@@ -43,6 +43,48 @@ pub enum Error {
     },
     /// The handle's body has been removed.
     StaleHandle,
+    /// A polygon that has to be convex turns inward.
+    #[non_exhaustive]
+    Concave {
+        /// The place of that vertex among the points given, from 0.
+        vertex: usize,
+        /// Its first coordinate.
+        x: f64,
+        /// Its second coordinate.
+        y: f64,
+    },
+    /// A polygon's boundary crosses itself, or runs back along itself.
+    #[non_exhaustive]
+    SelfCrossing {
+        /// The first coordinate of a place where it does.
+        x: f64,
+        /// The second coordinate.
+        y: f64,
+    },
+    /// A polygon's points are all on one line, or there are fewer than three.
+    NoArea,
+    /// A polygon has more corners than the call takes.
+    #[non_exhaustive]
+    TooManyVertices {
+        /// How many it has.
+        count: usize,
+        /// The most that the call takes.
+        limit: usize,
+    },
+    /// A hull sticks out of its frame.
+    #[non_exhaustive]
+    FrameTooSmall {
+        /// The least width that holds the hull.
+        width: f64,
+        /// The least height.
+        height: f64,
+    },
+}
+
+impl Error {
+    pub(crate) fn crossing_at(Vec2 { x, y }: Vec2) -> Self {
+        Self::SelfCrossing { x, y }
+    }
 }
 
 impl fmt::Display for Error {
@@ -69,6 +111,32 @@ impl fmt::Display for Error {
                 write!(f, "there are more than {limit} pairs (max_pairs)")
             }
             Self::StaleHandle => f.write_str("the handle's body is not in this world any more"),
+            Self::Concave { vertex, x, y } => {
+                let [x, y] = [x, y].map(Short);
+                write!(
+                    f,
+                    "the polygon is concave at vertex {vertex}, ({x}, {y}); split it into convex pieces"
+                )
+            }
+            Self::SelfCrossing { x, y } => {
+                write!(
+                    f,
+                    "the polygon crosses itself at ({}, {})",
+                    Short(x),
+                    Short(y)
+                )
+            }
+            Self::NoArea => f.write_str("a polygon needs three points that are not on one line"),
+            Self::TooManyVertices { count, limit } => {
+                write!(f, "the polygon has {count} vertices; the most is {limit}")
+            }
+            Self::FrameTooSmall { width, height } => {
+                let [width, height] = [width, height].map(Short);
+                write!(
+                    f,
+                    "the outline sticks out of its box, which has to be at least {width} by {height}"
+                )
+            }
         }
     }
 }

@@ -48,7 +48,7 @@ pub use error::Error;
 pub use math::{Interval, Scalar, Vec2};
 pub use pair::*;
 pub use response::{bounce, push_apart, rebound, slide};
-pub use shape::{Aabb, Obb, Rect, Shape};
+pub use shape::{Aabb, Convex, Figure, Hull, Obb, Outline, Rect, Shape};
 
 #[cfg(feature = "alloc")]
 mod batch;

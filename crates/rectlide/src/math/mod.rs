@@ -5,6 +5,7 @@ mod four;
 mod interval;
 mod scalar;
 pub(crate) mod simd;
+mod turn;
 mod vec2;
 
 pub(crate) use exact::{ExactSum, Unrounded};
@@ -12,5 +13,12 @@ pub(crate) use four::Four;
 pub use interval::Interval;
 pub(crate) use scalar::Lanes;
 pub use scalar::Scalar;
+pub(crate) use turn::{crossing, precedes, segments_cross, turn};
 pub use vec2::Vec2;
 pub(crate) use vec2::widen;
+
+/// The nearest vector in `T`.
+#[inline(always)]
+pub(crate) fn narrow<T: Scalar>(v: Vec2) -> Vec2<T> {
+    Vec2::new(T::from_f64(v.x), T::from_f64(v.y))
+}

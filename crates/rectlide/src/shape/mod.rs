@@ -1,12 +1,21 @@
-//! The boxes and their validation.
+//! The boxes, the figures inside them, and their validation.
 
 mod aabb;
+mod convex;
+mod core;
+mod figure;
+mod hull;
 mod obb;
 mod rect;
+mod ring;
 #[cfg(feature = "serde")]
 mod stored;
 
+pub(crate) use self::core::Core;
 pub use aabb::Aabb;
+pub use convex::{Convex, FigureRef};
+pub use figure::{Figure, Outline};
+pub use hull::Hull;
 pub use obb::Obb;
 #[cfg(feature = "alloc")]
 pub(crate) use obb::unit_axis;
@@ -20,6 +29,9 @@ pub(crate) mod sealed {
         /// Whether every value of the type is oriented, if the type says.
         #[doc(hidden)]
         const ORIENTED: Option<bool>;
+        /// Whether a value of the type may be anything but a box.
+        #[doc(hidden)]
+        const OUTLINED: bool = false;
     }
 
     impl<T> Sealed for super::Aabb<T> {
@@ -36,7 +48,7 @@ pub(crate) mod sealed {
 }
 
 /// An [`Aabb`], an [`Obb`] or a [`Rect`]. Every query takes any mix of them. Sealed.
-pub trait Shape<T: Scalar = f64>: sealed::Sealed + Copy + Send + Sync {
+pub trait Shape<T: Scalar = f64>: Convex<T> {
     /// The same box, exactly, as the type that holds either kind.
     fn rect(&self) -> Rect<T>;
 

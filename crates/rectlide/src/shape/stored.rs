@@ -1,10 +1,13 @@
-//! The serialised form of the boxes. Reading goes through the constructors' checks.
+//! The serialised form of the shapes. Reading goes through the constructors' checks.
 
-use serde::de::Error as _;
+use core::fmt;
+
+use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::hull::MAX_VERTICES;
 use super::obb::unit_axis;
-use super::{Aabb, Obb};
+use super::{Aabb, Figure, Hull, Obb, Outline, Rect};
 use crate::error::{check_length, check_vector};
 use crate::math::{Scalar, Vec2};
 
@@ -62,5 +65,76 @@ impl<'de, T: Scalar + Deserialize<'de>> Deserialize<'de> for Obb<T> {
             })
         };
         checked().map_err(D::Error::custom)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Hull")]
+struct StoredHull<Points, T> {
+    points: Points,
+    origin: [T; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Figure")]
+struct StoredFigure<Frame, Inside> {
+    frame: Frame,
+    outline: Inside,
+}
+
+/// A list of points, read without allocating.
+struct Points<T>([Vec2<T>; MAX_VERTICES], usize);
+
+impl<'de, T: Scalar + Deserialize<'de>> Visitor<'de> for Points<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at most {MAX_VERTICES} points")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(point) = list.next_element()? {
+            if self.1 == MAX_VERTICES {
+                return Err(A::Error::invalid_length(self.1 + 1, &self));
+            }
+            self.0[self.1] = point;
+            self.1 += 1;
+        }
+        Ok(self)
+    }
+}
+
+impl<'de, T: Scalar + Deserialize<'de>> Deserialize<'de> for Points<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self([Vec2::ZERO; MAX_VERTICES], 0))
+    }
+}
+
+impl<T: Scalar + Serialize> Serialize for Hull<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (points, origin) = (self.points(), self.origin.into());
+        StoredHull::<_, T> { points, origin }.serialize(serializer)
+    }
+}
+
+impl<'de, T: Scalar + Deserialize<'de>> Deserialize<'de> for Hull<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = StoredHull::<Points<T>, T>::deserialize(deserializer)?;
+        let Points(points, count) = stored.points;
+        Self::around(stored.origin, &points[..count]).map_err(D::Error::custom)
+    }
+}
+
+impl<T: Scalar + Serialize> Serialize for Figure<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { frame, outline } = self;
+        StoredFigure { frame, outline }.serialize(serializer)
+    }
+}
+
+impl<'de, T: Scalar + Deserialize<'de>> Deserialize<'de> for Figure<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = StoredFigure::<Rect<T>, Outline<T>>::deserialize(deserializer)?;
+        Self::new(stored.frame, stored.outline).map_err(D::Error::custom)
     }
 }

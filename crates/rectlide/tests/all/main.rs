@@ -3,6 +3,7 @@
 mod all_pairs;
 mod cases;
 mod casts;
+mod figures;
 mod glides;
 mod mover;
 mod oracle;

@@ -1,0 +1,127 @@
+//! Any figure as a convex core and a radius, in `f64`, for code that is compiled once.
+
+use super::hull::MAX_VERTICES;
+use super::{Aabb, FigureRef, Outline, corner_offsets};
+use crate::math::{Scalar, Vec2, widen};
+
+/// The points within `radius` of a convex polygon, a segment or a point.
+///
+/// A box has four vertices even when it is flat, a segment or a capsule two, and a circle one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Core {
+    /// From the frame's centre along the world's axes, turning from +x towards +y. The places past
+    /// `count` repeat the first.
+    pub vertices: [Vec2; MAX_VERTICES],
+    /// Outward and of unit length, for the edge from each vertex to the next. A circle's means
+    /// nothing. The places past `count` repeat the first.
+    #[allow(dead_code)]
+    pub normals: [Vec2; MAX_VERTICES],
+    pub count: usize,
+    pub radius: f64,
+}
+
+impl Core {
+    pub fn new<T: Scalar>(figure: FigureRef<'_, T>) -> Self {
+        let obb = figure.frame.to_obb();
+        let axis = widen(obb.axis);
+        match figure.outline {
+            Outline::Full => Self::of_box(widen(obb.half), axis),
+            Outline::Round => Self::of_round(widen(obb.half), axis),
+            Outline::Hull(hull) => Self::of_hull(
+                &hull.points.map(widen),
+                hull.count,
+                widen(hull.origin),
+                axis,
+            ),
+        }
+    }
+
+    fn of_box(half: Vec2, axis: Vec2) -> Self {
+        let [a, b, c, d] = corner_offsets(half, axis);
+        let along = unit(axis);
+        let down = -along.perp();
+        Self {
+            vertices: [a, b, c, d, a, a, a, a],
+            normals: [down, along, -down, -along, down, down, down, down],
+            count: 4,
+            radius: 0.0,
+        }
+    }
+
+    fn of_round(half: Vec2, axis: Vec2) -> Self {
+        let along = if half.x < half.y { axis.perp() } else { axis };
+        let (end, side) = (along * (half.x - half.y).abs(), unit(along).perp());
+        let (mut vertices, mut normals) = ([-end; MAX_VERTICES], [-side; MAX_VERTICES]);
+        (vertices[1], normals[1]) = (end, side);
+        Self {
+            vertices,
+            normals,
+            count: 1 + usize::from(half.x != half.y),
+            radius: half.x.min(half.y),
+        }
+    }
+
+    fn of_hull(points: &[Vec2; MAX_VERTICES], count: u8, origin: Vec2, axis: Vec2) -> Self {
+        let count = usize::from(count);
+        let mut normals = [Vec2::ZERO; MAX_VERTICES];
+        for k in 0..MAX_VERTICES {
+            normals[k] = match k < count {
+                true => unit((points[k] - points[(k + 1) % MAX_VERTICES]).rotated(axis)).perp(),
+                false => normals[0],
+            };
+        }
+        Self {
+            vertices: points.map(|point| (point - origin).rotated(axis)),
+            normals,
+            count,
+            radius: 0.0,
+        }
+    }
+
+    #[inline]
+    pub fn vertices(&self) -> &[Vec2] {
+        &self.vertices[..self.count]
+    }
+
+    /// The greatest `direction · vertex`. The radius is not in it.
+    #[inline]
+    #[allow(dead_code)]
+    pub fn support(&self, direction: Vec2) -> f64 {
+        let along = self.vertices.map(|vertex| vertex.dot(direction));
+        along
+            .into_iter()
+            .fold(along[0], crate::math::Lanes::greater)
+    }
+
+    /// The width of the narrowest slot that the figure passes through.
+    #[allow(dead_code)]
+    pub fn least_width(&self) -> f64 {
+        let across =
+            |k: usize| self.vertices[k].dot(self.normals[k]) + self.support(-self.normals[k]);
+        let least = (0..self.count).map(across).fold(f64::INFINITY, f64::min);
+        // Rounding would give a segment a width.
+        2.0 * self.radius + if self.count > 2 { least.max(0.0) } else { 0.0 }
+    }
+
+    /// Relative to the frame's centre, to rounding.
+    pub fn bounds(&self) -> Aabb {
+        let around = |bounds: Aabb, &vertex| bounds.union(&Aabb::point(vertex));
+        let Aabb { min, max } =
+            (self.vertices().iter()).fold(Aabb::point(self.vertices[0]), around);
+        Aabb {
+            min: min - Vec2::splat(self.radius),
+            max: max + Vec2::splat(self.radius),
+        }
+    }
+}
+
+/// The direction of a vector that is not zero.
+#[inline]
+pub(crate) fn unit(vector: Vec2) -> Vec2 {
+    /// Below this length, the square has lost digits to underflow.
+    const SHORTEST: f64 = 1e-140;
+    match vector.length() {
+        length if length > SHORTEST => vector / length + Vec2::ZERO,
+        _ => vector.direction().unwrap_or(Vec2::X),
+    }
+}
