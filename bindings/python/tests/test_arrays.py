@@ -18,7 +18,7 @@ def polygons(boxes):
 
 
 def test_the_hash_is_that_of_rust():
-    assert rectlide.determinism_hash() == 0xC5A8D97EFE1B5A7F
+    assert rectlide.determinism_hash() == 0x16136EE31A0065D0
 
 
 @pytest.mark.parametrize(("dtype", "within"), [(np.float64, 1e-11), (np.float32, 2e-5)])

@@ -1,5 +1,7 @@
 //! The pair questions over many pairs at once, one pair to a SIMD lane.
 
+mod screen;
+
 use alloc::vec::Vec;
 
 use fearless_simd::{Simd, dispatch};
@@ -114,8 +116,7 @@ impl<T: Scalar> ObbBatch<T> {
     ) -> Result<(), Error> {
         self.same_length(other)?;
         out.resize(self.blocks.len() * BLOCK, false);
-        let policy = policy.into();
-        dispatch!(level(), simd => self.collide_blocks(simd, other, policy, out));
+        self.collide_all(other, policy.into(), out);
         out.truncate(self.len);
         Ok(())
     }
@@ -133,9 +134,17 @@ impl<T: Scalar> ObbBatch<T> {
         self.same_length(other)?;
         out.blocks.resize(self.blocks.len(), Block::EMPTY);
         out.len = self.len;
-        let policy = policy.into();
-        dispatch!(level(), simd => self.contact_blocks(simd, other, policy, &mut out.blocks));
+        self.contact_all(other, policy.into(), &mut out.blocks);
         Ok(())
+    }
+
+    // These two take a plain policy, so that their SIMD code is compiled once.
+    fn collide_all(&self, other: &Self, policy: Policy<T>, out: &mut [bool]) {
+        dispatch!(level(), simd => self.collide_blocks(simd, other, policy, out));
+    }
+
+    fn contact_all(&self, other: &Self, policy: Policy<T>, out: &mut [Block<T, 3>]) {
+        dispatch!(level(), simd => self.contact_blocks(simd, other, policy, out));
     }
 
     fn same_length(&self, other: &Self) -> Result<(), Error> {

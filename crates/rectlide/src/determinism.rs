@@ -144,7 +144,7 @@ mod tests {
     use crate::math::simd::every_level;
 
     /// The bindings' tests pin the same value.
-    const PINNED: u64 = 0xc5a8d97efe1b5a7f;
+    const PINNED: u64 = 0x16136ee31a0065d0;
 
     #[test]
     fn the_hash_is_the_same_at_every_simd_level_and_thread_count() {

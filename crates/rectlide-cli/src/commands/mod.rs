@@ -2,6 +2,7 @@
 
 pub mod collide;
 pub mod convert;
+mod event;
 mod policy;
 pub mod query;
 mod recording;

@@ -6,7 +6,7 @@ use rectlide::{BodyKind, Rect, Shape};
 use rectlide_formats::Scene;
 use rectlide_formats::replay::{self, Replay, Sample, State, Track};
 
-use super::simulate::{Event, SceneWorld};
+use super::event::{Event, SceneWorld};
 
 /// A page with more than these is slow to open.
 const MOST_SAMPLES: u64 = 1_000_000;

@@ -11,6 +11,7 @@ use rectlide::{
 use rectlide_formats::Scene;
 use rectlide_formats::report::{Column, Format, Report};
 
+use super::event::{Event, SceneWorld};
 use super::recording::Recording;
 use super::search::{PairLimit, Search, both_static};
 use crate::global::Global;
@@ -83,30 +84,6 @@ pub struct Args {
         help_heading = "Limits"
     )]
     max_events: usize,
-}
-
-/// Each body's data is its index in the scene.
-pub type SceneWorld = World<f64, u32>;
-
-pub struct Event {
-    pub time: f64,
-    kind: EventKind,
-    bodies: [u32; 2],
-}
-
-impl Event {
-    pub fn kind(&self) -> &'static str {
-        match self.kind {
-            EventKind::Begin => "begin",
-            EventKind::End => "end",
-            EventKind::Crushed => "crushed",
-            _ => "other",
-        }
-    }
-
-    pub fn ids<'a>(&self, scene: &'a Scene) -> [&'a str; 2] {
-        self.bodies.map(|index| scene.ids.get(index as usize))
-    }
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {

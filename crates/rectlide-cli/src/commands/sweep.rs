@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rectlide::{
-    Aabb, BodyKind, Impact, Motion, Policy, Rect, Relation, Shape, Sweep, SweepOptions, Touch, Vec2,
+    BodyKind, Impact, Motion, Policy, Rect, Relation, Shape, Sweep, SweepOptions, Touch, Vec2,
 };
 use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
@@ -95,7 +95,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     Ok(Outcome::of_check(args.check, !pairs.is_empty()))
 }
 
-fn motion(scene: &Scene, index: usize, dt: f64) -> Result<(Motion, Aabb), rectlide::Error> {
+fn motion(scene: &Scene, index: usize, dt: f64) -> Result<(Motion, Rect), rectlide::Error> {
     let attributes = scene.attributes(index);
     let motion = match attributes.kind {
         BodyKind::Static => Motion::STILL,
@@ -103,7 +103,7 @@ fn motion(scene: &Scene, index: usize, dt: f64) -> Result<(Motion, Aabb), rectli
     };
     Ok((
         motion,
-        rectlide::swept_bounds(&scene.shapes[index], &motion)?,
+        rectlide::swept_bounds(&scene.shapes[index], &motion)?.into(),
     ))
 }
 
@@ -129,9 +129,6 @@ fn fill(row: &mut Row, sweep: Sweep, dt: f64) {
 fn starts_inside(impact: &Impact) -> bool {
     (impact.start).is_some_and(|start| start.relation == Relation::Overlapping)
 }
-
-/// A hit on the side of a turned box has a normal this far, at most, from square to its face.
-const SQUARE: f64 = 1e-9;
 
 struct Moving<'a> {
     scene: &'a Scene,
@@ -170,7 +167,7 @@ impl Moving<'_> {
     fn lets_through(&self, index: usize, impact: &Impact, sign: f64) -> bool {
         self.scene.attributes(index).one_way.is_some_and(|face| {
             let outward = face.outward(self.pose(index, impact.time).axis());
-            starts_inside(impact) || outward.dot(impact.normal) * sign <= SQUARE
+            starts_inside(impact) || !(impact.normal * -sign).meets_one_way(outward)
         })
     }
 

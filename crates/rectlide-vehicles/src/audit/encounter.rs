@@ -89,32 +89,11 @@ fn passes_within(point: Vec2, travel: Vec2, reach: f64) -> bool {
     nearest.dot(nearest) <= reach * reach
 }
 
-/// The widest gap along an edge direction, which the distance is never below, and that direction
-/// from `a` towards `b`.
-#[inline(always)]
-fn separation(a: &Obb, b: &Obb) -> (f64, Vec2) {
-    let offset = b.center() - a.center();
-    let extent = |shape: &Obb, axis: Vec2| {
-        shape.half_extents().x * shape.axis().dot(axis).abs()
-            + shape.half_extents().y * shape.axis().cross(axis).abs()
-    };
-    let along = |axis: Vec2| {
-        (
-            offset.dot(axis).abs() - extent(a, axis) - extent(b, axis),
-            axis,
-        )
-    };
-    let wider = |best: (f64, Vec2), next: (f64, Vec2)| if next.0 > best.0 { next } else { best };
-    let of = |shape: &Obb| wider(along(shape.axis()), along(shape.axis().perp()));
-    let (apart, axis) = wider(of(a), of(b));
-    (apart, axis * offset.dot(axis).signum())
-}
-
 impl Encounter<'_> {
     fn run(&self, approach: Vec2, options: &AuditOptions, report: &mut impl FnMut(Episode)) {
         let duration = self.end - self.start;
         let [first, second] = self.footprints(0.0);
-        let (apart, direction) = separation(&first, &second);
+        let (apart, direction) = first.separation(&second);
         let may_be_near = apart
             - (self.a.drift - self.b.drift).dot(direction).max(0.0) * duration
             - self.swing() * duration;
@@ -379,7 +358,7 @@ impl Encounter<'_> {
             ),
             None => {
                 let closest = rectlide::closest_points(&a, &b);
-                ([closest.on_a, closest.on_b], separation(&a, &b).1)
+                ([closest.on_a, closest.on_b], a.separation(&b).1)
             }
         };
         (self.a.center + (ends[0] + ends[1]) * 0.5, normal)
@@ -403,7 +382,7 @@ impl Encounter<'_> {
 }
 
 fn gap(a: &Obb, b: &Obb) -> f64 {
-    let (apart, _) = separation(a, b);
+    let (apart, _) = a.separation(b);
     if apart > 0.0 {
         rectlide::distance(a, b)
     } else {

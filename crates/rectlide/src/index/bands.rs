@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::lens::{Lens, Ruler};
+use super::source::Source;
 use super::{CONTINUED, Entry, sample};
 use crate::math::Scalar;
 use crate::shape::Shape;
@@ -23,18 +24,14 @@ pub(super) struct Cells<T> {
 
 impl<T: Scalar> Cells<T> {
     /// Cells over most of a sample's range, so that an outlier does not squeeze the rest into one.
-    pub fn over<S: Shape<T>>(
-        boxes: usize,
-        lens: &Lens<T>,
-        entry: impl Fn(usize) -> Entry<S>,
-    ) -> Self {
-        Self::over_sample(
-            boxes,
-            sample(boxes).map(|at| lens.bounds(&entry(at).shape).min.y),
-        )
+    #[inline(never)]
+    pub fn over<S: Shape<T>>(lens: &Lens<T>, source: impl Source<S>) -> Self {
+        let boxes = source.count();
+        let low = |at| lens.bounds_of_sample(source.entry(at).shape.rect()).min.y;
+        Self::over_sample(boxes, sample(boxes).map(low))
     }
 
-    // Apart from `over`, so that the sort is not compiled again for every closure.
+    #[inline(never)]
     fn over_sample(boxes: usize, mut lows: [T; 32]) -> Self {
         lows.sort_unstable_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
         let spare = (lows[29] - lows[2]) * T::from_f64(0.3);
@@ -72,24 +69,29 @@ impl<S> Default for Part<S> {
 }
 
 impl<S: Copy> Part<S> {
+    #[inline(never)]
     pub fn count<T: Scalar>(
         &mut self,
         boxes: Range<usize>,
         cells: &Cells<T>,
         lens: &Lens<T>,
-        entry: impl Fn(usize) -> Entry<S>,
+        source: impl Source<S>,
     ) where
         S: Shape<T>,
     {
         self.boxes = boxes.clone();
         self.spans.clear();
         let ruler = cells.ruler;
-        lens.extend(&mut self.spans, boxes.map(|at| entry(at).shape), |bounds| {
-            [
-                ruler.cell(bounds.min.y) as u16,
-                ruler.cell(bounds.max.y) as u16,
-            ]
-        });
+        lens.extend(
+            &mut self.spans,
+            boxes.map(|at| source.entry(at).shape),
+            |bounds| {
+                [
+                    ruler.cell(bounds.min.y) as u16,
+                    ruler.cell(bounds.max.y) as u16,
+                ]
+            },
+        );
         self.tallies.clear();
         self.tallies.resize(cells.count, [0; 2]);
         for &[first, last] in &self.spans {
@@ -99,12 +101,8 @@ impl<S: Copy> Part<S> {
     }
 
     /// Copies each box into every band that it reaches.
-    pub fn fill(
-        &mut self,
-        band_of_cell: &[u16],
-        transposed: bool,
-        entry: impl Fn(usize) -> Entry<S>,
-    ) {
+    #[inline(never)]
+    pub fn fill(&mut self, band_of_cell: &[u16], transposed: bool, source: impl Source<S>) {
         // Until the boxes are placed, `ends` holds where each band begins.
         self.ends.clear();
         let (mut total, mut crossing) = (0, 0);
@@ -117,7 +115,8 @@ impl<S: Copy> Part<S> {
             crossing = crossing + begun - ended;
         }
         if self.entries.len() < total as usize {
-            self.entries.resize(total as usize, entry(self.boxes.start));
+            self.entries
+                .resize(total as usize, source.entry(self.boxes.start));
         }
         let (entries, ends) = (&mut self.entries[..], &mut self.ends[..]);
         let mut place = |band: u16, entry| {
@@ -127,7 +126,7 @@ impl<S: Copy> Part<S> {
         };
         for (at, span) in self.boxes.clone().zip(&self.spans) {
             let [mut band, last] = span.map(|cell| band_of_cell[usize::from(cell)]);
-            let mut entry = entry(at);
+            let mut entry = source.entry(at);
             place(band, entry);
             entry.tag |= CONTINUED[usize::from(transposed)];
             while band < last {

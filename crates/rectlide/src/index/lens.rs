@@ -33,21 +33,22 @@ impl<T: Scalar> Lens<T> {
 
     /// Turns to lie along the boxes, if that halves a sample's bounds. Long parallel diagonals
     /// have bounds that all meet although the boxes do not.
-    pub fn aligned_with<S: Shape<T>>(self, shapes: [S; 32]) -> Self {
-        let area = |lens: &Self, shape: &S| {
-            let size = lens.bounds(shape).size();
+    #[inline(never)]
+    pub fn aligned_with(self, shapes: &[Rect<T>; 32]) -> Self {
+        let area = |lens: &Self, shape: &Rect<T>| {
+            let size = lens.bounds_of_sample(*shape).size();
             size.x * size.y
         };
-        let larger = |a: S, b: S| {
-            if area(&self, &b) > area(&self, &a) {
-                b
+        let larger = |a: Rect<T>, b: &Rect<T>| {
+            if area(&self, b) > area(&self, &a) {
+                *b
             } else {
                 a
             }
         };
         let turned = Self {
             plain: false,
-            axis: shapes.into_iter().fold(shapes[0], larger).axis(),
+            axis: shapes.iter().fold(shapes[0], larger).axis(),
             ..self
         };
         let total = |lens| {
@@ -84,8 +85,13 @@ impl<T: Scalar> Lens<T> {
         }
     }
 
+    #[inline(never)]
+    pub fn bounds_of_sample(&self, shape: Rect<T>) -> Aabb<T> {
+        self.bounds(&shape)
+    }
+
     #[inline(always)]
-    pub fn bounds(&self, shape: &impl Shape<T>) -> Aabb<T> {
+    fn bounds(&self, shape: &impl Shape<T>) -> Aabb<T> {
         let mut rect = shape.rect();
         let bounds = if self.plain {
             rect.loose_bounds()

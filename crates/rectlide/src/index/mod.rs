@@ -3,16 +3,23 @@
 //! The all-pairs search cuts the scene into bands (`bands`), sorts each band along its length
 //! and scans it (`scan`), and cuts a band again, the other way, when that would be cheaper
 //! (`search`).
+//!
+//! Every program compiles the search for each kind of box that it uses. So what does not depend
+//! on the kind is kept in functions that do not either, and those are never inlined, which lets
+//! a crate use the copy of one that it depends on.
 
 mod bands;
 mod kernel;
+mod layers;
 mod lens;
 mod pairs;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod scan;
 mod search;
+mod sinks;
 mod sorted;
+mod source;
 mod tree;
 
 pub use pairs::{PairSearch, pairs, pairs_between};

@@ -2,9 +2,12 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
-use super::search::{Search, Wanted};
+use super::search::Wanted;
+use super::sinks::Sinks;
 use super::sorted::{Bins, merge};
+use super::source::Numbered;
 use super::{Entry, MAX_BOXES, SECOND_SET};
+use crate::bodies::Layers;
 use crate::error::{Error, check_length};
 use crate::math::Scalar;
 use crate::pair::{Policy, Touch};
@@ -22,7 +25,9 @@ use crate::shape::Shape;
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 pub fn pairs<T: Scalar, S: Shape<T>>(boxes: &[S]) -> PairSearch<'_, T, S> {
-    PairSearch::new(boxes, None)
+    PairSearch::new(boxes, None, |boxes, _, _, wanted, sinks| {
+        sinks.search(wanted, Numbered(boxes))
+    })
 }
 
 /// As [`pairs`], for pairs of a box `i` of `a` and a box `j` of `b`.
@@ -30,10 +35,18 @@ pub fn pairs_between<'a, T: Scalar, A: Shape<T>, B: Shape<T>>(
     a: &'a [A],
     b: &'a [B],
 ) -> PairSearch<'a, T, A, B> {
-    PairSearch::new(a, Some(b))
+    PairSearch::new(a, Some(b), |a, b, _, wanted, sinks| {
+        let first = a.iter().map(Shape::rect).zip(0..);
+        let both = first.chain(b.iter().map(Shape::rect).zip(SECOND_SET..));
+        let entries: Vec<_> = both.map(|(shape, tag)| Entry { shape, tag }).collect();
+        sinks.search(wanted, &entries[..])
+    })
 }
 
 type Filter<'a> = dyn Fn(usize, usize) -> bool + Sync + 'a;
+
+/// Chosen as the search is set up, so that a program compiles only the methods that it uses.
+type Method<T, A, B> = fn(&[A], &[B], &[Layers], &Wanted<T>, &mut Sinks<'_, '_>) -> ControlFlow<()>;
 
 /// A search begun by [`pairs`] or [`pairs_between`]. Set its options, then ask for the answer.
 ///
@@ -45,10 +58,39 @@ pub struct PairSearch<'a, T, A, B = A> {
     second: &'a [B],
     wanted: Wanted<T>,
     filter: Option<&'a Filter<'a>>,
+    /// Empty if all boxes meet.
+    layers: &'a [Layers],
+    method: Method<T, A, B>,
+}
+
+impl<'a, T: Scalar, S: Shape<T>> PairSearch<'a, T, S> {
+    /// Keeps only the pairs whose [`Layers`] meet. Unlike a [`filter`](Self::filter), it spends no
+    /// time on a crowd that ignores itself, as long as there are at most 16 kinds of layers.
+    ///
+    /// `layers` has one for each box; with two sets, those of the first set and then the second's.
+    ///
+    /// ```
+    /// use rectlide::{Aabb, Layers, pairs};
+    /// let (ship, bullet) = (Layers { layer: 1, mask: 2 }, Layers { layer: 2, mask: 1 });
+    /// let pile = [Aabb::new([0.0, 0.0], [1.0, 1.0])?; 3];
+    /// assert_eq!(pairs(&pile).layers(&[bullet, ship, bullet])?.collect()?, [[0, 1], [1, 2]]);
+    /// # Ok::<(), rectlide::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there are more or fewer layers than boxes.
+    pub fn layers(mut self, layers: &'a [Layers]) -> Result<Self, Error> {
+        let (a, b) = (self.len(), layers.len());
+        if a != b {
+            return Err(Error::LengthMismatch { a, b });
+        }
+        (self.layers, self.method) = (layers, super::layers::search);
+        Ok(self)
+    }
 }
 
 impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
-    fn new(first: &'a [A], second: Option<&'a [B]>) -> Self {
+    fn new(first: &'a [A], second: Option<&'a [B]>, method: Method<T, A, B>) -> Self {
         Self {
             first,
             second: second.unwrap_or_default(),
@@ -59,6 +101,8 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
                 max_pairs: usize::MAX,
             },
             filter: None,
+            layers: &[],
+            method,
         }
     }
 
@@ -98,7 +142,7 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
     pub fn for_each(self, mut visit: impl FnMut(usize, usize)) -> Result<(), Error> {
         let found = AtomicUsize::new(0);
         self.check_size()?;
-        self.within_limit(self.on_this_thread(&mut |pairs| {
+        self.run(Sinks::ThisThread(&mut |pairs| {
             self.pass(pairs, &found, |[i, j]| visit(i as usize, j as usize))
         }))
     }
@@ -126,12 +170,19 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
         Ok(())
     }
 
-    fn within_limit(&self, search: ControlFlow<()>) -> Result<(), Error> {
+    fn run(&self, mut sinks: Sinks<'_, '_>) -> Result<(), Error> {
+        let search = (self.method)(
+            self.first,
+            self.second,
+            self.layers,
+            &self.wanted,
+            &mut sinks,
+        );
         let limit = self.wanted.max_pairs;
         search.continue_value().ok_or(Error::TooManyPairs { limit })
     }
 
-    /// Hands on the pairs that the filter keeps, and stops the search past the limit.
+    /// Hands on the pairs that the layers and the filter keep, and stops the search past the limit.
     #[inline(always)]
     fn pass(
         &self,
@@ -140,16 +191,17 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
         mut take: impl FnMut([u32; 2]),
     ) -> ControlFlow<()> {
         let mut kept = 0;
-        let hand_on = |&pair| {
+        let mut hand_on = |pair| {
             take(pair);
             kept += 1;
         };
-        match self.filter {
-            None => pairs.iter().for_each(hand_on),
-            Some(keep) => pairs
+        if self.filter.is_none() && self.layers.is_empty() {
+            pairs.iter().for_each(|&pair| hand_on(pair));
+        } else {
+            pairs
                 .iter()
-                .filter(|[i, j]| keep(*i as usize, *j as usize))
-                .for_each(hand_on),
+                .filter_map(|&pair| self.kept(pair))
+                .for_each(hand_on);
         }
         if found
             .fetch_add(kept, Ordering::Relaxed)
@@ -162,27 +214,14 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
     }
 
     #[inline(always)]
-    fn entry_of_one_set(&self, at: usize) -> Entry<A> {
-        let (shape, tag) = (self.first[at], at as u32);
-        Entry { shape, tag }
-    }
-
-    #[inline(always)]
-    fn entry_of_two_sets(&self, at: usize) -> Entry<crate::Rect<T>> {
-        let (shape, tag) = match at.checked_sub(self.first.len()) {
-            None => (self.first[at].rect(), at as u32),
-            Some(at) => (self.second[at].rect(), at as u32 | SECOND_SET),
+    fn kept(&self, [i, j]: [u32; 2]) -> Option<[u32; 2]> {
+        let (pair, second_from) = match self.wanted.two_sets {
+            true => ([i, j], self.first.len()),
+            false => ([i.min(j), i.max(j)], 0),
         };
-        Entry { shape, tag }
-    }
-
-    fn on_this_thread(&self, sink: &mut super::scan::Sink<'_>) -> ControlFlow<()> {
-        let (wanted, count) = (&self.wanted, self.len());
-        if wanted.two_sets {
-            Search::default().run(wanted, count, |at| self.entry_of_two_sets(at), sink)
-        } else {
-            Search::default().run(wanted, count, |at| self.entry_of_one_set(at), sink)
-        }
+        let [i, j] = pair.map(|number| number as usize);
+        let meet = self.layers.is_empty() || self.layers[i].meets(self.layers[second_from + j]);
+        (meet && self.filter.is_none_or(|keep| keep(i, j))).then_some(pair)
     }
 
     /// What each thread has gathered, and the number of pairs.
@@ -199,28 +238,17 @@ impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
         let mut workers = alloc::vec![start()];
         #[cfg(feature = "parallel")]
         if self.len() >= super::parallel::WORTH_THREADS && rayon::current_num_threads() > 1 {
-            use super::parallel::search;
+            use super::parallel::OwnedSink;
             workers.resize_with(rayon::current_num_threads(), start);
-            let (wanted, count) = (&self.wanted, self.len());
-            self.within_limit(match wanted.two_sets {
-                true => search(
-                    wanted,
-                    count,
-                    |at| self.entry_of_two_sets(at),
-                    &mut workers,
-                    take,
-                ),
-                false => search(
-                    wanted,
-                    count,
-                    |at| self.entry_of_one_set(at),
-                    &mut workers,
-                    take,
-                ),
-            })?;
+            let (mut sinks, take) = (Vec::<OwnedSink<'_>>::new(), &take);
+            for worker in &mut workers {
+                sinks.push(alloc::boxed::Box::new(move |pairs| take(worker, pairs)));
+            }
+            self.run(Sinks::Threads(&mut sinks))?;
+            drop(sinks);
             return Ok((workers, found.into_inner()));
         }
-        self.within_limit(self.on_this_thread(&mut |pairs| take(&mut workers[0], pairs)))?;
+        self.run(Sinks::ThisThread(&mut |pairs| take(&mut workers[0], pairs)))?;
         Ok((workers, found.into_inner()))
     }
 }

@@ -1,50 +1,68 @@
 //! The all-pairs search on rayon's threads.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::Entry;
 use super::bands::{Cells, Part, cut};
 use super::search::{Nesting, Search, Wanted};
+use super::source::Source;
 use crate::math::Scalar;
 use crate::shape::Shape;
 
 /// Below this many boxes, waking the threads costs more than it saves.
 pub(super) const WORTH_THREADS: usize = 8192;
 
-/// Runs the search with one `W` per thread. `take` receives the pairs, as a sink does.
-pub(super) fn search<T: Scalar, S: Shape<T>, W: Send>(
-    wanted: &Wanted<T>,
-    count: usize,
-    entry: impl Fn(usize) -> Entry<S> + Sync,
-    workers: &mut [W],
-    take: impl Fn(&mut W, &[[u32; 2]]) -> ControlFlow<()> + Sync,
+pub(super) type OwnedSink<'a> = Box<dyn FnMut(&[[u32; 2]]) -> ControlFlow<()> + Send + 'a>;
+
+type Job<'a> = Box<dyn FnOnce() -> ControlFlow<()> + Send + 'a>;
+
+/// Not generic, so that rayon's machinery is compiled once.
+fn run_jobs(jobs: Vec<Job<'_>>) -> ControlFlow<()> {
+    jobs.into_par_iter().try_for_each(|job| job())
+}
+
+/// Calls `work` with each item, on rayon's threads.
+pub(super) fn for_each<I: Send>(
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> ControlFlow<()> + Sync,
 ) -> ControlFlow<()> {
-    let nesting = Nesting::outermost(wanted, count, &entry);
-    let cells = Cells::over(count, &nesting.lens, &entry);
-    let share = count.div_ceil(workers.len());
-    let mut parts: Vec<Part<S>> = (0..count.div_ceil(share))
-        .map(|_| Part::default())
-        .collect();
-    parts.par_iter_mut().enumerate().for_each(|(at, part)| {
-        part.count(
-            at * share..count.min((at + 1) * share),
-            &cells,
-            &nesting.lens,
-            &entry,
-        );
-    });
+    let (mut jobs, work) = (Vec::<Job<'_>>::new(), &work);
+    for item in items {
+        jobs.push(Box::new(move || work(item)));
+    }
+    run_jobs(jobs)
+}
+
+/// Runs the search with a sink for each thread.
+#[inline(never)]
+pub(super) fn search<T: Scalar, S: Shape<T>>(
+    wanted: &Wanted<T>,
+    source: impl Source<S>,
+    sinks: &mut [OwnedSink<'_>],
+) -> ControlFlow<()> {
+    let (count, nesting) = (source.count(), Nesting::outermost(wanted, source));
+    let cells = Cells::over(&nesting.lens, source);
+    let share = count.div_ceil(sinks.len());
+    let mut parts: Vec<Part<S>> = Vec::new();
+    parts.resize_with(count.div_ceil(share), Part::default);
+    for_each(parts.iter_mut().enumerate(), |(at, part)| {
+        let boxes = at * share..count.min((at + 1) * share);
+        part.count(boxes, &cells, &nesting.lens, source);
+        ControlFlow::Continue(())
+    })?;
     let mut band_of_cell = Vec::new();
     cut(&parts, &mut band_of_cell);
-    parts
-        .par_iter_mut()
-        .for_each(|part| part.fill(&band_of_cell, false, &entry));
+    for_each(&mut parts, |part| {
+        part.fill(&band_of_cell, false, source);
+        ControlFlow::Continue(())
+    })?;
 
     let next_band = AtomicUsize::new(0);
-    workers.par_iter_mut().try_for_each(|worker| {
+    for_each(sinks, |sink| {
         let (mut search, mut band) = (Search::default(), Vec::new());
         loop {
             let at = next_band.fetch_add(1, Ordering::Relaxed);
@@ -52,12 +70,11 @@ pub(super) fn search<T: Scalar, S: Shape<T>, W: Send>(
                 return ControlFlow::Continue(());
             }
             band.clear();
-            parts
-                .iter()
-                .for_each(|part| band.extend_from_slice(part.band(at)));
+            for part in &parts {
+                band.extend_from_slice(part.band(at));
+            }
             let nesting = nesting.after_cut(count, band.len());
-            let mut sink = |pairs: &[[u32; 2]]| take(worker, pairs);
-            search.search_band(wanted, nesting, &band, &mut sink)?;
+            search.search_band(wanted, nesting, &band, sink)?;
         }
     })
 }

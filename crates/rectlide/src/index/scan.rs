@@ -15,6 +15,8 @@ use crate::shape::{Aabb, Shape};
 /// Takes pairs of box numbers, some at a time.
 pub(super) type Sink<'a> = dyn FnMut(&[[u32; 2]]) -> ControlFlow<()> + 'a;
 
+type Test<'a> = dyn Fn(usize, usize) -> bool + 'a;
+
 /// How many groups are found before they are tested, so that they stay in the cache.
 const GROUPS_AT_ONCE: usize = 512;
 
@@ -74,13 +76,7 @@ impl<T: Scalar> Scan<T> {
             },
         );
         let buckets = band.len().clamp(1, 1 << 20);
-        let ruler = Ruler::new(low, high, buckets);
-        self.spans.clear();
-        self.spans.extend(
-            self.bounds
-                .iter()
-                .map(|bounds| [bounds.min.x, bounds.max.x].map(|x| ruler.cell(x) as u32)),
-        );
+        self.measure(Ruler::new(low, high, buckets));
         if two_sets {
             for (span, entry) in self.spans.iter_mut().zip(band) {
                 span[0] += u32::from(entry.tag & SECOND_SET != 0) * buckets as u32;
@@ -92,6 +88,14 @@ impl<T: Scalar> Scan<T> {
         work
     }
 
+    #[inline(never)]
+    fn measure(&mut self, ruler: Ruler<T>) {
+        let span = |bounds: &Aabb<T>| [bounds.min.x, bounds.max.x].map(|x| ruler.cell(x) as u32);
+        self.spans.clear();
+        self.spans.extend(self.bounds.iter().map(span));
+    }
+
+    #[inline(never)]
     fn sort(&mut self, buckets: usize) {
         let count = self.bounds.len();
         let ends = make_room(&mut self.bucket_ends, buckets);
@@ -112,6 +116,7 @@ impl<T: Scalar> Scan<T> {
     }
 
     /// Of two boxes that meet, the later one begins in a bucket that the earlier one covers.
+    #[inline(never)]
     fn find_ranges(&mut self, second_set_from: Option<u32>) -> u64 {
         let (spans, ends) = (&self.spans[..], &self.bucket_ends[..]);
         let end = |bucket: u32| ends[bucket as usize];
@@ -131,17 +136,12 @@ impl<T: Scalar> Scan<T> {
         work
     }
 
-    /// Gives `sink` the loaded band's own pairs: the lower number, or the first set, first.
-    ///
-    /// `kernel` sees each box as `describe` gives it, and `test` settles what it cannot.
-    pub fn run<S, const N: usize>(
+    /// Puts the loaded band in columns, with each box as `describe` gives it to a kernel.
+    pub fn fill_columns<S, const N: usize>(
         &mut self,
         band: &[Entry<S>],
-        kernel: impl Kernel<T, N>,
         describe: impl Fn(&S, &Aabb<T>) -> [T; N],
-        test: impl Fn(&S, &S) -> bool,
-        sink: &mut Sink<'_>,
-    ) -> ControlFlow<()> {
+    ) {
         let (count, bounds) = (band.len(), &self.bounds[..band.len()]);
         // A block may be read from any row, so the columns run on past the last.
         let mut columns = self
@@ -158,6 +158,19 @@ impl<T: Scalar> Scan<T> {
             let values = describe(&band[entry].shape, &bounds[entry]);
             (0..N).for_each(|column| columns[column][row] = values[column]);
         }
+    }
+
+    /// Gives `sink` the band's own pairs: the lower number, or the first set, first.
+    ///
+    /// `test` takes two places in the band, and settles what `kernel` cannot.
+    #[inline(never)]
+    pub fn run<const N: usize>(
+        &mut self,
+        kernel: impl Kernel<T, N>,
+        test: &Test<'_>,
+        sink: &mut Sink<'_>,
+    ) -> ControlFlow<()> {
+        let count = self.bounds.len();
         let enough = GROUPS_AT_ONCE.min(count);
         make_room(&mut self.groups, enough + count / BLOCK + 1);
         make_room(&mut self.pairs, enough + count / BLOCK + 1);
@@ -166,10 +179,10 @@ impl<T: Scalar> Scan<T> {
             let mut groups =
                 dispatch!(level(), simd => self.find_groups(simd, kernel, &mut row, enough));
             if self.is_dense {
-                dispatch!(level(), _ => self.take_whole_groups(&mut groups, sink))?;
+                self.take_whole_groups(&mut groups, sink)?;
             }
             while groups > 0 {
-                let pairs = self.take_one_from_each(&mut groups, band, &test);
+                let pairs = self.take_one_from_each(&mut groups, test);
                 sink(&self.pairs[..pairs])?;
             }
         }
@@ -220,8 +233,13 @@ impl<T: Scalar> Scan<T> {
     }
 
     /// Takes all the pairs of the groups that need no further test, and keeps the other groups.
-    #[inline(always)]
+    #[inline(never)]
     fn take_whole_groups(&mut self, count: &mut usize, sink: &mut Sink<'_>) -> ControlFlow<()> {
+        dispatch!(level(), _ => self.take_in_vectors(count, sink))
+    }
+
+    #[inline(always)]
+    fn take_in_vectors(&mut self, count: &mut usize, sink: &mut Sink<'_>) -> ControlFlow<()> {
         let mut pairs = [[0; 2]; 32 * BLOCK];
         let (mut kept, mut found) = (0, 0);
         for at in 0..*count {
@@ -255,15 +273,9 @@ impl<T: Scalar> Scan<T> {
     /// Takes the first pair of every group and keeps the groups that have more. Going round
     /// like this needs no branch on the size of a group.
     #[inline(always)]
-    fn take_one_from_each<S>(
-        &mut self,
-        count: &mut usize,
-        band: &[Entry<S>],
-        test: &impl Fn(&S, &S) -> bool,
-    ) -> usize {
+    fn take_one_from_each(&mut self, count: &mut usize, test: &Test<'_>) -> usize {
         let (groups, pairs) = (&mut self.groups[..*count], &mut self.pairs[..*count]);
         let (tags, entries) = (&self.tags[..], &self.entry_of_row[..]);
-        let shape = |row: usize| &band[entries[row] as usize].shape;
         let (mut kept, mut found) = (0, 0);
         for at in 0..groups.len() {
             let mut group = groups[at];
@@ -271,7 +283,7 @@ impl<T: Scalar> Scan<T> {
             let rows = [group.row as usize, (group.block_start + lane) as usize];
             let (a, b) = (tags[rows[0]], tags[rows[1]]);
             let wanted = u32::from(group.verdicts.surely) >> (lane % 32) & 1 == 1
-                || test(shape(rows[0]), shape(rows[1]));
+                || test(entries[rows[0]] as usize, entries[rows[1]] as usize);
             pairs[found] = numbers(a, b);
             found += usize::from((a & b < CONTINUED[0]) & wanted);
             group.verdicts.maybe &= group.verdicts.maybe - 1;

@@ -7,10 +7,11 @@ use super::bands::{Cells, Part, SMALLEST_BAND, cut};
 use super::kernel::{Bounds, Oriented};
 use super::lens::Lens;
 use super::scan::{Scan, Sink};
+use super::source::Source;
 use super::{Entry, sample};
 use crate::math::Scalar;
 use crate::pair::{Policy, Touch, distance};
-use crate::shape::{Aabb, Shape};
+use crate::shape::{Rect, Shape};
 
 /// Past this many comparisons for each box, cutting a band again is worth trying.
 const CROWDED: u64 = 96;
@@ -61,14 +62,11 @@ pub(super) struct Nesting<T> {
 }
 
 impl<T: Scalar> Nesting<T> {
-    pub fn outermost<S: Shape<T>>(
-        wanted: &Wanted<T>,
-        count: usize,
-        entry: impl Fn(usize) -> Entry<S>,
-    ) -> Self {
+    pub fn outermost<S: Shape<T>>(wanted: &Wanted<T>, source: impl Source<S>) -> Self {
         let mut lens = Lens::new(wanted.policy, wanted.within);
-        if count >= 256 {
-            lens = lens.aligned_with(sample(count).map(|at| entry(at).shape));
+        if source.count() >= 256 {
+            lens =
+                lens.aligned_with(&sample(source.count()).map(|at| source.entry(at).shape.rect()));
         }
         Self {
             lens,
@@ -88,42 +86,35 @@ impl<T: Scalar> Nesting<T> {
 }
 
 impl<T: Scalar, S: Shape<T>> Search<T, S> {
-    /// Gives `sink` every wanted pair among `count` entries, once. Breaks if there are too many.
+    /// Gives `sink` every wanted pair of `source`, once. Breaks if there are too many.
     pub fn run(
         &mut self,
         wanted: &Wanted<T>,
-        count: usize,
-        entry: impl Fn(usize) -> Entry<S>,
+        source: impl Source<S>,
         sink: &mut Sink<'_>,
     ) -> ControlFlow<()> {
-        if count < 2 {
+        if source.count() < 2 {
             return ControlFlow::Continue(());
         }
-        self.cut_and_search(
-            wanted,
-            Nesting::outermost(wanted, count, &entry),
-            count,
-            entry,
-            sink,
-        )
+        self.cut_and_search(wanted, Nesting::outermost(wanted, source), source, sink)
     }
 
+    #[inline(never)]
     fn cut_and_search(
         &mut self,
         wanted: &Wanted<T>,
         nesting: Nesting<T>,
-        count: usize,
-        entry: impl Fn(usize) -> Entry<S>,
+        source: impl Source<S>,
         sink: &mut Sink<'_>,
     ) -> ControlFlow<()> {
         if self.parts.len() <= nesting.depth {
             self.parts.resize_with(nesting.depth + 1, Part::default);
         }
-        let lens = &nesting.lens;
+        let (lens, count) = (&nesting.lens, source.count());
         let mut part = core::mem::take(&mut self.parts[nesting.depth]);
-        part.count(0..count, &Cells::over(count, lens, &entry), lens, &entry);
+        part.count(0..count, &Cells::over(lens, source), lens, source);
         cut(core::slice::from_ref(&part), &mut self.band_of_cell);
-        part.fill(&self.band_of_cell, lens.transposed, &entry);
+        part.fill(&self.band_of_cell, lens.transposed, source);
         let outcome = (0..part.bands())
             .map(|band| part.band(band))
             .try_for_each(|band| {
@@ -133,6 +124,7 @@ impl<T: Scalar, S: Shape<T>> Search<T, S> {
         outcome
     }
 
+    #[inline(never)]
     pub(super) fn search_band(
         &mut self,
         wanted: &Wanted<T>,
@@ -148,33 +140,52 @@ impl<T: Scalar, S: Shape<T>> Search<T, S> {
         if crowded && nesting.futile_cuts < 2 && nesting.depth < DEEPEST {
             let lens = nesting.lens.transpose();
             let nesting = Nesting { lens, ..nesting };
-            return self.cut_and_search(wanted, nesting, band.len(), |at| band[at], sink);
+            return self.cut_and_search(wanted, nesting, band, sink);
         }
         if crowded && work > wanted.max_comparisons() {
             return ControlFlow::Break(());
         }
+        self.scan_band(wanted, band, sink)
+    }
+
+    /// Scans the loaded band with the quickest kernel that is right for all of its boxes.
+    fn scan_band(
+        &mut self,
+        wanted: &Wanted<T>,
+        band: &[Entry<S>],
+        sink: &mut Sink<'_>,
+    ) -> ControlFlow<()> {
         let policy = wanted.policy;
-        let test = |a: &S, b: &S| match wanted.within {
-            None => policy.collides(a, b),
-            Some(within) => distance(a, b) <= within + policy.slack(a.rect(), b.rect()),
-        };
-        let edges =
-            |_: &S, bounds: &Aabb<T>| [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y];
-        let exact = policy.is_exact() && wanted.within.is_none();
-        let scan = &mut self.scan;
-        match S::ORIENTED.filter(|_| exact) {
-            Some(true) => scan.run(
-                band,
-                Oriented,
-                |shape, _| shape.rect().to_obb().to_array(),
-                test,
-                sink,
-            ),
-            Some(false) if policy.touch == Touch::Exclude => {
-                scan.run(band, Bounds::<true> { decisive: !0 }, edges, test, sink)
+        let test = |a: usize, b: usize| {
+            let (a, b) = (&band[a].shape, &band[b].shape);
+            match wanted.within {
+                None => policy.collides(a, b),
+                Some(within) => distance(a, b) <= within + policy.slack(a.rect(), b.rect()),
             }
-            Some(false) => scan.run(band, Bounds::<false> { decisive: !0 }, edges, test, sink),
-            None => scan.run(band, Bounds::<false> { decisive: 0 }, edges, test, sink),
+        };
+        let exact = policy.is_exact() && wanted.within.is_none();
+        let all = |holds: fn(Rect<T>) -> bool| band.iter().all(|entry| holds(entry.shape.rect()));
+        let scan = &mut self.scan;
+        // The constants keep a kernel from being compiled for boxes that never use it.
+        let are_aligned = const { !matches!(S::ORIENTED, Some(true)) }
+            && exact
+            && all(|rect| matches!(rect, Rect::Aligned(_)));
+        if const { !matches!(S::ORIENTED, Some(false)) }
+            && exact
+            && !are_aligned
+            && all(Rect::is_exact_as_obb)
+        {
+            scan.fill_columns(band, |shape, _| shape.rect().to_obb().to_array());
+            return scan.run(Oriented, &test, sink);
         }
+        scan.fill_columns(band, |_, it| [it.min.x, it.min.y, it.max.x, it.max.y]);
+        let decisive = if are_aligned { !0 } else { 0 };
+        if const { !matches!(S::ORIENTED, Some(true)) }
+            && are_aligned
+            && policy.touch == Touch::Exclude
+        {
+            return scan.run(Bounds::<true> { decisive }, &test, sink);
+        }
+        scan.run(Bounds::<false> { decisive }, &test, sink)
     }
 }

@@ -39,9 +39,10 @@ pub(super) fn merge(mut threads: Vec<Bins>) -> Vec<[u32; 2]> {
     }
     #[cfg(feature = "parallel")]
     if threads.len() > 1 {
-        use rayon::prelude::*;
-        jobs.into_par_iter()
-            .for_each(|(pieces, out)| sort_bin(&pieces, out));
+        let _ = super::parallel::for_each(jobs, |(pieces, out)| {
+            sort_bin(&pieces, out);
+            core::ops::ControlFlow::Continue(())
+        });
         return sorted;
     }
     jobs.into_iter()

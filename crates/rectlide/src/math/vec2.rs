@@ -1,4 +1,4 @@
-use core::f64::consts::FRAC_PI_2;
+use core::f64::consts::{FRAC_PI_2, PI};
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 use super::{Lanes, Scalar};
@@ -41,13 +41,54 @@ impl<T: Scalar> Vec2<T> {
     /// ```
     #[inline]
     pub fn from_angle(radians: T) -> Self {
-        let quarters = (radians.to_f64() / FRAC_PI_2 + 0.5f64.copysign(radians.to_f64())) as i32;
-        if (-16..=16).contains(&quarters) && T::from_f64(f64::from(quarters) * FRAC_PI_2) == radians
-        {
+        if let Some(quarters) = exact_quarters(radians) {
             return Self::X.quarter_turned(quarters);
         }
         let (sine, cosine) = radians.sine_cosine();
         Self::new(cosine, sine)
+    }
+
+    /// The angle in `f64` that means what `radians` does: quarter turns stay exact.
+    #[doc(hidden)]
+    #[inline]
+    pub fn widen_angle(radians: T) -> f64 {
+        exact_quarters(radians).map_or(radians.to_f64(), |quarters| f64::from(quarters) * FRAC_PI_2)
+    }
+
+    /// The angle of a unit vector: where there is one, an angle that gives it back bit for bit.
+    ///
+    /// The arc tangent may be two steps from that. Neighbouring angles can give one vector, so a
+    /// short decimal is tried first: 0.3 comes back as 0.3.
+    pub(crate) fn angle(self) -> T {
+        const DECIMALS: f64 = 1e14;
+        let wide = libm::atan2(self.y.to_f64(), self.x.to_f64());
+        let (near, short) = (T::from_f64(wide), libm::round(wide * DECIMALS) / DECIMALS);
+        if self.x == T::ZERO || self.y == T::ZERO {
+            return near;
+        }
+        let (above, below) = (near.step_up(), -(-near).step_up());
+        let further = [above.step_up(), -(-below).step_up()];
+        [
+            T::from_f64(short),
+            near,
+            above,
+            below,
+            further[0],
+            further[1],
+        ]
+        .into_iter()
+        .find(|&it| Self::from_angle(it) == self && it.magnitude() <= T::from_f64(PI))
+        .unwrap_or(near)
+    }
+
+    /// Whether a one-way box whose solid face looks `outward` blocks what meets it along this
+    /// unit normal, which points into the box.
+    #[doc(hidden)]
+    #[inline]
+    pub fn meets_one_way(self, outward: Self) -> bool {
+        /// A hit on a side is square to the face but for rounding, which stays far below this.
+        const LEAST_COSINE: f64 = 1e-3;
+        self.dot(outward) < T::from_f64(-LEAST_COSINE)
     }
 
     /// Whole quarter turns are taken off first, so multiples of 90 are exact.
@@ -149,6 +190,14 @@ impl<T: Scalar> Vec2<T> {
     }
 }
 
+/// The number of quarter turns that `radians` is the nearest float to, up to four whole turns.
+#[inline(always)]
+fn exact_quarters<T: Scalar>(radians: T) -> Option<i32> {
+    let quarters = (radians.to_f64() / FRAC_PI_2 + 0.5f64.copysign(radians.to_f64())) as i32;
+    let is_nearest = T::from_f64(f64::from(quarters) * FRAC_PI_2) == radians;
+    ((-16..=16).contains(&quarters) && is_nearest).then_some(quarters)
+}
+
 impl<L> Vec2<L> {
     #[inline(always)]
     pub(crate) fn choose(mask: L::Mask, yes: Self, no: Self) -> Self
@@ -238,7 +287,12 @@ impl<T> From<Vec2<T>> for (T, T) {
     }
 }
 
-#[cfg(any(feature = "mint", feature = "glam"))]
+#[cfg(any(
+    feature = "mint",
+    feature = "glam",
+    feature = "glam027",
+    feature = "glam033"
+))]
 macro_rules! convert {
     ($($other:ty => $float:ty),*) => {$(
         impl From<$other> for Vec2<$float> {
@@ -262,3 +316,7 @@ convert!(
 );
 #[cfg(feature = "glam")]
 convert!(glam::Vec2 => f32, glam::DVec2 => f64);
+#[cfg(feature = "glam027")]
+convert!(glam027::Vec2 => f32, glam027::DVec2 => f64);
+#[cfg(feature = "glam033")]
+convert!(glam033::Vec2 => f32, glam033::DVec2 => f64);

@@ -2,7 +2,7 @@
 
 use crate::math::simd::Vector;
 use crate::math::{Four, Lanes, Scalar, Vec2};
-use crate::shape::Rect;
+use crate::shape::{Obb, Rect};
 
 /// The error of a computed least depth is below this many `EPSILON`s of [`Frame::extent`].
 ///
@@ -181,6 +181,17 @@ impl<T: Scalar> Frame<T> {
             turn = turn / turn.largest();
         }
         crate::shape::corner_offsets(self.half_b, turn).map(|corner| center + corner)
+    }
+}
+
+impl<T: Scalar> Obb<T> {
+    /// The widest gap along an edge direction, which the distance is never below, and that
+    /// direction from this box towards `other`. Both are rounded.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn separation(&self, other: &Self) -> (T, Vec2<T>) {
+        let frame = Frame::new((*self).into(), (*other).into());
+        (-frame.least_depth(), frame.normal())
     }
 }
 

@@ -1,3 +1,5 @@
+mod numbers;
+
 use super::{Aabb, Rect, Shape};
 use crate::error::{Error, check_number, check_size, check_vector};
 use crate::math::{Scalar, Unrounded, Vec2};
@@ -88,8 +90,10 @@ impl<T: Scalar> Obb<T> {
     }
 
     /// Radians from +x towards +y, from -π to π.
+    ///
+    /// If the box was made with an angle in that range, this one makes the same box again.
     pub fn angle(&self) -> T {
-        T::from_f64(libm::atan2(self.axis.y.to_f64(), self.axis.x.to_f64()))
+        self.axis.angle()
     }
 
     /// Centre, half extents and axis, as a row of SIMD columns.

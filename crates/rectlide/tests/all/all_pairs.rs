@@ -208,3 +208,46 @@ fn a_pile_that_would_report_nothing_is_refused_too() {
     assert_eq!(search.for_each(|_, _| ()), Err(refusal));
     assert_eq!(pairs(&pile[..300]).max_pairs(0).count(), Ok(0));
 }
+
+#[test]
+fn boxes_of_either_kind_find_the_same_pairs_with_any_kernel() {
+    for name in SCENES {
+        let boxes = scene::<f64>(name, 500);
+        let aligned = boxes.iter().map(|shape| Rect::from(shape.bounds()));
+        same_kind_equals_brute_force(&aligned.collect::<Vec<_>>());
+        let exact = boxes.iter().map(|&it| Rect::aligned_if_exact(it.into()));
+        same_kind_equals_brute_force(&exact.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn layers_keep_the_pairs_that_meet() {
+    // Enough boxes for threads; and few kinds of layers, or more than are searched in groups.
+    for (count, bits) in [(0, 1), (600, 1), (600, 2), (600, 4), (20_000, 1)] {
+        let (boxes, mut random) = (scene::<f64>("uniform", count), Random(3));
+        let mut some_bits = || (random.below(1 << bits) as u32) << 1 | 1 << random.below(2);
+        let layers = Vec::from_iter((0..count).map(|_| Layers {
+            layer: some_bits(),
+            mask: some_bits() & !1,
+        }));
+        let keep = |i: usize, j: usize| (i + 2 * j) % 5 != 0;
+        let (a, b) = boxes.split_at(count / 3);
+        for (search, second) in [(pairs(&boxes), 0), (pairs_between(a, b), a.len())] {
+            let mut expected = search.filter(&keep).collect().unwrap();
+            expected.retain(|&[i, j]| layers[i as usize].meets(layers[second + j as usize]));
+            let search = search.filter(&keep).layers(&layers).unwrap();
+            assert!(search.collect().unwrap() == expected, "{count} {bits}");
+            assert_eq!(expected.is_empty(), count == 0);
+        }
+    }
+}
+
+#[test]
+fn a_crowd_that_ignores_itself_is_no_pile() {
+    let pile = vec![Rect::from(Aabb::new([0.0, 0.0], [1.0, 1.0]).unwrap()); 100_000];
+    let mut layers = vec![Layers { layer: 2, mask: 1 }; pile.len()];
+    layers[7] = Layers { layer: 1, mask: 2 };
+    let search = pairs(&pile).max_pairs(pile.len());
+    assert_eq!(search.layers(&layers).unwrap().count(), Ok(pile.len() - 1));
+    assert!(search.layers(&layers[1..]).is_err());
+}

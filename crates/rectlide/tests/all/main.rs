@@ -4,6 +4,7 @@ mod all_pairs;
 mod cases;
 mod casts;
 mod figures;
+mod five_numbers;
 mod glides;
 mod mover;
 mod oracle;

@@ -27,6 +27,7 @@ pub(super) fn divide<T: Scalar>(entries: &mut [(Aabb<T>, u32)], rank: usize) {
 }
 
 impl<T: Scalar> Tree<T> {
+    #[inline(never)]
     pub fn rebuild(&mut self) {
         let mut entries = core::mem::take(&mut self.build_buffer);
         entries.clear();

@@ -50,7 +50,7 @@ impl<T: Scalar> Tree<T> {
         let mut groups = [Group::default(); GROUPS_AT_ONCE + BLOCK];
         let mut pairs = [[0; 2]; GROUPS_AT_ONCE + BLOCK];
         while !tasks.is_empty() {
-            let mut count = dispatch!(level(), simd => self.find_groups(simd, tasks, &mut groups));
+            let mut count = self.next_groups(tasks, &mut groups);
             // One pair from each group in a round needs no branch on the size of a group.
             while count > 0 {
                 let mut kept = 0;
@@ -66,6 +66,12 @@ impl<T: Scalar> Tree<T> {
                 count = kept;
             }
         }
+    }
+
+    /// Apart from `pairs`, so that the SIMD code is not compiled again for each visitor.
+    #[inline(never)]
+    fn next_groups(&self, tasks: &mut Vec<Task<T>>, groups: &mut [Group]) -> usize {
+        dispatch!(level(), simd => self.find_groups(simd, tasks, groups))
     }
 
     #[inline(always)]

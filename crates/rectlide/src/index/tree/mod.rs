@@ -131,6 +131,7 @@ pub(crate) struct Tree<T> {
 }
 
 impl<T: Scalar> Tree<T> {
+    #[inline(never)]
     pub fn insert(&mut self, item: u32, bounds: Aabb<T>) {
         if self.place_of_item.len() <= (item & ITEM) as usize {
             self.place_of_item
@@ -278,6 +279,7 @@ impl<T: Scalar> Tree<T> {
         self.add_child(parent, sibling, moved);
     }
 
+    #[inline(never)]
     fn detach(&mut self, item: u32) {
         self.len -= 1;
         let mut place =

@@ -81,6 +81,7 @@ impl<T: Scalar> Tree<T> {
     }
 
     /// The walk is compiled once for all callers, and the caller's loop has no walking in it.
+    #[inline(never)]
     fn batches_in_region(&self, region: &Aabb<T>, visit: &mut Batches<'_>) {
         if self.height > 0 {
             let _ = dispatch!(level(), simd => self.walk_region(simd, region, visit));
@@ -166,6 +167,7 @@ impl<T: Scalar> Tree<T> {
         });
     }
 
+    #[inline(never)]
     fn best_first(
         &self,
         estimate: &impl Estimate<T>,
