@@ -75,6 +75,7 @@ pub struct ReadArgs {
 impl ReadArgs {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
+        options.spelling = values::flag;
         options.anchor = self.anchor;
         options.decimal = self.decimal;
         options.solid = self.solid.clone();

@@ -44,3 +44,11 @@ pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
         .and_then(|numbers| numbers.try_into().ok())
         .ok_or_else(|| format!("expected {N} numbers with commas between them and decimal points"))
 }
+
+/// The flag for an option of the library.
+pub fn flag(option: &str) -> String {
+    match option {
+        "columns" => "--column".to_owned(),
+        _ => format!("--{}", option.replace('_', "-")),
+    }
+}

@@ -17,7 +17,22 @@ struct Details {
     line: Option<u64>,
     column: Option<String>,
     value: Option<String>,
-    message: String,
+    message: Vec<Piece>,
+}
+
+/// A part of a message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Piece {
+    text: String,
+    /// The option that the text spells, if it is one.
+    option: Option<&'static str>,
+}
+
+/// How a front end's users write an option, from its name in Rust.
+pub type Spelling = fn(&str) -> String;
+
+pub(crate) fn as_field(option: &str) -> String {
+    format!("`{option}`")
 }
 
 /// A message quotes no more of a value than this many characters.
@@ -28,9 +43,50 @@ impl Error {
     pub(crate) fn new(file: &str, message: impl fmt::Display) -> Self {
         Self(Box::new(Details {
             file: file.to_owned(),
-            message: message.to_string(),
             ..Details::default()
         }))
+        .then(message)
+    }
+
+    /// Continues the message.
+    #[must_use]
+    pub(crate) fn then(mut self, text: impl fmt::Display) -> Self {
+        let (text, option) = (text.to_string(), None);
+        self.0.message.push(Piece { text, option });
+        self
+    }
+
+    /// Continues the message with our own words, which name options in braces: `{max_boxes}`.
+    #[must_use]
+    pub(crate) fn advise(mut self, words: &'static str) -> Self {
+        for (part, at) in words.split(['{', '}']).zip(0..) {
+            let option = (at % 2 == 1).then_some(part);
+            let text = option.map_or_else(|| part.to_owned(), as_field);
+            self.0.message.push(Piece { text, option });
+        }
+        self
+    }
+
+    /// The same error, with its options as a front end spells them.
+    #[must_use]
+    pub(crate) fn spelled(mut self, spelling: Spelling) -> Self {
+        for piece in &mut self.0.message {
+            if let Some(option) = piece.option {
+                piece.text = spelling(option);
+            }
+        }
+        self
+    }
+
+    /// The error as a warning.
+    pub(crate) fn warning(self, spelling: Spelling) -> String {
+        self.spelled(spelling).to_string()
+    }
+
+    /// The first option that the message names, such as `max_boxes`: a field of
+    /// [`ReadOptions`](crate::ReadOptions) or `LogOptions`, or `types` for `LogOptions::read_types`.
+    pub fn option(&self) -> Option<&str> {
+        self.0.message.iter().find_map(|piece| piece.option)
     }
 
     /// Names the line, counted from 1.
@@ -89,7 +145,8 @@ impl fmt::Display for Error {
         if let Some(value) = &self.0.value {
             write!(f, ", value \"{}\"", escape::terminal(value))?;
         }
-        write!(f, ": {}", escape::terminal(&self.0.message))
+        f.write_str(": ")?;
+        (self.0.message.iter()).try_for_each(|piece| f.write_str(&escape::terminal(&piece.text)))
     }
 }
 

@@ -8,19 +8,23 @@ fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn spell_out(text: &str, unwanted: impl Fn(char) -> bool) -> Cow<'_, str> {
+fn replaced(text: &str, unwanted: impl Fn(char) -> bool, with: fn(char) -> String) -> Cow<'_, str> {
     if !text.contains(&unwanted) {
         return Cow::Borrowed(text);
     }
     let mut out = String::new();
     for c in text.chars() {
         if unwanted(c) {
-            out.extend(c.escape_unicode());
+            out.push_str(&with(c));
         } else {
             out.push(c);
         }
     }
     Cow::Owned(out)
+}
+
+fn spell_out(text: &str, unwanted: impl Fn(char) -> bool) -> Cow<'_, str> {
+    replaced(text, unwanted, |c| c.escape_unicode().to_string())
 }
 
 /// One line of text with its control codes spelled out, as in `\u{1b}`.
@@ -39,19 +43,13 @@ pub fn markup(text: &str) -> String {
 
 /// A quoted JSON string that is also safe on a terminal and inside a `<script>` element.
 pub fn json(text: &str) -> String {
-    let mut out = String::with_capacity(text.len() + 2);
-    out.push('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => out.extend(['\\', c]),
-            _ if c == '<' || is_control(c) => {
-                let _ = write!(out, "\\u{:04x}", u32::from(c));
-            }
-            _ => out.push(c),
-        }
-    }
-    out.push('"');
-    out
+    let quoted = serde_json::to_string(text).expect("text always has a JSON form");
+    replaced(
+        &quoted,
+        |c| c == '<' || is_control(c),
+        |c| format!("\\u{:04x}", u32::from(c)),
+    )
+    .into_owned()
 }
 
 /// Whether a spreadsheet would run the text, once any apostrophes before it are gone.

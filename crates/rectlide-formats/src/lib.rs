@@ -2,7 +2,15 @@
 //!
 //! - [`open_scene`] reads a scene (CSV, JSON), a level (Tiled, LDtk) or a layout (MovingAI, ROS).
 //! - [`read_scene`] does so from bytes, without a file system.
-//! - [`vehicles`] reads fleet scenarios and trajectory logs.
+//! - The module `vehicles` reads fleet scenarios and trajectory logs.
+//!
+//! | feature (all are on by default) | adds |
+//! | --- | --- |
+//! | `levels` | Tiled and LDtk levels, scene files and MovingAI maps; built even if not named |
+//! | `layouts` | ROS occupancy maps, with their YAML and images |
+//! | `vehicles` | the module `vehicles` |
+//! | `parallel` | reading CSV on rayon's threads |
+//! | `reports` | the command line's tables and pages |
 //!
 //! ```
 //! use rectlide_formats::{Disk, ReadOptions, read_scene};
@@ -17,33 +25,41 @@
 mod error;
 #[doc(hidden)]
 pub mod escape;
+mod grid;
 mod layout;
 mod level;
 mod merge;
 mod options;
+#[cfg(feature = "reports")]
 #[doc(hidden)]
 pub mod picture;
 mod read;
+#[cfg(feature = "reports")]
 #[doc(hidden)]
 pub mod replay;
+#[cfg(feature = "reports")]
 #[doc(hidden)]
 pub mod report;
 mod scene;
 mod side_files;
+mod solid;
+mod source;
 mod table;
 mod text;
+#[cfg(feature = "vehicles")]
 pub mod vehicles;
+mod xml;
 
 pub use error::{Error, Result};
 #[doc(hidden)]
-pub use layout::Grid;
-pub use level::Solid;
+pub use grid::Grid;
 pub use options::{Anchor, ReadOptions};
 pub use read::{open_scene, read_scene};
 #[doc(hidden)]
 pub use scene::Attributes;
 pub use scene::{Ids, Scene};
 pub use side_files::{Disk, SideFiles};
+pub use solid::Solid;
 pub use table::Decimal;
 
 /// Runs the Rust examples in the manual as tests.

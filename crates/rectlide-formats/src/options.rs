@@ -1,5 +1,6 @@
 use std::io::Read;
 
+use crate::error::{Spelling, as_field};
 use crate::{Decimal, Error, Result, Solid};
 
 /// What `x, y` means in a scene file.
@@ -34,6 +35,9 @@ pub struct ReadOptions {
     pub max_cells: u64,
     /// The largest file, in megabytes, of the kinds that are read whole: all but CSV. Default 2000.
     pub max_file_mb: u64,
+    /// For the options that errors and warnings name.
+    #[doc(hidden)]
+    pub spelling: Spelling,
 }
 
 impl Default for ReadOptions {
@@ -48,27 +52,28 @@ impl Default for ReadOptions {
             max_boxes: 20_000_000,
             max_cells: 50_000_000,
             max_file_mb: 2000,
+            spelling: as_field,
         }
     }
 }
 
-fn past_limit(file: &str, limit: u64, what: &str, flag: &str) -> Error {
-    let message = format!("more than {limit} {what}; raise the limit with {flag}");
-    Error::new(file, message)
+fn past_limit(file: &str, limit: u64, what: &str, option: &'static str) -> Error {
+    let message = format!("more than {limit} {what}; raise the limit with ");
+    Error::new(file, message).advise(option)
 }
 
 impl ReadOptions {
     pub(crate) fn check_boxes(&self, file: &str, count: usize) -> Result<()> {
         let limit = self.max_boxes.min(u32::MAX as usize);
         if count > limit {
-            return Err(past_limit(file, limit as u64, "boxes", "--max-boxes"));
+            return Err(past_limit(file, limit as u64, "boxes", "{max_boxes}"));
         }
         Ok(())
     }
 
     pub(crate) fn check_cells(&self, file: &str, count: u64) -> Result<()> {
         if count > self.max_cells {
-            return Err(past_limit(file, self.max_cells, "cells", "--max-cells"));
+            return Err(past_limit(file, self.max_cells, "cells", "{max_cells}"));
         }
         Ok(())
     }
@@ -79,12 +84,12 @@ impl ReadOptions {
 
     pub(crate) fn check_bytes(&self, file: &str, count: u64) -> Result<()> {
         if count > self.max_bytes() {
-            return Err(past_limit(file, self.max_file_mb, "MB", "--max-file-mb"));
+            return Err(past_limit(file, self.max_file_mb, "MB", "{max_file_mb}"));
         }
         Ok(())
     }
 
-    pub(crate) fn read_whole(&self, file: &str, source: impl Read) -> Result<Vec<u8>> {
+    pub(crate) fn read_whole(&self, file: &str, source: &mut dyn Read) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let read = source
             .take(self.max_bytes().saturating_add(1))

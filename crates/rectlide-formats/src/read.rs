@@ -8,6 +8,8 @@ use std::path::Path;
 use serde_json::value::RawValue;
 
 use crate::level::{ldtk, tiled};
+use crate::source::{Source, invalid_json, not_a_level, not_a_project};
+use crate::text::Stream;
 use crate::{Disk, Error, ReadOptions, Result, Scene, SideFiles, layout, scene, text};
 
 /// The bytes that tell the kind of a file.
@@ -20,7 +22,8 @@ pub fn open_scene(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Scene
     let mut file =
         File::open(path).map_err(|error| Error::new(&name, format!("cannot open it: {error}")))?;
     if let Some(metadata) = file.metadata().ok().filter(Metadata::is_file) {
-        check_size(&name, &file, metadata.len(), options)?;
+        let checked = check_size(&name, &file, metadata.len(), options);
+        checked.map_err(|error| error.spelled(options.spelling))?;
         file.rewind().map_err(failed)?;
     }
     read_scene(&name, file, &Disk, options)
@@ -28,7 +31,8 @@ pub fn open_scene(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Scene
 
 /// A file can be read twice, so one past a limit is refused before it fills the memory.
 fn check_size(name: &str, file: &File, bytes: u64, options: &ReadOptions) -> Result<()> {
-    let (head, source) = text::peek(file, HEAD).map_err(|error| Error::new(name, error))?;
+    let (head, source) =
+        text::peek(Box::new(file), HEAD).map_err(|error| Error::new(name, error))?;
     if !matches!(Kind::of(name, &head), Kind::Csv) {
         return options.check_bytes(name, bytes);
     }
@@ -49,7 +53,17 @@ pub fn read_scene(
     files: &dyn SideFiles,
     options: &ReadOptions,
 ) -> Result<Scene> {
-    let (head, source) = text::peek(source, HEAD).map_err(|error| Error::new(name, error))?;
+    read_any(name, Box::new(source), files, options).map_err(|it| it.spelled(options.spelling))
+}
+
+/// Not generic, so that the readers are compiled here once, and not in each program.
+fn read_any(
+    name: &str,
+    source: Stream,
+    files: &dyn SideFiles,
+    options: &ReadOptions,
+) -> Result<Scene> {
+    let (head, mut source) = text::peek(source, HEAD).map_err(|error| Error::new(name, error))?;
     let read = match Kind::of(name, &head) {
         Kind::Csv => {
             let scene = scene::csv::read(name, source, options)?;
@@ -66,46 +80,21 @@ pub fn read_scene(
         Kind::Json => read_json,
         Kind::Xml => read_tiled,
         Kind::MovingAi => |source: &Source| source.plain(layout::moving_ai::read(source)),
+        #[cfg(feature = "layouts")]
         Kind::Ros => |source: &Source| source.plain(layout::ros::read(source)),
+        #[cfg(not(feature = "layouts"))]
+        Kind::Ros => {
+            let message = "this is a ROS occupancy map, and the `layouts` reader was left out";
+            return Err(Error::new(name, message));
+        }
     };
-    let bytes = options.read_whole(name, source)?;
+    let bytes = options.read_whole(name, &mut source)?;
     read(&Source {
         name,
         text: &text::decode(&bytes),
         files,
         options,
     })
-}
-
-/// A file that has been read whole.
-pub(crate) struct Source<'a> {
-    pub name: &'a str,
-    pub text: &'a str,
-    pub files: &'a dyn SideFiles,
-    pub options: &'a ReadOptions,
-}
-
-impl Source<'_> {
-    fn plain(&self, scene: Result<Scene>) -> Result<Scene> {
-        Ok(not_a_level(scene?, self.name, self.options))
-    }
-}
-
-/// Warns of the options that choose from a level, which `name` is not.
-pub(crate) fn not_a_level(mut scene: Scene, name: &str, options: &ReadOptions) -> Scene {
-    if !options.solid.is_empty() {
-        let message = "--solid is ignored: it applies only to Tiled and LDtk levels";
-        scene.warnings.push(Error::new(name, message).to_string());
-    }
-    not_a_project(scene, name, options)
-}
-
-fn not_a_project(mut scene: Scene, name: &str, options: &ReadOptions) -> Scene {
-    if options.level.is_some() {
-        let message = "--level is ignored: it applies only to LDtk projects";
-        scene.warnings.push(Error::new(name, message).to_string());
-    }
-    scene
 }
 
 fn read_tiled(source: &Source) -> Result<Scene> {
@@ -171,11 +160,4 @@ fn read_json(source: &Source) -> Result<Scene> {
                         a Tiled map or an LDtk project";
         Err(Error::new(source.name, expected))
     }
-}
-
-pub(crate) fn invalid_json(file: &str, error: &serde_json::Error) -> Error {
-    if error.is_eof() {
-        return Error::new(file, "the file ends too early").at_line(error.line() as u64);
-    }
-    Error::new(file, format!("cannot read this JSON: {error}"))
 }

@@ -62,5 +62,5 @@ pub(crate) fn load(
     options: &ReadOptions,
 ) -> Result<Vec<u8>> {
     let missing = |error| Error::new(from, format!("cannot open its {role} {path}: {error}"));
-    options.read_whole(path, files.open(path).map_err(missing)?)
+    options.read_whole(path, &mut files.open(path).map_err(missing)?)
 }

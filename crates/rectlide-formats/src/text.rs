@@ -7,14 +7,13 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+/// Boxed, so that each reader is compiled once, whatever it reads from.
+pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
+
 /// How much of a stream is examined to learn its encoding and layout.
 pub(crate) const HEAD_BYTES: usize = 1 << 20;
 
 fn encoding(head: &[u8]) -> &'static Encoding {
-    // The detector would say the same, much more slowly.
-    if std::str::from_utf8(head).is_ok() {
-        return UTF_8;
-    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(head, head.len() < HEAD_BYTES);
     detector.guess(Some(b"es"), Utf8Detection::Allow)
@@ -30,29 +29,25 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Reads the first `limit` bytes, and returns them with a reader that starts over.
-pub(crate) fn peek<'a>(
-    mut reader: impl Read + Send + 'a,
-    limit: usize,
-) -> io::Result<(Vec<u8>, impl Read + Send + 'a)> {
+pub(crate) fn peek(mut reader: Stream<'_>, limit: usize) -> io::Result<(Vec<u8>, Stream<'_>)> {
     let mut head = Vec::new();
     reader.by_ref().take(limit as u64).read_to_end(&mut head)?;
-    Ok((head.clone(), Cursor::new(head).chain(reader)))
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(reader))))
 }
 
 /// A stream as UTF-8 without a byte-order mark. UTF-8 input passes through unchecked.
 ///
-/// ASCII is the same in every encoding, so the choice of one waits until something else comes.
+/// ASCII is the same in every encoding, so the choice of one waits until something else comes:
+/// a spreadsheet's first accent may be in its last row.
 pub(crate) struct Decoder<'a> {
-    source: Box<dyn Read + Send + 'a>,
+    source: Stream<'a>,
     has_chosen: bool,
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(source: impl Read + Send + 'a) -> Self {
-        Self {
-            source: Box::new(source),
-            has_chosen: false,
-        }
+    pub fn over(source: Stream<'a>) -> Stream<'a> {
+        let has_chosen = false;
+        Box::new(Self { source, has_chosen })
     }
 }
 
@@ -64,7 +59,7 @@ impl Read for Decoder<'_> {
         }
         let unread = std::mem::replace(&mut self.source, Box::new(io::empty()));
         let rest = Cursor::new(buffer[..count].to_vec()).chain(unread);
-        let (head, rest) = peek(rest, HEAD_BYTES)?;
+        let (head, rest) = peek(Box::new(rest), HEAD_BYTES)?;
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding(&head)).filter(|&encoding| encoding != UTF_8))
             .bom_override(true)

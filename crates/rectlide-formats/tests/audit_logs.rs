@@ -220,7 +220,7 @@ fn the_angle_flag_combines_with_the_header() {
     let clash = open(text.as_bytes(), |it| {
         it.angle = Some(AngleConvention::Degrees)
     });
-    assert!(clash.err().unwrap().contains("another unit than --angle"));
+    assert!(clash.err().unwrap().contains("another unit than `angle`"));
 }
 
 #[test]
@@ -249,7 +249,7 @@ fn a_log_that_would_hide_events_draws_a_warning() {
             Some("\"c\" starts over a year"),
         ),
         (HEADER.to_owned(), Some("no samples")),
-        (in_mm.to_owned(), Some("--length-unit")),
+        (in_mm.to_owned(), Some("`length_unit`")),
     ] {
         let mut log = open(text.as_bytes(), |_| ()).unwrap();
         drain(&mut log).unwrap();
@@ -263,9 +263,9 @@ fn a_log_that_would_hide_events_draws_a_warning() {
 
 #[test]
 fn what_cannot_be_known_is_asked_for() {
-    assert_refused("frame,id,x,y,angle,length,width\n", "--frame-rate");
-    assert_refused("time,id,x,y,length,width\n", "--angle travel");
-    assert_refused("time,id,x,y,angle,width\n", "--length");
+    assert_refused("frame,id,x,y,angle,length,width\n", "`frame_rate`");
+    assert_refused("time,id,x,y,length,width\n", "`angle` travel");
+    assert_refused("time,id,x,y,angle,width\n", "`length`");
     assert_refused("time,id,lat,lon,angle,length,width\n", "must be projected");
     assert_refused(
         "time,id,x (px),y (px),angle,length,width\n",
@@ -276,7 +276,7 @@ fn what_cannot_be_known_is_asked_for() {
             "0,a,0,0,90,1,1",
             "line 2, column \"angle\", value \"90\": more than a full turn",
         ),
-        ("1709281800250,a,0,0,0,1,1", "--time-unit"),
+        ("1709281800250,a,0,0,0,1,1", "`time_unit`"),
         ("01/03/2024 08:30:00,a,0,0,0,1,1", "year first"),
         ("08:30,a,0,0,0,1,1", "expected a number, or a time"),
         (
@@ -287,7 +287,7 @@ fn what_cannot_be_known_is_asked_for() {
         ("0,,0,0,0,1,1", "expected the vehicle's id"),
         (
             "1,a,0,0,0,1,1\n0,b,0,0,0,1,1",
-            "line 3: the time is earlier than on line 2; give --sort",
+            "line 3: the time is earlier than on line 2; give `sort`",
         ),
         (
             "0,a,0,0,0,1,1\n0,b,5,0,0,1,1\n0,a,1,0,0,1,1",

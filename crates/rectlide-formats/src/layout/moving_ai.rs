@@ -2,14 +2,14 @@
 
 use rectlide::Vec2;
 
-use super::{Cell, Grid};
-use crate::read::Source;
+use crate::grid::{Cell, Grid};
+use crate::source::Source;
 use crate::{Error, Result, Scene};
 
 pub(crate) fn read(source: &Source) -> Result<Scene> {
     let (file, cell) = (source.name, source.options.cell);
     if !(cell > 0.0 && cell.is_finite()) {
-        return Err(Error::new(file, "--cell must be above zero"));
+        return Err(Error::new(file, "").advise("{cell} must be above zero"));
     }
     let lines = (1..).zip(source.text.lines().map(str::trim));
     let mut lines = lines.filter(|(_, line)| !line.is_empty());

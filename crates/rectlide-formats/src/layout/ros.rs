@@ -6,8 +6,8 @@ use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader, Rgba};
 use rectlide::Vec2;
 use serde::Deserialize;
 
-use super::{Cell, Grid};
-use crate::read::Source;
+use crate::grid::{Cell, Grid};
+use crate::source::Source;
 use crate::{Error, Result, Scene, side_files};
 
 /// A real description is seven lines, and the YAML parser is slow on deep nesting.

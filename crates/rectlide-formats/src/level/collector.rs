@@ -7,7 +7,7 @@ use rectlide::{Aabb, BodyKind, Rect};
 use super::figure::Figure;
 use super::select::{Selector, Traits};
 use crate::merge::{Block, Merger};
-use crate::read::Source;
+use crate::source::Source;
 use crate::{Attributes, Error, Result, Scene};
 
 /// A name is repeated in the id of every box of its layer, so only this much of it is used.
@@ -53,6 +53,14 @@ impl<'a> Collector<'a> {
     pub fn warn(&mut self, message: &str) {
         let file = self.source.name;
         self.scene.warnings.push(format!("{file}: {message}"));
+    }
+
+    /// A warning that names options.
+    pub fn advise(&mut self, words: &'static str) {
+        let error = Error::new(self.source.name, "").advise(words);
+        self.scene
+            .warnings
+            .push(error.warning(self.source.options.spelling));
     }
 
     /// Adds a figure that stays a box of its own, if it is solid.
@@ -157,10 +165,13 @@ impl<'a> Collector<'a> {
             ));
         }
         if self.scene.shapes.is_empty() {
-            self.warn("what --solid selects holds no boxes");
+            self.advise("what {solid} selects holds no boxes");
         }
         let unused_rules = self.selector.finish(self.source.name)?;
-        self.scene.warnings.extend(unused_rules);
+        let spelled = |rule: Error| rule.warning(self.source.options.spelling);
+        self.scene
+            .warnings
+            .extend(unused_rules.into_iter().map(spelled));
         self.scene.y_down = true;
         Ok(self.scene)
     }

@@ -8,7 +8,7 @@ use super::collector::{Collector, shorten};
 use super::figure::Figure;
 use super::node::{Node, parse_json};
 use super::select::Traits;
-use crate::read::Source;
+use crate::source::Source;
 use crate::{Result, Scene, side_files, text};
 
 pub(crate) fn read(source: &Source) -> Result<Scene> {
@@ -26,7 +26,8 @@ pub(crate) fn read(source: &Source) -> Result<Scene> {
     let levels = choose_levels(project, source.options.level.as_deref())?;
     let depths: HashSet<_> = (levels.iter().map(|it| it.0.text("worldDepth"))).collect();
     if depths.len() > 1 {
-        (reader.out).warn("levels at different depths are laid together; choose one with --level");
+        (reader.out)
+            .advise("levels at different depths are laid together; choose one with {level}");
     }
     for &(level, origin) in &levels {
         let prefix = match levels.len() {
@@ -74,8 +75,8 @@ fn choose_levels<'a>(project: Node<'a>, wanted: Option<&str>) -> Result<Vec<(Nod
         None if worlds.len() > 1 => "the project has several worlds".to_owned(),
         _ => return Ok(chosen),
     };
-    let names = names.join(", ");
-    Err(project.error(format!("{problem}; give --level with one of {names}")))
+    let error = project.error(problem).advise("; give {level} with one of ");
+    Err(error.then(names.join(", ")))
 }
 
 struct Reader<'a> {

@@ -6,5 +6,3 @@ pub(crate) mod ldtk;
 mod node;
 mod select;
 pub(crate) mod tiled;
-
-pub use select::Solid;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use crate::read::invalid_json;
+use crate::source::invalid_json;
 use crate::{Error, ReadOptions, Result};
 
 /// The key under which an element read from XML keeps its line.

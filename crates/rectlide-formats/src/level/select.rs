@@ -1,37 +1,13 @@
 //! Decides what is solid, which neither Tiled nor LDtk says.
 
 use std::collections::BTreeSet;
-use std::str::FromStr;
 
 use rectlide::{BodyKind, Face};
 
 use super::node::Node;
 use crate::scene::words::{FACES, KINDS};
 use crate::table::normalize;
-use crate::{Attributes, Error, Result};
-
-/// A rule for what is solid: `layer=NAME`, `class=NAME`, `intgrid=1,3` or `PROPERTY=VALUE`.
-///
-/// Letter case does not matter.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Solid {
-    key: String,
-    values: Vec<String>,
-}
-
-impl FromStr for Solid {
-    type Err = Error;
-
-    fn from_str(rule: &str) -> Result<Self> {
-        let expected = "expected layer=NAME, class=NAME, intgrid=1,3 or PROPERTY=VALUE";
-        let split = rule.split_once('=');
-        let (key, value) = split.ok_or_else(|| Error::new(rule, expected))?;
-        let key = key.trim().to_owned();
-        let values = value.split(|c| c == ',' && key.eq_ignore_ascii_case("intgrid"));
-        let values = values.map(|value| value.trim().to_owned()).collect();
-        Ok(Self { key, values })
-    }
-}
+use crate::{Attributes, Error, Result, Solid};
 
 fn same(a: &str, b: &str) -> bool {
     let same_number = || a.parse::<f64>().is_ok_and(|a| b.parse() == Ok(a));
@@ -92,8 +68,8 @@ pub(super) struct Selector<'a> {
 impl<'a> Selector<'a> {
     pub fn new(file: &str, rules: &'a [Solid]) -> Result<Self> {
         if rules.len() > MOST_RULES {
-            let message = format!("at most {MOST_RULES} --solid rules can be given");
-            return Err(Error::new(file, message));
+            let message = format!("at most {MOST_RULES} rules can be given in ");
+            return Err(Error::new(file, message).advise("{solid}"));
         }
         Ok(Self {
             rules,
@@ -164,14 +140,17 @@ impl<'a> Selector<'a> {
     }
 
     /// Warns of each rule that matched nothing. If none matched, lists the choices.
-    pub fn finish(self, file: &str) -> Result<Vec<String>> {
+    pub fn finish(self, file: &str) -> Result<Vec<Error>> {
         let unused: Vec<String> = (self.rules.iter().enumerate())
             .filter(|(bit, _)| self.used & (1 << bit) == 0)
-            .map(|(_, rule)| format!("--solid {}={}", rule.key, rule.values.join(",")))
+            .map(|(_, rule)| format!("{}={}", rule.key, rule.values.join(",")))
             .collect();
+        let matches_nothing = |rules: &[String]| {
+            let name = |error: Error, rule| error.advise("{solid} ").then(rule).then(" ");
+            (rules.iter().fold(Error::new(file, ""), name)).then("matches nothing")
+        };
         if self.used != 0 {
-            let warning = |rule| format!("{file}: {rule} matches nothing");
-            return Ok(unused.iter().map(warning).collect());
+            return Ok(unused.chunks(1).map(matches_nothing).collect());
         }
         let mut choices = Vec::new();
         for sort in &self.choices {
@@ -179,13 +158,12 @@ impl<'a> Selector<'a> {
             choices.extend((sort.len() > MOST_CHOICES).then(|| "...".to_owned()));
         }
         let problem = match unused.is_empty() {
-            true => "a level does not say what is solid".to_owned(),
-            false => format!("{} matches nothing", unused.join(" ")),
+            true => Error::new(file, "a level does not say what is solid"),
+            false => matches_nothing(&unused),
         };
-        let advice = match choices.is_empty() {
-            true => "this one has no layers for --solid to choose".to_owned(),
-            false => format!("give --solid with any of {}", choices.join(", ")),
-        };
-        Err(Error::new(file, format!("{problem}; {advice}")))
+        Err(match choices.is_empty() {
+            true => problem.advise("; this one has no layers for {solid} to choose"),
+            false => (problem.advise("; give {solid} with any of ")).then(choices.join(", ")),
+        })
     }
 }

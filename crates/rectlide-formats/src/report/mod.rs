@@ -39,6 +39,9 @@ const BLOCK_ROWS: usize = 1024;
 /// Blocks that each thread spells between one write and the next.
 const BLOCKS_PER_THREAD: usize = 8;
 
+/// Spells a block of rows, given the widths of a table's columns.
+type Spell<'a> = dyn Fn(usize, &mut [usize], &mut String) + Sync + 'a;
+
 /// A result made of named fields and lists, written as it is given.
 pub struct Report<'a> {
     out: &'a mut dyn Write,
@@ -143,7 +146,17 @@ impl<'a> Report<'a> {
                 }
             }
         };
-        let mut widths = vec![0; columns.len()];
+        self.write_list(name, columns, len, &spell)
+    }
+
+    fn write_list(
+        &mut self,
+        name: &str,
+        columns: &[Column],
+        len: usize,
+        spell: &Spell,
+    ) -> io::Result<()> {
+        let (format, mut widths) = (self.format, vec![0; columns.len()]);
         match format {
             Format::Table if len == 0 => return Ok(()),
             Format::Table => {

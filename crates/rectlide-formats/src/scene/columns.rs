@@ -26,6 +26,8 @@ pub(super) enum Key {
     Layer,
     Mask,
     OneWay,
+    /// What a box loses as centre, size and angle.
+    Exact,
     /// Never read, but a sign that `height` may be the vertical size of a floor plan's box.
     ThirdSize,
     /// Never read: what other engines call `kind`.
@@ -60,6 +62,7 @@ pub(super) const FIELDS: [Field; SensorFlag as usize + 1] = [
     Field::text(&["layer"]),
     Field::text(&["mask"]),
     Field::text(&["one_way"]),
+    Field::text(&["exact"]),
     Field::text(&["length", "depth", "largo", "longitud", "fondo", "profundidad"]),
     Field::text(&["body_type", "type"]),
     Field::text(&["static", "is_static"]),

@@ -1,14 +1,14 @@
 //! Scene files in CSV.
 
 use std::borrow::Cow;
-use std::io::Read;
 
 use super::columns::{Columns, FIELDS};
 use super::record::{Builder, Cells, Parsed};
 use crate::table::{Column, Row, Table};
+use crate::text::Stream;
 use crate::{Error, ReadOptions, Result, Scene};
 
-pub(crate) fn read(name: &str, source: impl Read + Send, options: &ReadOptions) -> Result<Scene> {
+pub(crate) fn read(name: &str, source: Stream, options: &ReadOptions) -> Result<Scene> {
     let mut table = Table::open(name, source, &FIELDS, options.decimal)?;
     let columns = Columns::new(table.columns().to_vec(), table.titles())
         .map_err(|e| table.header_error(e))?;
@@ -23,7 +23,7 @@ pub(crate) fn read(name: &str, source: impl Read + Send, options: &ReadOptions) 
 }
 
 /// Refuses too many rows, without storing any. Other faults are left to [`read`], to keep their order.
-pub(crate) fn count(name: &str, source: impl Read + Send, options: &ReadOptions) -> Result<()> {
+pub(crate) fn count(name: &str, source: Stream, options: &ReadOptions) -> Result<()> {
     let mut table = Table::open(name, source, &FIELDS, options.decimal)?;
     let mut rows = 0;
     while let Ok(Some(_)) = table.next_row() {

@@ -1,5 +1,6 @@
 use std::hash::{BuildHasher, RandomState};
 
+#[cfg(feature = "parallel")]
 use rayon::slice::ParallelSliceMut;
 
 /// The ids of a scene's boxes, stored end to end.
@@ -35,7 +36,10 @@ impl Ids {
         let mut keys: Vec<u64> = (self.iter().enumerate())
             .map(|(index, id)| hasher.hash_one(id) << 32 | index as u64)
             .collect();
+        #[cfg(feature = "parallel")]
         keys.par_sort_unstable();
+        #[cfg(not(feature = "parallel"))]
+        keys.sort_unstable();
         let repeat_in = |group: &[u64]| {
             let indices = group.iter().map(|&key| key as u32 as usize);
             indices.clone().enumerate().find_map(|(at, later)| {

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_core::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::columns::{Columns, FIELDS};
 use super::record::{Builder, Cells, Parsed};
-use crate::read::{Source, invalid_json};
+use crate::source::{Source, invalid_json};
 use crate::table::{Column, NumberStyle, Schema};
 use crate::{Error, Result, Scene};
 
@@ -35,7 +35,7 @@ pub(crate) fn read_list(source: &Source, list: &str) -> Result<Scene> {
     source.options.check_boxes(file, items.len())?;
     let schema = Schema::new(&FIELDS);
     let mut builder = Builder::new(file, source.options);
-    let mut known: Option<(Vec<Key>, Columns)> = None;
+    let mut known: Option<(Vec<&str>, Columns)> = None;
     let (mut line, mut counted) = (1, 0);
     for item in items.iter().map(|item| item.get()) {
         let offset = item.as_ptr().addr() - source.text.as_ptr().addr();
@@ -48,7 +48,9 @@ pub(crate) fn read_list(source: &Source, list: &str) -> Result<Scene> {
         let (_, columns) = match &mut known {
             Some(known) if known.0 == keys => known,
             other => {
-                let titles: Vec<&str> = keys.iter().map(|key| &*key.0).collect();
+                let titles = keys.iter().map(|key| serde_json::from_str(key));
+                let titles = titles.collect::<Result<Vec<String>, _>>();
+                let titles = titles.map_err(|_| error("expected an object".to_owned()))?;
                 let header = schema.header(&titles);
                 if let Some(complaint) = header.complaint() {
                     return Err(error(complaint));
@@ -69,12 +71,9 @@ pub(crate) fn read_list(source: &Source, list: &str) -> Result<Scene> {
     builder.finish()
 }
 
-#[derive(PartialEq, serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-/// An object's keys and the source text of its values, with any repeated keys kept.
+/// The source text of an object's keys and values, with any repeated keys kept.
 #[derive(Default)]
-struct Members<'a>(Vec<Key<'a>>, Vec<&'a str>);
+struct Members<'a>(Vec<&'a str>, Vec<&'a str>);
 
 impl<'a> Deserialize<'a> for Members<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
@@ -90,8 +89,8 @@ impl<'a> Visitor<'a> for Members<'a> {
     }
 
     fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
-        while let Some((key, value)) = map.next_entry::<Key, &RawValue>()? {
-            self.0.push(key);
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            self.0.push(key.get());
             self.1.push(value.get());
         }
         Ok(self)
@@ -131,7 +130,7 @@ impl Cells for Object<'_> {
             false => NumberStyle::new(None),
         };
         let parsed = style.parse(self.text(column)?.as_bytes());
-        parsed.map_err(|expected| self.error(column, expected))
+        parsed.map_err(|expected| self.error(column, "").advise(expected))
     }
 
     fn error(&self, column: &Column, message: &str) -> Error {

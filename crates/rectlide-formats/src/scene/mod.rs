@@ -6,6 +6,7 @@ mod ids;
 pub(crate) mod json;
 mod record;
 pub(crate) mod words;
+#[cfg(feature = "reports")]
 mod write;
 
 use rectlide::{Aabb, Body, BodyKind, Face, Layers, Obb, Rect, Shape, Vec2};

@@ -93,7 +93,9 @@ impl<C: Cells> Record<'_, C> {
         };
         let half = size * 0.5;
         let shape = match (keys[0], anchor) {
-            (Key::Cx, _) | (Key::X, Some(Anchor::Center)) => turned(place).map(Rect::from),
+            (Key::Cx, _) | (Key::X, Some(Anchor::Center)) => {
+                turned(place).map(Rect::aligned_if_exact)
+            }
             _ if angle == 0.0 && is_bounds => Aabb::new(place, extent).map(Rect::from),
             _ if angle == 0.0 => Aabb::from_corner_size(place, size).map(Rect::from),
             (_, Some(Anchor::Center)) => turned(place + half).map(Rect::from),
@@ -102,11 +104,18 @@ impl<C: Cells> Record<'_, C> {
                 .map(Rect::from),
             (_, None) => {
                 let message = "the position of a turned box could be its centre or a corner; \
-                               say which with --anchor center or --anchor corner";
-                return Err(self.error(Key::Angle, message));
+                               say which with {anchor} center or {anchor} corner";
+                return Err(self.error(Key::Angle, "").advise(message));
             }
         };
-        shape.map_err(|error| self.error(keys[0], &error.to_string()))
+        let shape = shape.map_err(|error| self.error(keys[0], &error.to_string()))?;
+        Ok(self.exact().map_or(shape, |exact| shape.with_exact(&exact)))
+    }
+
+    /// Another program's column of this name holds something else, and is ignored.
+    fn exact(&self) -> Option<Vec<f64>> {
+        let text = self.cells.text(self.filled(Key::Exact)?).ok()?;
+        text.split(' ').map(|number| number.parse().ok()).collect()
     }
 
     fn attributes(&self) -> Result<Attributes> {

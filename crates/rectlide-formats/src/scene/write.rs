@@ -2,8 +2,6 @@
 
 use std::io;
 
-use rectlide::Shape;
-
 use super::words::{FACES, KINDS};
 use super::{Attributes, Scene};
 use crate::report::{Column, Format, Report, Value};
@@ -35,19 +33,24 @@ impl Scene {
             .filter(|(_, get)| self.attributes.iter().any(|it| get(it) != get(&default)))
             .collect();
         let names = ALWAYS.into_iter().chain(needed.iter().map(|it| it.0));
+        let needs_exact = self.shapes.iter().any(|shape| shape.exact().is_some());
+        let names = names.chain(needs_exact.then_some("exact"));
         let columns: Vec<_> = names.map(Column::Plain).collect();
         if self.y_down && report.format() == Format::Json {
             report.field("y_down", Value::Flag(true))?;
         }
         report.list("boxes", &columns, self.shapes.len(), |index, row| {
             let shape = self.shapes[index];
-            let (center, size) = (shape.center(), shape.size());
             row.text(self.ids.get(index));
-            for number in [center.x, center.y, size.x, size.y, shape.angle()] {
+            for number in shape.numbers() {
                 row.number(number);
             }
             for (_, get) in &needed {
                 row.put(get(&self.attributes(index)));
+            }
+            if let Some(exact) = needs_exact.then(|| shape.exact()).flatten() {
+                let numbers: Vec<_> = exact.map(|number| format!("{number:?}")).collect();
+                row.text(&numbers.join(" "));
             }
         })
     }

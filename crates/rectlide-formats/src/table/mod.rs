@@ -1,5 +1,6 @@
 //! Streams CSV as spreadsheets and people write it, in constant memory.
 
+#[cfg(feature = "parallel")]
 mod batch;
 mod dialect;
 mod header;
@@ -11,11 +12,12 @@ pub mod unit;
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 
 pub use header::{Column, Field, Schema, normalize};
 pub use number::{Decimal, NumberStyle};
 
+use crate::text::Stream;
 use crate::{Error, Result, escape, text};
 use dialect::Dialect;
 use records::{Record, Records};
@@ -24,7 +26,7 @@ use records::{Record, Records};
 pub struct Table<'a> {
     file: String,
     dialect: Dialect,
-    records: Records<BufReader<Box<dyn Read + Send + 'a>>>,
+    records: Records<BufReader<Stream<'a>>>,
     first_short_row: Option<u64>,
 }
 
@@ -32,17 +34,16 @@ impl<'a> Table<'a> {
     /// Finds the header that best matches `fields`. `file` names the source in messages.
     pub fn open(
         file: &str,
-        source: impl Read + Send + 'a,
+        source: Stream<'a>,
         fields: &[Field],
         decimal: Option<Decimal>,
     ) -> Result<Self> {
-        let (head, source) = text::peek(text::Decoder::new(source), text::HEAD_BYTES)
+        let (head, source) = text::peek(text::Decoder::over(source), text::HEAD_BYTES)
             .map_err(|error| Error::new(file, error))?;
         let mut dialect = Dialect::learn(file, &head, fields)?;
         if decimal.is_some() {
             dialect.numbers = NumberStyle::new(decimal);
         }
-        let source: Box<dyn Read + Send> = Box::new(source);
         let mut table = Self {
             file: file.to_owned(),
             records: Records::new(BufReader::with_capacity(1 << 16, source), dialect.separator),
@@ -103,6 +104,19 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
+    /// Calls `interpret` on every row, and then `keep` on its result.
+    #[cfg(not(feature = "parallel"))]
+    pub fn map_rows<T>(
+        &mut self,
+        interpret: impl Fn(Row) -> T,
+        mut keep: impl FnMut(Row, T) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(row) = self.next_row()? {
+            keep(row, interpret(row))?;
+        }
+        Ok(())
+    }
+
     /// The next row that is not empty.
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
@@ -155,16 +169,17 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub fn number(&self, column: &Column) -> Result<f64> {
         let parsed = self.numbers.parse(self.bytes(column));
-        parsed.map_err(|expected| self.error(column, expected))
+        parsed.map_err(|expected| self.error(column, "").advise(expected))
     }
 
     /// The finite number in the cell, unless that is empty.
+    #[cfg(feature = "vehicles")]
     #[inline(always)]
     pub fn optional_number(&self, column: &Column) -> Result<Option<f64>> {
         match self.bytes(column) {
             [] => Ok(None),
             cell => (self.numbers.parse(cell).map(Some))
-                .map_err(|expected| self.error(column, expected)),
+                .map_err(|expected| self.error(column, "").advise(expected)),
         }
     }
 

@@ -97,7 +97,7 @@ impl NumberStyle {
         }
     }
 
-    /// The finite number in the cell, or what was expected instead.
+    /// The finite number in the cell, or words for [`Error::advise`](crate::Error::advise).
     #[inline(always)]
     pub fn parse(self, cell: &[u8]) -> Result<f64, &'static str> {
         match self
@@ -135,7 +135,7 @@ impl NumberStyle {
                 Ok([point, comma][mark as usize])
             }
             _ => Err("this could have decimals or thousands; \
-                 give the decimal mark with --decimal point or --decimal comma"),
+                 give the decimal mark with {decimal} point or {decimal} comma"),
         }
     }
 }

@@ -6,6 +6,7 @@ use csv_core::ReadRecordResult;
 
 /// A longer row is refused, so that memory stays constant whatever the input.
 const LONGEST_ROW: usize = 1 << 20;
+#[cfg(feature = "parallel")]
 const USUAL_ROW: usize = 1 << 12;
 const BLOCK: usize = u128::BITS as usize;
 
@@ -51,6 +52,7 @@ impl Record {
     }
 
     /// Bytes, separators included.
+    #[cfg(feature = "parallel")]
     pub fn size(&self) -> usize {
         self.ends[..self.len].last().map_or(0, |end| end + self.len)
     }
@@ -85,6 +87,7 @@ impl<R: BufRead> Records<R> {
     }
 
     /// Hands over the current row, and reuses the memory of `spent` unless that is unusually large.
+    #[cfg(feature = "parallel")]
     pub fn take(&mut self, spent: &mut Record) {
         std::mem::swap(&mut self.record, spent);
         if self

@@ -9,7 +9,7 @@ const FIELDS: [Field; 2] = [
 ];
 
 fn read(bytes: &[u8], decimal: Option<Decimal>) -> Result<Vec<(String, f64)>> {
-    let mut table = Table::open("t.csv", bytes, &FIELDS, decimal)?;
+    let mut table = Table::open("t.csv", Box::new(bytes), &FIELDS, decimal)?;
     let [Some(id), Some(angle)] = [0, 1].map(|field| table.columns()[field].clone()) else {
         return Err(table.header_error("no column for angle"));
     };
@@ -64,7 +64,7 @@ fn thousands_are_read_only_when_the_file_or_the_user_settles_them() {
     assert_eq!(numbers(open, Some(Decimal::Comma)), [1234.0]);
     assert_eq!(numbers(open, Some(Decimal::Point)), [1.234]);
     for text in [open, "id,angle\na,\"1,234\"", "id;angle\na;1.234\nb;0,5"] {
-        assert!(complaint(text).contains("--decimal"), "{text}");
+        assert!(complaint(text).contains("`decimal`"), "{text}");
     }
 }
 

@@ -10,7 +10,7 @@ use rectlide_vehicles::guard::GuardOptions;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::read::not_a_level;
+use crate::source::not_a_level;
 use crate::{Error, ReadOptions, Result, Scene, SideFiles, read_scene, side_files, text};
 
 /// A layout and the vehicles to drive in it.
@@ -139,14 +139,24 @@ struct TasksEntry {
 /// Reads a scenario. Its layout file, if it has one, is looked for beside `name`.
 pub fn read_scenario(
     name: &str,
-    source: impl Read,
+    mut source: impl Read,
     files: &dyn SideFiles,
     options: &ReadOptions,
 ) -> Result<Scenario> {
-    let bytes = options.read_whole(name, source)?;
+    (options.read_whole(name, &mut source))
+        .and_then(|bytes| parse(name, &bytes, files, options))
+        .map_err(|error| error.spelled(options.spelling))
+}
+
+fn parse(
+    name: &str,
+    bytes: &[u8],
+    files: &dyn SideFiles,
+    options: &ReadOptions,
+) -> Result<Scenario> {
     let source = Source {
         name,
-        text: &text::decode(&bytes),
+        text: &text::decode(bytes),
     };
     let document: Document =
         toml::from_str(source.text).map_err(|error| source.error(error.span(), error.message()))?;

@@ -57,7 +57,7 @@ fn broken_maps_are_refused() {
         ("height 2\nwidth 2\nmap\n..\n.", "line 6: 1 cells"),
         ("height 2\nwidth 2\nmap\n..", "1 rows"),
         ("height 1\nwidth 2\nmap\n.x", "value \"x\""),
-        ("height 9999999999\nwidth 9999999999\nmap\n", "--max-cells"),
+        ("height 9999999999\nwidth 9999999999\nmap\n", "`max_cells`"),
         ("width 2\nmap\n", "header"),
     ] {
         let map = format!("type octile\n{body}");
@@ -104,6 +104,6 @@ fn broken_occupancy_maps_are_refused() {
     assert_refused(ros("origin: [0, 0, 0]", "P5 9 9 255 short"), "maps/m.pgm");
     assert_refused(
         ros("origin: [0, 0, 0]", "P5 60000 60000 255 "),
-        "--max-cells",
+        "`max_cells`",
     );
 }

@@ -1,5 +1,6 @@
 //! The readers, on files held in memory and, under `real_data`, on other people's files.
 
+mod exact;
 mod layouts;
 mod ldtk;
 mod platformer;

@@ -41,7 +41,7 @@ fn bounds_are_kept_exactly() {
 #[test]
 fn a_turned_corner_needs_an_anchor() {
     let text = "x,y,width,height,angle_deg\n10,20,4,2,90";
-    assert_refused(scene(text), "--anchor");
+    assert_refused(scene(text), "`anchor`");
     for (anchor, center) in [
         (Anchor::Center, [10.0, 20.0]),
         (Anchor::Corner, [9.0, 22.0]),
@@ -163,11 +163,11 @@ fn a_long_file_keeps_its_order_and_reports_its_first_fault() {
 fn limits_name_their_flags() {
     let two = [("s", "x,y,w,h\n0,0,1,1\n0,0,1,1")];
     assert!(read(&two, &options(|it| it.max_boxes = 2)).is_ok());
-    assert_refused(read(&two, &options(|it| it.max_boxes = 1)), "--max-boxes");
+    assert_refused(read(&two, &options(|it| it.max_boxes = 1)), "`max_boxes`");
     let padded = format!("[]{}", " ".repeat(1_000_000));
     assert_refused(
         read(&[("s", &padded)], &options(|it| it.max_file_mb = 1)),
-        "--max-file-mb",
+        "`max_file_mb`",
     );
 }
 

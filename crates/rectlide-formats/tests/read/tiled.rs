@@ -239,7 +239,7 @@ fn broken_levels_are_refused_naming_the_file() {
         level(&zlib_layer(&vec![0; 1 << 20])),
         "inflates past the limit",
     );
-    assert_refused(level(&tiles(99999, 99999, "1")), "--max-cells");
+    assert_refused(level(&tiles(99999, 99999, "1")), "`max_cells`");
     assert_refused(level(&tiles(2, 2, "1,1,1")), "3 tiles, not 4");
     assert_refused(level(&"<group>".repeat(10_000)), "nest more than");
 
@@ -264,9 +264,9 @@ fn too_many_tiles_are_refused_before_any_are_read() {
     ] {
         let map =
             format!(r#"{{"orientation": "orthogonal", "tilewidth": 8, "layers": [{layers}]}}"#);
-        assert_refused(read(&[("m", &map)], &solid(&[])), "--max-cells");
+        assert_refused(read(&[("m", &map)], &solid(&[])), "`max_cells`");
     }
     let long = format!(r#"{{"tilewidth": [{}0]}}"#, "0,".repeat(1_100_000));
     let few = crate::options(|it| it.max_cells = 10);
-    assert_refused(read(&[("m", &long)], &few), "--max-cells");
+    assert_refused(read(&[("m", &long)], &few), "`max_cells`");
 }

@@ -230,7 +230,7 @@ fn layers_keep_the_pairs_that_meet() {
             layer: some_bits(),
             mask: some_bits() & !1,
         }));
-        let keep = |i: usize, j: usize| (i + 2 * j) % 5 != 0;
+        let keep = |i: usize, j: usize| !(i + 2 * j).is_multiple_of(5);
         let (a, b) = boxes.split_at(count / 3);
         for (search, second) in [(pairs(&boxes), 0), (pairs_between(a, b), a.len())] {
             let mut expected = search.filter(&keep).collect().unwrap();

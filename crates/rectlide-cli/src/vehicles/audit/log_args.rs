@@ -7,7 +7,7 @@ use rectlide_formats::Decimal;
 use rectlide_formats::vehicles::{AngleConvention, LogField, LogOptions, Reference};
 
 use crate::input::Input;
-use crate::values::{non_negative, one_of, positive};
+use crate::values::{flag, non_negative, one_of, positive};
 
 const FIELDS: [(&str, LogField); 11] = [
     ("time", LogField::Time),
@@ -88,6 +88,7 @@ fn mapping(text: &str) -> Result<(LogField, String), &'static str> {
 impl LogArgs {
     pub fn options(&self, decimal: Option<Decimal>) -> Result<LogOptions> {
         let mut options = LogOptions::default();
+        options.spelling = flag;
         options.columns.clone_from(&self.column);
         (options.reference, options.angle, options.decimal) = (self.reference, self.angle, decimal);
         (options.length_unit, options.time_unit, options.frame_rate) =

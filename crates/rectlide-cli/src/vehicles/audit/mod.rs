@@ -66,14 +66,18 @@ pub struct Args {
 /// Opens the log as often as it is needed.
 struct Opener {
     path: PathBuf,
-    options: LogOptions,
     /// The name and a copy of a stream that has to be read twice.
     copy: Option<(String, File)>,
-    is_repeatable: bool,
 }
 
 impl Opener {
-    fn open(&mut self, label: &'static str, needs_again: bool) -> Result<Log<'static>> {
+    /// The log, and whether it can be opened again.
+    fn open(
+        &mut self,
+        options: &LogOptions,
+        label: &'static str,
+        needs_again: bool,
+    ) -> Result<(Log<'static>, bool)> {
         let input = match &mut self.copy {
             Some((name, copy)) => {
                 copy.rewind()?;
@@ -90,19 +94,15 @@ impl Opener {
             len,
             mut reader,
         } = input;
-        self.is_repeatable = len.is_some();
-        if needs_again && !self.is_repeatable {
+        if needs_again && len.is_none() {
             let failed = || format!("cannot write a temporary copy of {name}");
             let mut copy = tempfile::tempfile().with_context(failed)?;
             io::copy(&mut reader, &mut copy).with_context(failed)?;
             self.copy = Some((name, copy));
-            return self.open(label, false);
+            return self.open(options, label, false);
         }
-        Ok(Log::open(
-            &name,
-            progress::bar(label, len).wrap_read(reader),
-            &self.options,
-        )?)
+        let reader = progress::bar(label, len).wrap_read(reader);
+        Ok((Log::open(&name, reader, options)?, len.is_some()))
     }
 }
 
@@ -123,25 +123,22 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut page_file = OutputFile::optional(args.html.as_deref())?;
     let mut picture = Picture::create(args.svg.as_deref())?;
     let draws = page_file.is_some() || picture.is_wanted();
+    let mut reading = args.reading.options(args.read.decimal)?;
     let mut opener = Opener {
         path: args.log.clone(),
-        options: args.reading.options(args.read.decimal)?,
         copy: None,
-        is_repeatable: false,
     };
 
-    let (findings, obstacles, log) = loop {
-        let mut log = opener.open("auditing", draws)?;
-        let walls = (layout.shapes_in_meters().into_iter().enumerate())
-            .map(|(index, shape)| Obstacle::new(layout.ids.get(index), shape));
-        let obstacles: Vec<Obstacle> = walls.chain(log.obstacles().iter().cloned()).collect();
-        match audit(&mut log, &obstacles, options) {
-            Err(_) if log.is_unordered() && opener.is_repeatable && !opener.options.sort => {
-                opener.options.sort = true
-            }
-            findings => break (findings?, obstacles, log),
-        }
-    };
+    let ((findings, obstacles), log) = Log::read_in_order(
+        &mut reading,
+        |reading| opener.open(reading, "auditing", draws),
+        |log| {
+            let walls = (layout.shapes_in_meters().into_iter().enumerate())
+                .map(|(index, shape)| Obstacle::new(layout.ids.get(index), shape));
+            let obstacles: Vec<Obstacle> = walls.chain(log.obstacles().iter().cloned()).collect();
+            Ok((audit(log, &obstacles, options)?, obstacles))
+        },
+    )?;
     let (warnings, has_dates) = (log.warnings(), log.has_dates());
     drop(log);
     warnings.iter().for_each(|warning| warn(warning));
@@ -159,7 +156,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
     if draws {
         let excerpt = Excerpt::read(
-            opener.open("drawing", false)?,
+            opener.open(&reading, "drawing", false)?.0,
             &findings,
             &obstacles,
             options,

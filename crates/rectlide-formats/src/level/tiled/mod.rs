@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::collector::{Collector, shorten};
 use super::node::{Node, parse_json};
 use super::select::Traits;
-use crate::read::Source;
+use crate::source::Source;
 use crate::{ReadOptions, Result, Scene, side_files, text};
 use object::Object;
 use tileset::{Tileset, Tilesets};

@@ -1,14 +1,10 @@
 //! Reads TMX, TSX and TX into the tree that Tiled's JSON has, so that one reader serves both.
 
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
 use serde_json::{Map, Value, json};
 
+use crate::Result;
 use crate::level::node::LINE;
-use crate::{Error, Result};
-
-/// Deeper nesting is refused, since the tree is walked by recursion.
-const DEEPEST: usize = 100;
+use crate::xml::{Tag, Tree, Xml};
 
 struct Element {
     name: String,
@@ -17,58 +13,31 @@ struct Element {
 }
 
 pub(super) fn parse(file: &str, text: &str) -> Result<Value> {
-    let mut reader = Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    let mut open: Vec<Element> = Vec::new();
-    let (mut line, mut counted) = (1, 0);
-    loop {
-        let event = reader.read_event();
-        let position = (reader.buffer_position() as usize).clamp(counted, text.len());
-        let passed = &text.as_bytes()[counted..position];
-        line += passed.iter().filter(|&&byte| byte == b'\n').count() as u64;
-        counted = position;
-        let error = |message: String| Error::new(file, message).at_line(line);
-        let invalid = |why: quick_xml::Error| error(format!("cannot read this XML: {why}"));
-        match event.map_err(invalid)? {
-            Event::Start(_) if open.len() == DEEPEST => {
-                return Err(error(format!("elements nest more than {DEEPEST} deep")));
-            }
-            Event::Start(start) => open.push(Element::new(&start, line).map_err(invalid)?),
-            Event::Text(text) => {
-                if let Some(element) = open.last_mut() {
-                    element.text.push_str(&text.into_inner());
-                }
-            }
-            Event::End(_) => match (open.pop(), open.last_mut()) {
-                (Some(child), Some(parent)) => parent.adopt(child),
-                (Some(mut root), None) => {
-                    root.members.insert("type".into(), root.name.into());
-                    return Ok(root.members.into());
-                }
-                (None, _) => {}
-            },
-            Event::Eof => return Err(error("the file ends too early".into())),
-            _ => {}
+    // The file as a whole has passed its limit already.
+    let mut xml = Xml::new(file, Box::new(text.as_bytes()), u64::MAX);
+    let root = xml.next_tag()?;
+    let root = root.ok_or_else(|| xml.error("the file ends too early"))?;
+    let mut root: Element = xml.fill(root)?;
+    root.members.insert("type".into(), root.name.into());
+    Ok(root.members.into())
+}
+
+impl From<Tag> for Element {
+    fn from(tag: Tag) -> Self {
+        let mut members = Map::new();
+        for (key, value) in tag.attributes {
+            members.insert(key, value.into());
+        }
+        members.insert(LINE.into(), tag.line.into());
+        Self {
+            name: tag.name,
+            members,
+            text: String::new(),
         }
     }
 }
 
 impl Element {
-    fn new(start: &BytesStart, line: u64) -> Result<Self, quick_xml::Error> {
-        let mut members = Map::new();
-        for attribute in start.attributes().with_checks(false) {
-            let attribute = attribute?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
-            members.insert(attribute.key.as_ref().to_owned(), value.into());
-        }
-        members.insert(LINE.into(), line.into());
-        Ok(Self {
-            name: start.name().as_ref().to_owned(),
-            members,
-            text: String::new(),
-        })
-    }
-
     fn set(&mut self, key: &str, value: impl Into<Value>) {
         self.members.insert(key.to_owned(), value.into());
     }
@@ -81,6 +50,12 @@ impl Element {
         if let Value::Array(items) = self.members.entry(key).or_insert(json!([])) {
             items.push(item.into());
         }
+    }
+}
+
+impl Tree for Element {
+    fn add_text(&mut self, text: &str) {
+        self.text.push_str(text);
     }
 
     fn adopt(&mut self, mut child: Self) {

@@ -51,10 +51,8 @@ impl Clock {
         }
         let (time, form) = match row.number(&self.column) {
             Ok(number) if self.per_second.is_none() && number.abs() > LATEST_SECONDS => {
-                return Err(row.error(
-                    &self.column,
-                    "too large for seconds; give the unit with --time-unit ms, us or ns",
-                ));
+                let error = row.error(&self.column, "too large for seconds; ");
+                return Err(error.advise("give the unit with {time_unit} ms, us or ns"));
             }
             Ok(number) => (number / self.per_second.unwrap_or(1.0), Form::Number),
             Err(error) if !cell.iter().any(|byte| b":T/-".contains(byte)) => return Err(error),

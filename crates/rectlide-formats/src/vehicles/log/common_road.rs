@@ -42,7 +42,7 @@ pub(super) fn read(
         if tag.depth != 2 || !(tag.name == "obstacle" || tag.name.ends_with("Obstacle")) {
             continue;
         }
-        let tag = xml.fill(tag)?;
+        let tag: Tag = xml.fill(tag)?;
         let id = tag
             .attribute("id")
             .ok_or_else(|| xml.error_in(&tag, "the obstacle has no id"))?;

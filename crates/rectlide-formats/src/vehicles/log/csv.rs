@@ -1,7 +1,6 @@
 //! Logs in CSV.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
-use std::io::Read;
 
 use rectlide_vehicles::Pose;
 use rectlide_vehicles::audit::{Ids, Sample};
@@ -9,10 +8,11 @@ use rectlide_vehicles::audit::{Ids, Sample};
 use super::clock::Clock;
 use super::{AngleConvention, LogField, LogOptions, Record, Source};
 use crate::table::{Column, Field, Row, Table, normalize, unit};
+use crate::text::Stream;
 use crate::{Error, Result};
 
 /// The usual names of each [`LogField`], in its order, and then of the date beside a time of day.
-/// The first is the name in `--column`.
+/// The first is the name by which the front ends choose a column.
 #[rustfmt::skip]
 const NAMES: [&[&str]; DATE + 1] = [
     &["time", "t", "timestamp", "datetime", "date_time", "stamp", "seconds", "elapsed", "sim_time", "tiempo", "fecha_hora", "hora"],
@@ -76,11 +76,11 @@ impl Header<'_, '_> {
         self.table.columns()[field as usize].clone()
     }
 
-    fn missing(&self, field: LogField, otherwise: &str) -> Error {
+    fn missing(&self, field: LogField, otherwise: &'static str) -> Error {
         let name = NAMES[field as usize][0];
-        self.table.header_error(format!(
-            "no column for {name}; name it with --column {name}=TITLE{otherwise}"
-        ))
+        let error = self.table.header_error(format!("no column for {name}; "));
+        let error = error.advise("name it with {columns} ");
+        error.then(format!("{name}=TITLE")).advise(otherwise)
     }
 
     /// The factor for the column's own unit, if it names one.
@@ -128,7 +128,10 @@ impl Header<'_, '_> {
         match (self.measure(field)?, given) {
             (None, None) => Err(self.missing(
                 field,
-                &format!(", or give one for all with --{}", NAMES[field as usize][0]),
+                match field {
+                    LogField::Length => ", or give one for all with {length}",
+                    _ => ", or give one for all with {width}",
+                },
             )),
             size => Ok(size),
         }
@@ -165,10 +168,10 @@ impl Header<'_, '_> {
                 (column, own.or(self.options.time_unit).and_then(per_second))
             }
             (None, Some(column), None) => {
-                return Err(self.table.header_error(format!(
-                    "\"{}\" counts frames; say how many make a second with --frame-rate",
-                    column.title
-                )));
+                let error = self
+                    .table
+                    .header_error(format!("\"{}\" counts frames; ", column.title));
+                return Err(error.advise("say how many make a second with {frame_rate}"));
             }
             (None, None, _) => return Err(self.missing(LogField::Time, "")),
         };
@@ -184,7 +187,7 @@ impl Header<'_, '_> {
         let column = column.ok_or_else(|| {
             self.missing(
                 LogField::Angle,
-                ", or use the direction of travel with --angle travel",
+                ", or use the direction of travel with {angle} travel",
             )
         })?;
         let title = normalize(&column.title);
@@ -199,10 +202,8 @@ impl Header<'_, '_> {
             own => own?,
         };
         if own.zip(given).is_some_and(|(own, given)| own != given) {
-            return Err(self.table.header_error(format!(
-                "\"{}\" names another unit than --angle; change one of them",
-                column.title
-            )));
+            let error = self.table.header_error(format!("\"{}\" ", column.title));
+            return Err(error.advise("names another unit than {angle}; change one of them"));
         }
         Ok(Some(Heading {
             column,
@@ -214,23 +215,24 @@ impl Header<'_, '_> {
     }
 
     /// Beside positions in millimetres, a bare size or speed may be in those or in metres.
-    fn unit_doubt(&self) -> Option<String> {
+    fn unit_doubt(&self, file: &str) -> Option<Error> {
         use LogField::{Length, Speed, Vx, Vy, Width, X, Y};
         let columns = [X, Y, Length, Width, Speed, Vx, Vy].map(|field| self.column(field));
         let metres = |column: &Column| unit::metres_per(column.unit.as_deref()?);
         let other = (columns.iter().flatten()).find(|it| metres(it).is_some_and(|it| it != 1.0))?;
         let bare = columns.iter().flatten().find(|it| it.unit.is_none())?;
         self.options.length_unit.is_none().then(|| {
-            format!(
-                "\"{}\" names no unit and is read in metres, unlike \"{}\"; say which with --length-unit",
+            let doubt = format!(
+                "\"{}\" names no unit and is read in metres, unlike \"{}\"; ",
                 bare.title, other.title
-            )
+            );
+            Error::new(file, doubt).advise("say which with {length_unit}")
         })
     }
 }
 
 impl<'a> Rows<'a> {
-    pub fn open(file: &str, source: impl Read + Send + 'a, options: &LogOptions) -> Result<Self> {
+    pub fn open(file: &str, source: Stream<'a>, options: &LogOptions) -> Result<Self> {
         let is_mapped = |name: &str| {
             options
                 .columns
@@ -271,9 +273,8 @@ impl<'a> Rows<'a> {
             .iter()
             .find(|(field, _)| header.column(*field).is_none())
         {
-            return Err(table.header_error(format!(
-                "--column names \"{title}\", which is not in the header"
-            )));
+            let error = table.header_error("").advise("{columns} names ");
+            return Err(error.then(format!("\"{title}\", which is not in the header")));
         }
         let is_chosen = |field| options.columns.iter().any(|it| it.0 == field);
         Ok(Self {
@@ -292,7 +293,7 @@ impl<'a> Rows<'a> {
                 true => [None, None],
                 false => [header.measure(LogField::Vx)?, header.measure(LogField::Vy)?],
             },
-            unit_warning: (header.unit_doubt()).map(|doubt| Error::new(file, doubt).to_string()),
+            unit_warning: (header.unit_doubt(file)).map(|doubt| doubt.warning(options.spelling)),
             table,
         })
     }
@@ -366,10 +367,9 @@ fn without_unit(title: &str) -> Option<&str> {
 #[inline(always)]
 fn size(row: &Row, (measure, given): &(Option<Measure>, Option<f64>)) -> Result<f64> {
     match (optional(measure, row)?.or(*given), measure) {
-        (None, Some(measure)) => Err(row.error(
-            &measure.column,
-            "expected a size; --length and --width fill empty cells",
-        )),
+        (None, Some(measure)) => Err(row
+            .error(&measure.column, "expected a size; ")
+            .advise("{length} and {width} fill empty cells")),
         (size, _) => Ok(size.unwrap_or_default()),
     }
 }
@@ -386,10 +386,9 @@ impl Heading {
     fn read(&self, row: &Row) -> Result<f64> {
         let angle = row.number(&self.column)?;
         match self.radians {
-            None if angle.abs() > TAU + 0.02 => Err(row.error(
-                &self.column,
-                "more than a full turn in radians; say what it is with --angle radians, degrees or compass",
-            )),
+            None if angle.abs() > TAU + 0.02 => Err(row
+                .error(&self.column, "more than a full turn in radians; ")
+                .advise("say what it is with {angle} radians, degrees or compass")),
             Some(radians) if self.is_compass => Ok((FRAC_PI_2 / radians - angle) * radians),
             radians => Ok(angle * radians.unwrap_or(1.0)),
         }

@@ -4,6 +4,8 @@
 use rectlide::Vec2;
 use rectlide_vehicles::audit::Sample;
 
+use crate::Error;
+
 /// A move shorter than this share of the vehicle's length may be tracking noise.
 const LEAST_MOVE: f64 = 0.1;
 
@@ -75,24 +77,26 @@ impl Agreement {
     }
 
     /// Starts, stops and turns spoil some moves; most of them suggest a wrong unit or frame.
-    pub fn velocity_doubt(&self) -> Option<String> {
+    pub fn velocity_doubt(&self, file: &str) -> Option<Error> {
         (2 * self.wrong_velocities > self.velocities).then(|| {
-            format!(
+            let doubt = format!(
                 "the log's velocities disagree with its positions in {}% of moves, so times to \
                  collision are doubtful; check their unit and axes, or remove those columns",
                 100 * self.wrong_velocities / self.velocities
-            )
+            );
+            Error::new(file, doubt)
         })
     }
 
     /// Some reversing and some cut corners are normal; this much suggests a wrong convention.
-    pub fn heading_doubt(&self) -> Option<String> {
+    pub fn heading_doubt(&self, file: &str) -> Option<Error> {
         (5 * self.sideways > self.moves || 5 * self.backwards > 4 * self.moves).then(|| {
-            format!(
-                "headings disagree with the direction of travel in {}% of moves; \
-                 check --angle (radians, degrees, compass), or use --angle travel",
+            let doubt = format!(
+                "headings disagree with the direction of travel in {}% of moves; ",
                 100 * (self.sideways + self.backwards) / self.moves
-            )
+            );
+            let advice = "check {angle} (radians, degrees, compass), or use {angle} travel";
+            Error::new(file, doubt).advise(advice)
         })
     }
 }

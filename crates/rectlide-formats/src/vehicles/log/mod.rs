@@ -17,6 +17,8 @@ use flate2::read::MultiGzDecoder;
 use rectlide::Vec2;
 use rectlide_vehicles::audit::{Ids, Obstacle, Sample};
 
+use crate::error::Spelling;
+use crate::text::Stream;
 use crate::{Error, Result, text};
 use heading::{Agreement, Course};
 pub use options::{AngleConvention, LogField, LogOptions, Reference};
@@ -71,6 +73,7 @@ pub struct Log<'a> {
     center_ahead: f64,
     faces_travel: bool,
     max_rows: usize,
+    spelling: Spelling,
     /// The whole log, if it was sorted.
     sorted: Option<std::vec::IntoIter<Record>>,
     /// Rows held back until their vehicle has moved and so shown its heading.
@@ -82,25 +85,46 @@ pub struct Log<'a> {
     agreement: Agreement,
 }
 
-fn unzipped<'a>(name: &str, source: impl Read + Send + 'a) -> Result<Box<dyn Read + Send + 'a>> {
+fn unzipped<'a>(name: &str, source: Stream<'a>) -> Result<Stream<'a>> {
     let (magic, source) = text::peek(source, 2).map_err(|error| Error::new(name, error))?;
     Ok(if magic == [0x1f, 0x8b] {
         Box::new(MultiGzDecoder::new(source))
     } else {
-        Box::new(source)
+        source
     })
 }
 
 impl<'a> Log<'a> {
     /// Tells the format by the contents. `name` stands in messages.
     pub fn open(name: &str, source: impl Read + Send + 'a, options: &LogOptions) -> Result<Self> {
+        Self::open_any(name, Box::new(source), options).map_err(|it| it.spelled(options.spelling))
+    }
+
+    /// Gives `read` the log that `open` makes, and gives it a sorted one if that stops at a row out
+    /// of order. `open` also says whether it can be called again; `options.sort` is left as needed.
+    #[doc(hidden)]
+    pub fn read_in_order<T, E>(
+        options: &mut LogOptions,
+        mut open: impl FnMut(&LogOptions) -> Result<(Self, bool), E>,
+        mut read: impl FnMut(&mut Self) -> Result<T, E>,
+    ) -> Result<(T, Self), E> {
+        loop {
+            let (mut log, is_repeatable) = open(options)?;
+            match read(&mut log) {
+                Err(_) if log.is_unordered && is_repeatable && !options.sort => options.sort = true,
+                result => return Ok((result?, log)),
+            }
+        }
+    }
+
+    fn open_any(name: &str, source: Stream<'a>, options: &LogOptions) -> Result<Self> {
         let (head, source) =
             text::peek(unzipped(name, source)?, 4096).map_err(|error| Error::new(name, error))?;
         let (mut obstacles, mut reference, mut sort) =
             (Vec::new(), Reference::Center, options.sort);
         let mut names = Ids::default();
         let source: Box<dyn Source> = if text::decode(&head).trim_start().starts_with('<') {
-            let mut xml = Xml::new(name, source);
+            let mut xml = Xml::of_log(name, source);
             match xml.next_tag()? {
                 Some(root) if root.name == "fcd-export" => {
                     reference = Reference::Front;
@@ -137,6 +161,7 @@ impl<'a> Log<'a> {
             },
             faces_travel: options.angle == Some(AngleConvention::Travel),
             max_rows: options.max_rows,
+            spelling: options.spelling,
             sorted: None,
             waiting: VecDeque::new(),
             histories: Vec::new(),
@@ -159,10 +184,11 @@ impl<'a> Log<'a> {
     #[inline(always)]
     pub fn next_sample(&mut self) -> Result<Option<(&str, Sample)>> {
         let record = if self.faces_travel {
-            self.next_facing_travel()?
+            self.next_facing_travel()
         } else {
-            self.next_in_order()?
+            self.next_in_order()
         };
+        let record = record.map_err(|error| error.spelled(self.spelling))?;
         let Some(Record {
             vehicle,
             mut sample,
@@ -199,8 +225,10 @@ impl<'a> Log<'a> {
     /// What the user should know about the rows read so far.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.source.warnings();
-        let motion = (self.agreement.heading_doubt()).or_else(|| self.agreement.velocity_doubt());
-        let mut doubts = Vec::from_iter(motion.into_iter().chain(self.time_doubt()));
+        let motion = self.agreement.heading_doubt(&self.file);
+        let motion = motion.or_else(|| self.agreement.velocity_doubt(&self.file));
+        warnings.extend(motion.map(|doubt| doubt.warning(self.spelling)));
+        let mut doubts = Vec::from_iter(self.time_doubt());
         let still = self
             .histories
             .iter()
@@ -280,10 +308,8 @@ impl<'a> Log<'a> {
             }
             if sample.time < self.latest.0 {
                 self.is_unordered = true;
-                return refuse(format!(
-                    "the time is earlier than on line {}; give --sort",
-                    self.latest.1
-                ));
+                let message = format!("the time is earlier than on line {}; ", self.latest.1);
+                return refuse(message).map_err(|error| error.advise("give {sort}"));
             }
             self.latest = (sample.time, line);
             if self.histories.len() <= vehicle {
@@ -360,10 +386,8 @@ fn direction(travel: Vec2) -> f64 {
 
 fn check_room(file: &str, rows: usize, limit: usize) -> Result<()> {
     if rows >= limit {
-        return Err(Error::new(
-            file,
-            format!("more than {limit} rows to hold in memory; raise the limit with --max-rows"),
-        ));
+        let error = Error::new(file, format!("more than {limit} rows to hold in memory; "));
+        return Err(error.advise("raise the limit with {max_rows}"));
     }
     Ok(())
 }

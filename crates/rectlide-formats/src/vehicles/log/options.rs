@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use crate::error::{Spelling, as_field};
 use crate::{Decimal, Result};
 
 /// The point of the vehicle that a log's positions give.
@@ -86,6 +87,9 @@ pub struct LogOptions {
     pub sort: bool,
     /// The most rows held in memory, as when sorting. Default 20 million.
     pub max_rows: usize,
+    /// For the options that errors and warnings name.
+    #[doc(hidden)]
+    pub spelling: Spelling,
     /// Length and width of each SUMO vehicle type, where known.
     pub(super) types: BTreeMap<String, [Option<f64>; 2]>,
 }
@@ -104,6 +108,7 @@ impl Default for LogOptions {
             decimal: None,
             sort: false,
             max_rows: 20_000_000,
+            spelling: as_field,
             types: BTreeMap::new(),
         }
     }
@@ -113,7 +118,7 @@ impl LogOptions {
     /// Adds the vehicle sizes from the `vType`s of a SUMO route or additional file.
     pub fn read_types(&mut self, name: &str, source: impl Read + Send) -> Result<()> {
         super::sumo::read_types(
-            super::xml::Xml::new(name, super::unzipped(name, source)?),
+            super::xml::Xml::of_log(name, super::unzipped(name, Box::new(source))?),
             &mut self.types,
         )
     }

@@ -109,9 +109,10 @@ impl<'a> Fcd<'a> {
             .map(Into::into)
             .ok_or_else(|| {
                 let message = "the size of this type is not known; give the file with its <vType>, \
-                           length and width as --types, or give --length and --width";
+                           length and width as {types}, or give {length} and {width}";
                 self.xml
-                    .error_in(tag, message)
+                    .error_in(tag, "")
+                    .advise(message)
                     .in_column("type")
                     .with_value(name)
             })
