@@ -31,6 +31,9 @@ function relate(a: Box, b: Box, policy: Policy | undefined, wantsContact: boolea
   contactIndex ||= core.run(wasm.contact_address) >>> 3;
   const tolerance = policy === undefined ? 0 : (encode.send(["policy", encode.policy, policy])[1] as number);
   if (!isNumeric(a) || !isNumeric(b)) explain(a, b);
+  if ("exact" in a || "exact" in b) {
+    return wasm.exact_relation(encode.send(["a", encode.box, a], ["b", encode.box, b]), tolerance, wantsContact);
+  }
   // prettier-ignore
   const found = wasm.relation(
     a.cx, a.cy, a.width, a.height, a.angle ?? 0,

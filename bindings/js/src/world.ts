@@ -118,10 +118,10 @@ export class World<Data = void> {
   /** {@link setShape} for many bodies. It stops at a stale handle, and keeps the changes before it. */
   setShapes(handles: readonly Handle[], boxes: Boxes): void {
     const sent = send(["handles", encode.list(encode.handle), handles]).slice(1);
-    const numbers = encode.boxes("boxes", boxes);
+    const [numbers, narrow] = encode.boxes("boxes", boxes);
     if (numbers.length !== 5 * sent.length)
       encode.refuse("boxes.length", numbers.length, "five numbers for each handle");
-    module.run(() => this.#owned.inner.set_shapes(sent, numbers));
+    module.run(() => this.#owned.inner.set_shapes(sent, numbers, narrow));
   }
 
   /** Moves a body by `offset`, whatever is in the way. */

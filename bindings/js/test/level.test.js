@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { init, readScene } from "rectlide/level";
+import * as lite from "rectlide/level/lite";
 import { repository } from "./packed.js";
 import { box, same } from "./support.js";
 
@@ -56,4 +57,29 @@ test("errors name the option", () => {
 test("a scene tells the unit that its file names", () => {
   const units = ["x (mm)", "x"].map((title) => readScene("a.csv", `${title},y,w,h\n0,0,1,1`).metersPerUnit);
   assert.deepEqual(units, [0.001, null]);
+});
+
+test("warnings name the option too, and a message leaves the user's text alone", () => {
+  const [warning] = readScene("my_map is --old.csv", "x,y,w,h\n0,0,1,1", { level: "a" }).warnings;
+  assert.match(warning, /^my_map is --old\.csv: options\.level is ignored/);
+  assert.throws(() => readScene("my_map is --old.csv", ""), { message: /^my_map is --old\.csv/ });
+});
+
+test("only a shape that five numbers round has more", () => {
+  const { bodies } = readScene("a.csv", "min_x,min_y,max_x,max_y\n0,0,16,16\n0.1,0,100.3,1");
+  assert.deepEqual(bodies[0].shape, box(8, 8, 16, 16));
+  assert.deepEqual(bodies[1].shape.exact, [0.1, 0, 100.3, 1]);
+});
+
+test("the lite entry point reads levels, and refuses the rest", async () => {
+  await lite.init();
+  const options = { solid: ["layer=Solid"] };
+  assert.deepEqual(lite.readScene("level.tmx", level, options), readScene("level.tmx", level, options));
+  const map = "image: a.pgm\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.6\nfree_thresh: 0.2";
+  const files = () => "P2 2 1 255 0 255 ";
+  assert.equal(readScene("a.yaml", map, { files }).bodies.length, 1);
+  assert.throws(() => lite.readScene("a.yaml", map, { files }), /only Tiled and LDtk/);
+  const latin = Buffer.from(level.toString().replaceAll("Solid", "Sólido"), "latin1");
+  assert.ok(readScene("a.tmx", latin, { solid: ["layer=Sólido"] }).bodies.length);
+  assert.throws(() => lite.readScene("a.tmx", latin, options), /UTF-8/);
 });

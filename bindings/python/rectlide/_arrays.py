@@ -9,18 +9,36 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
-from rectlide._results import Floats, Scene
+from rectlide._results import ExactBoxes, Floats, Scene
 
 BOX = "cx, cy, width, height, angle"
+
+PLAIN, EXACT = 5, 9
 
 # Broadcasting copies rows, so a large matrix is worked through in parts of about this many.
 ROWS_AT_ONCE = 1 << 16
 
-Layout = tuple[list[str], list[list[float]]]
+Layout = tuple[list[str], list[list[float]], float | None]
+
+
+def _is_exact(values: ArrayLike) -> bool:
+    return isinstance(values, ExactBoxes) and values.shape[-1:] == (EXACT,)
+
+
+def as_boxes(name: str, values: ArrayLike) -> Floats:
+    """Return rows of boxes; a scene's exact boxes keep their further columns."""
+    return np.asarray(values, np.float64) if _is_exact(values) else as_rows(name, values)
+
+
+def _as_exact(boxes: Floats) -> Floats:
+    unused = np.full((*boxes.shape[:-1], EXACT - boxes.shape[-1]), np.nan)
+    return np.concatenate([widened(boxes), unused], axis=-1)
 
 
 def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
     """Return floats whose last axis holds ``columns``; ``float32`` stays as it is."""
+    if columns == BOX and _is_exact(values):
+        values = np.asarray(values)[..., :PLAIN]
     names = columns.split(", ")
     titles = [str(title).strip().lower() for title in getattr(values, "columns", ())]
     if any(title in names and names.index(title) != at for at, title in enumerate(titles)):
@@ -38,12 +56,11 @@ def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
 
 
 def as_layout(layout: Scene | ArrayLike | None) -> Layout:
-    """Return fixed boxes in metres, with their ids; an array's are its row numbers."""
+    """Return the ids, the boxes and their unit in metres. An array's ids are its row numbers."""
     if isinstance(layout, Scene):
-        scale = np.array([layout.meters_per_unit or 1.0] * 4 + [1.0])
-        return layout.ids, (layout.boxes * scale).tolist()
-    rows = widened(as_rows("layout", [] if layout is None else layout)).reshape(-1, 5)
-    return [str(row) for row in range(len(rows))], rows.tolist()
+        return layout.ids, layout.exact_boxes.tolist(), layout.meters_per_unit
+    rows = _as_exact(as_boxes("layout", [] if layout is None else layout)).reshape(-1, EXACT)
+    return [str(row) for row in range(len(rows))], rows.tolist(), None
 
 
 def widened(rows: Floats) -> Floats:
@@ -51,14 +68,14 @@ def widened(rows: Floats) -> Floats:
     if rows.dtype == np.float64:
         return rows
     wide = rows.astype(np.float64)
-    quarters = np.round(wide[..., 4] / (np.pi / 2))
-    is_exact = (abs(quarters) <= 16) & ((quarters * (np.pi / 2)).astype(rows.dtype) == rows[..., 4])
-    wide[..., 4] = np.where(is_exact, quarters * (np.pi / 2), wide[..., 4])
+    wide[..., 4] = _native.widen_angles(rows[..., 4].ravel()).reshape(rows.shape[:-1])
     return wide
 
 
 def same_precision(*arrays: Floats) -> list[Floats]:
-    """Return ``float64`` arrays, unless all are ``float32``."""
+    """Return ``float64`` arrays, unless all are ``float32``; and exact boxes, if any are."""
+    if any(array.shape[-1] == EXACT for array in arrays):
+        return [_as_exact(array) for array in arrays]
     if all(array.dtype == np.float32 for array in arrays):
         return list(arrays)
     return [widened(array) for array in arrays]

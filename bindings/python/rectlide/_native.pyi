@@ -34,6 +34,7 @@ __all__ = [
     "pairs",
     "read_scene",
     "run_command",
+    "widen_angles",
     "window_overlap",
 ]
 
@@ -41,7 +42,7 @@ __version__: str
 
 _Numbers = Sequence[float] | Floats
 _Path = str | os.PathLike[str]
-_Layout = tuple[list[str], list[list[float]]]
+_Layout = tuple[list[str], list[list[float]], float | None]
 _Responses = dict[int, Literal["slide", "stop", "bounce", "cross", "ignore"]]
 
 class _Fields(TypedDict, total=False):
@@ -54,6 +55,7 @@ class _Fields(TypedDict, total=False):
     mask: int
     sensor: bool
     one_way: Literal["min_x", "max_x", "min_y", "max_y"] | None
+    exact: _Numbers
 
 class _Changes(_Fields, total=False):
     shape: _Numbers
@@ -165,6 +167,7 @@ class Guard:
 def determinism_hash() -> int: ...
 def read_scene(path: _Path, **options: Unpack[_ReadOptions]) -> Scene: ...
 def run_command(args: Sequence[str]) -> int: ...
+def widen_angles(angles: Floats) -> Floats: ...
 def first_invalid(boxes: Floats) -> tuple[int, str] | None: ...
 def collides(a: Floats, b: Floats, touch: str, tolerance: float | str) -> NDArray[np.bool_]: ...
 def contacts(a: Floats, b: Floats, touch: str, tolerance: float | str) -> Floats: ...

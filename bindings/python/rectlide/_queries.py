@@ -7,14 +7,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
 from rectlide._arrays import (
+    as_boxes,
     as_rows,
     broadcast_rows,
     check_finite,
     naming_bad_rows,
     row_by_row,
     same_precision,
+    widened,
 )
-from rectlide._results import Contacts, Floats, Impacts
+from rectlide._results import Contacts, ExactBoxes, Floats, Impacts
 
 Touch = Literal["exclude", "include"]
 Tolerance = float | Literal["rounding"]
@@ -33,19 +35,19 @@ def collides(
     Gaps and depths within ``tolerance`` are touches; ``"rounding"`` makes boxes that meet as
     typed touch.
     """
-    return row_by_row(_native.collides, as_rows("a", a), as_rows("b", b), touch, tolerance)[()]
+    return row_by_row(_native.collides, as_boxes("a", a), as_boxes("b", b), touch, tolerance)[()]
 
 
 def contact(
     a: ArrayLike, b: ArrayLike, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
 ) -> Contacts:
     """Return each pair's depth and normal. The options are those of ``collides``."""
-    found = row_by_row(_native.contacts, as_rows("a", a), as_rows("b", b), touch, tolerance)
+    found = row_by_row(_native.contacts, as_boxes("a", a), as_boxes("b", b), touch, tolerance)
     return Contacts(~np.isnan(found[..., 0]), found[..., 0][()], found[..., 1:])
 
 
 def _measure(a: ArrayLike, b: ArrayLike, what: str) -> Floats:
-    return row_by_row(_native.measure, as_rows("a", a), as_rows("b", b), what)[()]
+    return row_by_row(_native.measure, as_boxes("a", a), as_boxes("b", b), what)[()]
 
 
 def distance(a: ArrayLike, b: ArrayLike) -> Floats:
@@ -78,9 +80,9 @@ def pairs(
     ``within`` adds the pairs that touch or are at most that far apart. More than
     ``max_pairs`` raise ``ValueError``.
     """
-    sets = {"boxes": as_rows("boxes", boxes)}
+    sets = {"boxes": as_boxes("boxes", boxes)}
     if others is not None:
-        sets["others"] = as_rows("others", others)
+        sets["others"] = as_boxes("others", others)
     for name, rows in sets.items():
         if rows.ndim != 2:
             raise ValueError(f"{name} has shape {rows.shape}; expected (n, 5)")
@@ -127,7 +129,7 @@ def sweep(
     A turn is in radians, about the box's centre or about a pivot: a world position at time 0,
     such as a vehicle's axle. The pivot goes in a straight line.
     """
-    a, b = same_precision(as_rows("a", a), as_rows("b", b))
+    a, b = same_precision(as_boxes("a", a), as_boxes("b", b))
     a, b = _moving("a", a, move_a, turn_a, pivot_a), _moving("b", b, move_b, turn_b, pivot_b)
     found = row_by_row(_native.impacts, a, b, touch, tolerance)
     status, time, leaving = (found[..., column][()] for column in (0, 1, 6))
@@ -170,7 +172,8 @@ def time_to_collision(
     if not 0 < horizon < np.inf:
         raise ValueError(f"horizon is {horizon}; expected a positive number of seconds")
     first, second = (
-        as_rows(name, boxes).astype(np.float64) for name, boxes in (("a", a), ("b", b))
+        boxes if isinstance(boxes, ExactBoxes) else widened(as_rows(name, boxes))
+        for name, boxes in (("a", a), ("b", b))
     )
     move_a, move_b = (
         check_finite(name, as_rows(name, velocity, "vx, vy")).astype(np.float64) * horizon

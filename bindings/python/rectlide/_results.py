@@ -1,7 +1,7 @@
 """What the calls return. The compiled module fills these by position."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -77,6 +77,10 @@ class Frozen(Mapping[str, Any]):
         return repr(self._fields)
 
 
+class ExactBoxes(np.ndarray[Any, np.dtype[np.float64]]):
+    """Rows of a box's five numbers, and four more that say what those lose, or are NaN."""
+
+
 @dataclass(frozen=True)
 class Scene:
     """The boxes of a file."""
@@ -89,6 +93,12 @@ class Scene:
     meters_per_unit: float | None
     """Metres in the unit of the boxes, if the file names one."""
     warnings: list[str]
+    _exact: Floats = field(repr=False)
+
+    @property
+    def exact_boxes(self) -> Floats:
+        """``boxes`` with no rounding, for any array function. Select rows, and not columns."""
+        return np.hstack([self.boxes, self._exact]).view(ExactBoxes)
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,23 @@
 //! Row-by-row queries on arrays of shape `(n, 5)`, on rayon's threads and without the GIL.
 
-use numpy::ndarray::{Array2, ArrayView2};
-use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
+use numpy::ndarray::{Array2, ArrayView2, Axis};
+use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use rectlide::{ContactBatch, Error, Motion, Obb, ObbBatch, Scalar, Sweep, SweepOptions};
+use rectlide::{Error, Motion, ObbBatch, Rect, Scalar, Sweep, SweepOptions, Vec2};
 
-use crate::convert::{Slack, invalid, obb, one_of, policy};
-use crate::screen::{BLOCK, sure_depths};
+use crate::convert::{Slack, invalid, one_of, policy, rect, with_exact};
 use crate::threads::on_threads;
 
 /// The rows in one job. A call with no more than this stays on its own thread.
 const CHUNK: usize = 1024;
+/// The rows that the library screens at once.
+const BLOCK: usize = 64;
+/// The columns of a plain box, and of one that is followed by what those lose.
+const PLAIN: usize = 5;
+const EXACT: usize = 9;
+/// The columns of a motion, which come last.
+const MOTION: usize = 5;
 
 #[derive(FromPyObject)]
 pub enum Boxes<'py> {
@@ -36,9 +42,13 @@ macro_rules! in_their_precision {
     };
 }
 
-#[inline]
-fn at<T: Scalar>(boxes: &ArrayView2<T>, row: usize) -> Result<Obb<T>, Error> {
-    obb(std::array::from_fn(|column| boxes[[row, column]]))
+#[inline(always)]
+fn at<T: Scalar>(boxes: &ArrayView2<T>, row: usize) -> Result<Rect<T>, Error> {
+    let shape = rect(std::array::from_fn(|column| boxes[[row, column]]))?;
+    Ok(match boxes.ncols() {
+        PLAIN => shape,
+        _ => with_exact(shape, std::array::from_fn(|k| boxes[[row, PLAIN + k]])),
+    })
 }
 
 /// Fills `width` values for each of `rows`, a chunk at a time. `fill` gets its first row.
@@ -63,12 +73,34 @@ fn table<V: Element>(py: Python<'_>, values: Vec<V>, width: usize) -> PyResult<B
     Ok(array.into_pyarray(py).into_any())
 }
 
-fn batch<T: Scalar>(
-    boxes: &ArrayView2<T>,
-    first: usize,
-    count: usize,
-) -> Result<ObbBatch<T>, Error> {
-    (first..first + count).map(|row| at(boxes, row)).collect()
+/// For a block of plain rows: positive if the pair surely overlaps, negative if surely not.
+fn sure_depths<T: Scalar>(a: &ArrayView2<T>, b: &ArrayView2<T>, first: usize) -> [f64; BLOCK] {
+    fn block<'a, T: Scalar>(
+        boxes: &'a ArrayView2<T>,
+        first: usize,
+        copy: &'a mut Option<[[T; PLAIN]; BLOCK]>,
+    ) -> &'a [[T; PLAIN]; BLOCK] {
+        let packed = boxes.as_slice();
+        let packed = packed.and_then(|all| all.as_chunks().0[first..].first_chunk());
+        let cell = |row, column| {
+            boxes
+                .get([first + row, column])
+                .copied()
+                .unwrap_or_default()
+        };
+        let row = |row| std::array::from_fn(|column| cell(row, column));
+        packed.unwrap_or_else(|| copy.insert(std::array::from_fn(row)))
+    }
+    ObbBatch::sure_depths(block(a, first, &mut None), block(b, first, &mut None))
+}
+
+/// The same angles in `float64`, where quarter turns stay exact.
+#[pyfunction]
+pub fn widen_angles<'py>(angles: PyReadonlyArray1<'py, f32>) -> Bound<'py, PyArray1<f64>> {
+    angles
+        .as_array()
+        .mapv(Vec2::widen_angle)
+        .into_pyarray(angles.py())
 }
 
 /// The first row that is no valid box, or box with a motion, and why.
@@ -76,7 +108,7 @@ fn batch<T: Scalar>(
 pub fn first_invalid(boxes: Boxes<'_>) -> PyResult<Option<(usize, String)>> {
     let _same = &boxes;
     in_their_precision!(boxes, _same => {
-        let fault = |row| if boxes.ncols() == 5 { at(&boxes, row).err() } else { moving(&boxes, row).err() };
+        let fault = |row| if boxes.ncols() <= EXACT { at(&boxes, row).err() } else { moving(&boxes, row).err() };
         Ok((0..boxes.nrows()).find_map(|row| Some((row, fault(row)?.to_string()))))
     })
 }
@@ -94,7 +126,7 @@ pub fn collides<'py>(
         let policy = policy(touch, &tolerance)?;
         chunked(py, (a.nrows(), 1), |first, out| {
             for (out, first) in out.chunks_mut(BLOCK).zip((first..).step_by(BLOCK)) {
-                let depths = if exact { sure_depths(&a, &b, first) } else { [0.0; BLOCK] };
+                let depths = if exact && a.ncols() == PLAIN { sure_depths(&a, &b, first) } else { [0.0; BLOCK] };
                 for ((out, depth), row) in out.iter_mut().zip(depths).zip(first..) {
                     *out = match depth {
                         0.0 => policy.collides(&at(&a, row)?, &at(&b, row)?),
@@ -124,9 +156,8 @@ pub fn contacts<'py>(
     in_their_precision!(a, b => {
         let policy = policy(touch, &tolerance)?;
         let values = chunked(py, (a.nrows(), 3), |first, out| {
-            let (out, mut found) = (out.as_chunks_mut().0, ContactBatch::new());
-            batch(&a, first, out.len())?.contacts(&batch(&b, first, out.len())?, policy, &mut found)?;
-            for (out, contact) in out.iter_mut().zip(found.iter()) {
+            for (out, row) in out.as_chunks_mut().0.iter_mut().zip(first..) {
+                let contact = policy.contact(&at(&a, row)?, &at(&b, row)?);
                 *out = contact.map_or(nan(), |contact| [contact.depth, contact.normal.x, contact.normal.y]);
             }
             Ok(())
@@ -141,7 +172,7 @@ fn measured<'py, T: Scalar + Element>(
     b: ArrayView2<T>,
     what: &str,
 ) -> PyResult<Bound<'py, PyAny>> {
-    type Measure<T> = fn(&Obb<T>, &Obb<T>) -> T;
+    type Measure<T> = fn(&Rect<T>, &Rect<T>) -> T;
     let measures: [(&str, Measure<T>); 3] = [
         ("distance", rectlide::distance),
         ("intersection_area", rectlide::intersection_area),
@@ -168,9 +199,10 @@ pub fn measure<'py>(
 }
 
 /// A row is a box, its move and turn, and its pivot.
-fn moving<T: Scalar>(rows: &ArrayView2<T>, row: usize) -> Result<(Obb<T>, Motion<T>), Error> {
+fn moving<T: Scalar>(rows: &ArrayView2<T>, row: usize) -> Result<(Rect<T>, Motion<T>), Error> {
+    let (boxes, motions) = rows.view().split_at(Axis(1), rows.ncols() - MOTION);
     let (shape, [x, y, turn, pivot_x, pivot_y]) =
-        (at(rows, row)?, std::array::from_fn(|k| rows[[row, 5 + k]]));
+        (at(&boxes, row)?, std::array::from_fn(|k| motions[[row, k]]));
     Ok((shape, Motion::new([x, y], turn)?.about([pivot_x, pivot_y])?))
 }
 
@@ -217,8 +249,8 @@ pub fn impacts<'py>(
     })
 }
 
-fn all<T: Scalar>(boxes: &ArrayView2<T>) -> Result<Vec<Obb<T>>, Error> {
-    let mut shapes = vec![obb([T::default(); 5])?; boxes.nrows()];
+fn all<T: Scalar>(boxes: &ArrayView2<T>) -> Result<Vec<Rect<T>>, Error> {
+    let mut shapes = vec![rect([T::default(); 5])?; boxes.nrows()];
     let rows = shapes.par_iter_mut().with_min_len(CHUNK).enumerate();
     rows.try_for_each(|(row, shape)| at(boxes, row).map(|found| *shape = found))?;
     Ok(shapes)

@@ -9,19 +9,15 @@ use rectlide_formats::vehicles::{AngleConvention, Log, LogField, LogOptions, Ref
 use rectlide_vehicles::Pose;
 use rectlide_vehicles::audit::{Audit, AuditOptions, Obstacle, Sample, Window};
 
-use crate::convert::{
-    Keywords, apply, in_keywords, invalid, one_of, one_or_more, open, unreadable,
-};
-use crate::guard::shapes;
-use crate::scene::DECIMALS;
+use crate::convert::{Keywords, apply, invalid, one_of, one_or_more, open};
+use crate::scene::{DECIMALS, Layout, in_meters};
 use crate::threads::on_threads;
 
-type Layout = (Vec<String>, Vec<[f64; 5]>);
-
-fn obstacles((ids, rows): Layout) -> PyResult<Vec<Obstacle>> {
+fn obstacles(layout: Layout) -> PyResult<Vec<Obstacle>> {
+    let (ids, shapes) = in_meters(layout)?;
     Ok(ids
         .into_iter()
-        .zip(shapes(&rows)?)
+        .zip(shapes)
         .map(|(id, shape)| Obstacle::new(id, shape))
         .collect())
 }
@@ -93,7 +89,7 @@ fn log_options(columns: Vec<(String, String)>, given: &Keywords) -> PyResult<Log
         "width" => options.width = value.extract()?,
         "max_rows" => options.max_rows = value.extract()?,
         "types" => for path in one_or_more::<PathBuf>(&value)? {
-            options.read_types(&path.to_string_lossy(), open(&path)?).map_err(unreadable)?;
+            options.read_types(&path.to_string_lossy(), open(&path)?).map_err(invalid)?;
         },
     }
     Ok(options)
@@ -101,7 +97,7 @@ fn log_options(columns: Vec<(String, String)>, given: &Keywords) -> PyResult<Log
 
 fn stream(log: &mut Log<'_>, walls: &[Obstacle], options: AuditOptions) -> PyResult<Vec<u8>> {
     let mut audit = Audit::new(&[walls, log.obstacles()].concat(), options).map_err(invalid)?;
-    while let Some((id, sample)) = log.next_sample().map_err(unreadable)? {
+    while let Some((id, sample)) = log.next_sample().map_err(invalid)? {
         audit.push(id, sample).map_err(invalid)?;
     }
     packed(audit)
@@ -123,14 +119,15 @@ pub fn audit_file(
         log_options(columns, reading)?,
     );
     on_threads(py, || {
-        loop {
-            let mut log =
-                Log::open(&path.to_string_lossy(), open(&path)?, &reading).map_err(unreadable)?;
-            match stream(&mut log, &walls, options) {
-                Err(_) if log.is_unordered() && !reading.sort => reading.sort = true,
-                window => return Ok((window?, log.warnings().iter().map(in_keywords).collect())),
-            }
-        }
+        let (window, log) = Log::read_in_order(
+            &mut reading,
+            |reading| {
+                let log = Log::open(&path.to_string_lossy(), open(&path)?, reading);
+                Ok((log.map_err(invalid)?, true))
+            },
+            |log| stream(log, &walls, options),
+        )?;
+        Ok((window, log.warnings()))
     })?
 }
 

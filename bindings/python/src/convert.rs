@@ -7,7 +7,7 @@ use std::path::Path;
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use rectlide::{BodyKind, Error, Face, Obb, Policy, Rect, Scalar, Shape, Tolerance, Touch, Vec2};
+use rectlide::{BodyKind, Error, Face, Policy, Rect, Scalar, Tolerance, Touch, Vec2};
 
 pub type Keywords<'py> = Bound<'py, PyDict>;
 
@@ -26,21 +26,6 @@ pub const FACES: [(&str, Face); 4] = [
 
 pub fn invalid(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
-}
-
-/// The readers' messages name options as flags of the command line.
-pub fn in_keywords(message: impl Display) -> String {
-    const FLAGS: &str = "anchor angle cell decimal frame-rate length-unit length level max-boxes \
-                         max-cells max-file-mb max-rows reference solid time-unit types width";
-    let message = message.to_string().replace(" --column ", " `columns`: ");
-    FLAGS.split(' ').fold(message, |message, flag| {
-        let keyword = flag.replace('-', "_");
-        message.replace(&format!(" --{flag}"), &format!(" `{keyword}`"))
-    })
-}
-
-pub fn unreadable(error: rectlide_formats::Error) -> PyErr {
-    invalid(in_keywords(error))
 }
 
 /// Fails with the `OSError` that Python's own `open` would raise.
@@ -113,14 +98,15 @@ pub fn policy<T: Scalar>(touch: &str, tolerance: &Slack) -> PyResult<Policy<T>> 
         .map_err(invalid)
 }
 
-#[inline]
-pub fn obb<T: Scalar>([x, y, width, height, angle]: [T; 5]) -> Result<Obb<T>, Error> {
-    Obb::new([x, y], [width, height], angle)
+#[inline(always)]
+pub fn rect<T: Scalar>([x, y, width, height, angle]: [T; 5]) -> Result<Rect<T>, Error> {
+    Rect::from_center_size_angle([x, y], [width, height], angle)
 }
 
-pub fn row(shape: &Rect) -> [f64; 5] {
-    let (center, size) = (shape.center(), shape.size());
-    [center.x, center.y, size.x, size.y, shape.angle()]
+/// The box of five numbers, with what they lose. NaN fills the unused places of `exact`.
+pub fn with_exact<T: Scalar>(shape: Rect<T>, exact: [T; 4]) -> Rect<T> {
+    let count = exact.iter().take_while(|it| !it.to_f64().is_nan()).count();
+    shape.with_exact(&exact[..count])
 }
 
 pub fn pair(vector: Vec2) -> (f64, f64) {

@@ -3,17 +3,9 @@ use pythonize::{depythonize, pythonize};
 use rectlide::Rect;
 use rectlide_vehicles::guard::{self, Vehicle};
 
-use crate::convert::{Keywords, invalid, obb, row};
+use crate::convert::{Keywords, invalid};
+use crate::scene::{Layout, in_meters};
 use crate::threads::on_threads;
-
-pub fn shapes(rows: &[[f64; 5]]) -> PyResult<Vec<Rect>> {
-    let shape = |(index, row): (usize, &[f64; 5])| {
-        obb(*row)
-            .map(Rect::from)
-            .map_err(|error| invalid(format!("layout[{index}]: {error}")))
-    };
-    rows.iter().enumerate().map(shape).collect()
-}
 
 /// Tells vehicles, tick by tick, how fast they may go. It is not a certified safety function.
 ///
@@ -35,12 +27,12 @@ impl Guard {
         options: Option<&Keywords>,
     ) -> PyResult<Self> {
         let layout = (py.import("rectlide._arrays")?).call_method1("as_layout", (layout,))?;
-        let layout: Vec<[f64; 5]> = layout.get_item(1)?.extract()?;
+        let (_, walls) = in_meters(layout.extract::<Layout>()?)?;
         let options = options
             .map(|options| depythonize(options))
             .transpose()
             .map_err(invalid)?;
-        let guard = guard::Guard::new(&shapes(&layout)?, options.unwrap_or_default());
+        let guard = guard::Guard::new(&walls, options.unwrap_or_default());
         Ok(Self {
             guard: guard.map_err(invalid)?,
             vehicles: 0,
@@ -78,7 +70,7 @@ impl Guard {
             .guard
             .zone(index)
             .iter()
-            .map(|&shape| row(&shape.into()))
+            .map(|&shape| Rect::from(shape).numbers())
             .collect())
     }
 }

@@ -5,7 +5,6 @@ mod audit;
 mod convert;
 mod guard;
 mod scene;
-mod screen;
 mod threads;
 mod world;
 
@@ -33,7 +32,7 @@ mod _native {
 
     #[pymodule_export]
     use super::{
-        arrays::{collides, contacts, first_invalid, impacts, measure, pairs},
+        arrays::{collides, contacts, first_invalid, impacts, measure, pairs, widen_angles},
         audit::{audit_file, audit_rows, merge_windows, window_overlap},
         determinism_hash,
         guard::Guard,

@@ -3,18 +3,34 @@ use std::path::PathBuf;
 use numpy::IntoPyArray;
 use numpy::ndarray::Array2;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions};
+use pyo3::types::{PyDict, PyTuple};
+use rectlide::Rect;
+use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions, Scene};
 
 use crate::convert::{
-    FACES, KINDS, Keywords, apply, in_keywords, invalid, name_of, one_of, one_or_more, open, pair,
-    record, row, unreadable,
+    FACES, KINDS, Keywords, apply, invalid, name_of, one_of, one_or_more, open, pair, record, rect,
+    with_exact,
 };
 use crate::threads::on_threads;
 
 pub const DECIMALS: [(&str, Decimal); 2] = [("point", Decimal::Point), ("comma", Decimal::Comma)];
 
 const ANCHORS: [(&str, Anchor); 2] = [("center", Anchor::Center), ("corner", Anchor::Corner)];
+
+/// Ids; rows of five numbers and the four that they lose; and the metres in their unit.
+pub type Layout = (Vec<String>, Vec<[f64; 9]>, Option<f64>);
+
+/// A layout's ids, and its boxes in metres.
+pub fn in_meters((ids, rows, unit): Layout) -> PyResult<(Vec<String>, Vec<Rect>)> {
+    let mut scene = Scene::default();
+    scene.meters_per_unit = unit;
+    for (index, [x, y, width, height, angle, exact @ ..]) in rows.into_iter().enumerate() {
+        let shape = rect([x, y, width, height, angle]);
+        let shape = shape.map_err(|error| invalid(format!("layout[{index}]: {error}")))?;
+        scene.shapes.push(with_exact(shape, exact));
+    }
+    Ok((ids, scene.shapes_in_meters()))
+}
 
 fn read_options(keywords: Option<&Keywords>) -> PyResult<ReadOptions> {
     let mut options = ReadOptions::default();
@@ -51,14 +67,15 @@ pub fn read_scene<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let (options, file) = (read_options(options)?, open(&path)?);
     let read = || rectlide_formats::read_scene(&path.to_string_lossy(), file, &Disk, &options);
-    let scene = on_threads(py, read)?.map_err(unreadable)?;
+    let scene = on_threads(py, read)?.map_err(invalid)?;
 
     let (count, mut attributes) = (scene.shapes.len(), Vec::<Bound<PyAny>>::new());
-    for index in 0..count {
-        let given = scene.attributes(index);
-        // Most rows are like the one before, and share its dictionary.
-        if index > 0 && given == scene.attributes(index - 1) {
-            attributes.push(attributes[index - 1].clone());
+    let (mut exact_rows, mut shared) = (vec![[f64::NAN; 4]; count], None::<usize>);
+    for (index, exact_row) in exact_rows.iter_mut().enumerate() {
+        let (given, exact) = (scene.attributes(index), scene.shapes[index].exact());
+        // Most rows are like an earlier one, and share its dictionary.
+        if let Some(like) = shared.filter(|&it| exact.is_none() && scene.attributes(it) == given) {
+            attributes.push(attributes[like].clone());
             continue;
         }
         let keywords = PyDict::new(py);
@@ -70,10 +87,19 @@ pub fn read_scene<'py>(
         keywords.set_item("layer", given.layers.layer)?;
         keywords.set_item("mask", given.layers.mask)?;
         keywords.set_item("one_way", given.one_way.map(|face| name_of(face, &FACES)))?;
+        if let Some(exact) = exact.map(Vec::from_iter) {
+            exact_row[..exact.len()].copy_from_slice(&exact);
+            keywords.set_item("exact", PyTuple::new(py, exact)?)?;
+        } else {
+            shared = Some(index);
+        }
         attributes.push(record(py, "Frozen", (keywords,))?);
     }
-    let boxes = Array2::from_shape_vec((count, 5), scene.shapes.iter().flat_map(row).collect())
-        .map_err(invalid)?;
+    let boxes = Array2::from_shape_vec(
+        (count, 5),
+        scene.shapes.iter().flat_map(Rect::numbers).collect(),
+    )
+    .map_err(invalid)?;
     let ids: Vec<_> = (0..count).map(|index| scene.ids.get(index)).collect();
     record(
         py,
@@ -84,7 +110,8 @@ pub fn read_scene<'py>(
             attributes,
             scene.y_down,
             scene.meters_per_unit,
-            scene.warnings.iter().map(in_keywords).collect::<Vec<_>>(),
+            &scene.warnings,
+            Array2::from(exact_rows).into_pyarray(py),
         ),
     )
 }

@@ -78,3 +78,34 @@ def test_the_plot_marks_the_boxes_that_collide():
         [[0, 0, 2, 2, 0], [1, 0, 2, 2, 0.3], [9, 0, 1, 1, 0]]
     ).collections
     assert (len(free.get_paths()), len(colliding.get_paths()), arrows.N) == (1, 2, 1)
+
+
+def test_a_scene_keeps_its_boxes_whole(tmp_path):
+    path = tmp_path / "row.csv"
+    edges = [k * 0.1 for k in range(200)]
+    rows = [f"{low},0,{high},1" for low, high in zip(edges, edges[1:], strict=False)]
+    path.write_text("\n".join(["min_x,min_y,max_x,max_y", *rows]))
+    scene = rectlide.read_scene(path)
+    boxes = scene.exact_boxes
+    assert len(rectlide.pairs(scene.boxes)) > 0
+    assert len(rectlide.pairs(boxes)) == 0
+    assert len(rectlide.pairs(boxes, touch="include")) == len(boxes) - 1
+    assert not rectlide.overlaps(boxes[1:], boxes[:-1]).any()
+    assert (rectlide.distance(boxes[1:], boxes[:-1]) == 0).all()
+    assert not rectlide.cast(boxes[1:], boxes[:-1], move_a=[0, 3]).hit.any()
+    assert rectlide.overlaps(boxes, [0, 0, 99, 9, 0]).all()
+    assert rectlide.time_to_collision(boxes[2], [0.25, 3, 1, 1, 0], velocity_a=[0, 1]) == 1.5
+    assert rectlide.corners(boxes).shape == (len(boxes), 4, 2)
+    with pytest.raises(ValueError, match="shape"):
+        rectlide.pairs(boxes.tolist())
+
+    world = rectlide.World()
+    rounded = next(given for given in scene.attributes if "exact" in given)
+    moved = world.insert([7, 7, 2, 2, 0.3], **rounded)
+    assert world.body(moved).shape == (7, 7, 2, 2, 0.3)
+
+
+def test_a_message_leaves_the_users_text_alone(tmp_path):
+    path = tmp_path / "a --cell.csv"
+    path.write_text("x,y,w,h\n0,0,1,1\n")
+    assert "a --cell.csv: `level` is ignored" in rectlide.read_scene(path, level="a").warnings[0]

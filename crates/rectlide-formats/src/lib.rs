@@ -54,6 +54,8 @@ pub use error::{Error, Result};
 #[doc(hidden)]
 pub use grid::Grid;
 pub use options::{Anchor, ReadOptions};
+#[doc(hidden)]
+pub use read::read_utf8_level;
 pub use read::{open_scene, read_scene};
 #[doc(hidden)]
 pub use scene::Attributes;

@@ -1,5 +1,6 @@
 //! Tells the kinds of file apart, by their contents, and hands each to its reader.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::{File, Metadata};
 use std::io::{Read, Seek};
@@ -94,7 +95,41 @@ fn read_any(
         text: &text::decode(&bytes),
         files,
         options,
+        decode: |_, bytes| Ok(text::decode(bytes)),
     })
+}
+
+/// As [`read_scene`], for a level in UTF-8. A program that calls only this holds no other reader
+/// and no tables of encodings, which matters to a web page.
+pub fn read_utf8_level(
+    name: &str,
+    bytes: &[u8],
+    files: &dyn SideFiles,
+    options: &ReadOptions,
+) -> Result<Scene> {
+    fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+        let text = std::str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'));
+        (text.map(Cow::from))
+            .map_err(|_| Error::new(name, "unreadable characters; save the file as UTF-8"))
+    }
+    let read = || {
+        options.check_bytes(name, bytes.len() as u64)?;
+        let text = &decode(name, bytes)?;
+        let source = &Source {
+            name,
+            text,
+            files,
+            options,
+            decode,
+        };
+        let level = match text.trim_start().chars().next() {
+            Some('<') => Some(read_tiled(source)),
+            Some('{') => read_json_level(source, &json_keys(source)?),
+            _ => None,
+        };
+        level.ok_or_else(|| Error::new(name, "this reader takes only Tiled and LDtk levels"))?
+    };
+    read().map_err(|error: Error| error.spelled(options.spelling))
 }
 
 fn read_tiled(source: &Source) -> Result<Scene> {
@@ -146,18 +181,25 @@ fn read_json(source: &Source) -> Result<Scene> {
     if source.text.trim_start().starts_with('[') {
         return source.plain(scene::json::read_list(source, source.text));
     }
-    let keys: BTreeMap<String, &RawValue> =
-        serde_json::from_str(source.text).map_err(|error| invalid_json(source.name, &error))?;
-    let has = |key| keys.contains_key(key);
-    if has("boxes") {
-        source.plain(scene::json::read_document(source, &keys))
-    } else if has("levels") || has("layerInstances") {
-        ldtk::read(source)
-    } else if has("tilewidth") {
-        read_tiled(source)
-    } else {
-        let expected = "expected a list of boxes, {\"version\": 1, \"boxes\": [...]}, \
-                        a Tiled map or an LDtk project";
-        Err(Error::new(source.name, expected))
+    let keys = json_keys(source)?;
+    if keys.contains_key("boxes") {
+        return source.plain(scene::json::read_document(source, &keys));
     }
+    let expected = "expected a list of boxes, {\"version\": 1, \"boxes\": [...]}, \
+                    a Tiled map or an LDtk project";
+    read_json_level(source, &keys).ok_or_else(|| Error::new(source.name, expected))?
+}
+
+type Keys<'a> = BTreeMap<String, &'a RawValue>;
+
+fn json_keys<'a>(source: &Source<'a>) -> Result<Keys<'a>> {
+    serde_json::from_str(source.text).map_err(|error| invalid_json(source.name, &error))
+}
+
+/// `None` if the file is no level.
+fn read_json_level(source: &Source, keys: &Keys) -> Option<Result<Scene>> {
+    if keys.contains_key("levels") || keys.contains_key("layerInstances") {
+        return Some(ldtk::read(source));
+    }
+    keys.contains_key("tilewidth").then(|| read_tiled(source))
 }

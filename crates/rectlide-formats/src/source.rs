@@ -1,5 +1,7 @@
 //! What every reader of a whole file is given.
 
+use std::borrow::Cow;
+
 use crate::{Error, ReadOptions, Result, Scene, SideFiles};
 
 /// A file that has been read whole.
@@ -8,6 +10,8 @@ pub(crate) struct Source<'a> {
     pub text: &'a str,
     pub files: &'a dyn SideFiles,
     pub options: &'a ReadOptions,
+    /// Gives the text of a side file, from its name and bytes.
+    pub decode: for<'b> fn(&str, &'b [u8]) -> Result<Cow<'b, str>>,
 }
 
 impl Source<'_> {

@@ -121,24 +121,14 @@ export function settings(required: Fields, optionals: Fields): Encoder {
   };
 }
 
-export function boxes(name: string, value: Boxes): Float64Array {
+/** The numbers, and whether they were 32-bit ones. */
+export function boxes(name: string, value: Boxes): [Float64Array, boolean] {
   // Unlike instanceof, the tag also knows arrays from another frame or test sandbox.
   if (!/Float(64|32)Array/.test(Object.prototype.toString.call(value))) {
     refuse(name, value, "a Float64Array or Float32Array");
   }
   if (value.length % 5) refuse(`${name}.length`, value.length, "five numbers a box: cx, cy, width, height, angle");
-  return value.BYTES_PER_ELEMENT === 8 ? (value as Float64Array) : widened(value);
-}
-
-/** The 32-bit number nearest to a quarter turn is an exact one, as in Rust. */
-function widened(boxes: Boxes): Float64Array {
-  const wide = new Float64Array(boxes);
-  for (let at = 4; at < wide.length; at += 5) {
-    const quarters = Math.round((wide[at] ?? 0) / (Math.PI / 2));
-    const exact = quarters * (Math.PI / 2);
-    if (Math.abs(quarters) <= 16 && Math.fround(exact) === wide[at]) wide[at] = exact;
-  }
-  return wide;
+  return value.BYTES_PER_ELEMENT === 8 ? [value as Float64Array, false] : [new Float64Array(value), true];
 }
 
 const tolerance: Encoder = (out, value = 0, name) => {
@@ -152,7 +142,16 @@ function withPolicy(touch: Touch, more: Fields = {}): Encoder {
 }
 
 export const vec2 = record({ x: number, y: number });
-export const box = record({ cx: number, cy: number, width: length, height: length, angle: orElse(number, 0) });
+const fiveNumbers = record({ cx: number, cy: number, width: length, height: length, angle: orElse(number, 0) });
+
+/** A sprite may have an `exact` of its own, which is ignored like its other properties. */
+export const box: Encoder = (out, value, name) => {
+  fiveNumbers(out, value, name);
+  const { exact } = value as { exact?: unknown };
+  const isOurs = Array.isArray(exact) && exact.length <= 4 && exact.every((it) => typeof it === "number");
+  out.push(...(isOurs ? [exact.length, ...exact] : [0]));
+};
+
 export const ray = record({ origin: vec2, delta: vec2 });
 export const contact = record({ depth: length, normal: vec2 });
 export const motion = settings({}, { translation: vec2, turn: number, pivot: vec2 });

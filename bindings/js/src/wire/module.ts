@@ -7,14 +7,6 @@ export type WasmSource = string | URL | Response | Promise<Response> | BufferSou
 
 type Instantiate = (options: { module_or_path: WasmSource }) => Promise<{ memory: WebAssembly.Memory }>;
 
-/** Rust's messages name arguments in snake case, and options by their command line flags. */
-function inJavaScript(message: string): string {
-  const camel = (name: string) => name.replace(/[_-]([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  return message
-    .replace(/\b[a-z]+(_[a-z]+)+(?= is | must |\))/g, camel)
-    .replace(/(?<= |^)--([a-z-]+)/g, (_, flag: string) => `options.${camel(flag)}`);
-}
-
 /** Node cannot fetch files. Asking for its modules this way hides them from bundlers. */
 function locate(source: WasmSource): WasmSource {
   if (!(source instanceof URL) || source.protocol !== "file:" || typeof process === "undefined") return source;
@@ -56,12 +48,7 @@ export class Module {
 
   run<T>(call: () => T): T {
     void this.memory;
-    try {
-      return call();
-    } catch (error) {
-      if (error instanceof Error) error.message = inJavaScript(error.message);
-      throw error;
-    }
+    return call();
   }
 
   /** Makes a call that gives the address of its answer. */

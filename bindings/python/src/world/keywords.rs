@@ -2,9 +2,9 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rectlide::{Body, Detection, Handle, MoveOptions, Obb, Policy, Query, StepOptions, Vec2};
+use rectlide::{Body, Detection, Handle, MoveOptions, Policy, Query, Rect, StepOptions, Vec2};
 
-use crate::convert::{FACES, KINDS, Keywords, Slack, apply, obb, one_of, policy, refused};
+use crate::convert::{FACES, KINDS, Keywords, Slack, apply, one_of, policy, rect, refused};
 
 fn vector(value: &Bound<'_, PyAny>) -> PyResult<Vec2> {
     Ok(value.extract::<[f64; 2]>()?.into())
@@ -17,13 +17,15 @@ fn bits(value: &Bound<'_, PyAny>) -> PyResult<u32> {
         .or_else(|_| value.extract().map(i32::cast_unsigned))
 }
 
-pub fn shape(row: [f64; 5]) -> PyResult<Obb> {
-    obb(row).map_err(refused)
+pub fn shape(row: [f64; 5]) -> PyResult<Rect> {
+    rect(row).map_err(refused)
 }
 
 pub fn body(mut body: Body, fields: Option<&Keywords>) -> PyResult<Body> {
+    let mut exact: Vec<f64> = Vec::new();
     apply! { fields, value:
-        "shape" => body.shape = shape(value.extract()?)?.into(),
+        "shape" => body.shape = shape(value.extract()?)?,
+        "exact" => exact = value.extract()?,
         "kind" => body.kind = one_of("kind", value.extract()?, &KINDS)?,
         "velocity" => body.velocity = vector(&value)?,
         "omega" => body.omega = value.extract()?,
@@ -34,6 +36,7 @@ pub fn body(mut body: Body, fields: Option<&Keywords>) -> PyResult<Body> {
         "sensor" => body.sensor = value.extract()?,
         "one_way" => body.one_way = value.extract::<Option<&str>>()?.map(|face| one_of("one_way", face, &FACES)).transpose()?,
     }
+    body.shape = body.shape.with_exact(&exact);
     Ok(body)
 }
 

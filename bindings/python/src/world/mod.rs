@@ -67,7 +67,7 @@ impl World {
     }
 
     /// Adds a body. The fields are `kind`, `velocity`, `omega`, `mass`, `restitution`, `layer`,
-    /// `mask`, `sensor` and `one_way`.
+    /// `mask`, `sensor` and `one_way`, and the `exact` that a scene gives some boxes.
     #[pyo3(signature = (shape, **fields))]
     fn insert(&mut self, shape: [f64; 5], fields: Option<&Keywords>) -> PyResult<u64> {
         let body = keywords::body(Body::new(keywords::shape(shape)?), fields)?;

@@ -6,7 +6,7 @@ use rectlide::{
     Body, ClosestPoints, Event, EventKind, Handle, Impact, Move, RayHit, Response, Surface,
 };
 
-use crate::convert::{FACES, KINDS, name_of, pair, record, row};
+use crate::convert::{FACES, KINDS, name_of, pair, record};
 
 pub type Record<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -19,7 +19,7 @@ pub const RESPONSES: [(&str, Response); 5] = [
 ];
 
 pub fn body(py: Python<'_>, body: Body) -> Record<'_> {
-    let shape = PyTuple::new(py, row(&body.shape))?;
+    let shape = PyTuple::new(py, body.shape.numbers())?;
     let (kind, one_way) = (
         name_of(body.kind, &KINDS),
         body.one_way.map(|face| name_of(face, &FACES)),
@@ -116,7 +116,7 @@ pub fn outcome(py: Python<'_>, moved: Move) -> Record<'_> {
         py,
         "Move",
         (
-            PyTuple::new(py, row(&moved.shape))?,
+            PyTuple::new(py, moved.shape.numbers())?,
             position,
             offset,
             escape,

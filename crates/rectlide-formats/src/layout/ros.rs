@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader, Rgba};
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageReader, Pixel, Rgba};
 use rectlide::Vec2;
 use serde::Deserialize;
 
@@ -53,6 +53,16 @@ impl Description {
         }
     }
 
+    fn cells(&self, image: &impl GenericImageView<Pixel: Pixel<Subpixel = u8>>) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        // The image's first row is the map's top.
+        for y in (0..image.height()).rev() {
+            cells
+                .extend((0..image.width()).map(|x| self.classify(image.get_pixel(x, y).to_rgba())));
+        }
+        cells
+    }
+
     fn classify(&self, Rgba([red, green, blue, alpha]): Rgba<u8>) -> Cell {
         let shade = (f64::from(red) + f64::from(green) + f64::from(blue)) / 3.0;
         let negate = match self.negate {
@@ -81,12 +91,13 @@ pub(crate) fn read(source: &Source) -> Result<Scene> {
     let map = Description::parse(source.text)
         .map_err(|why| Error::new(source.name, format!("not a ROS occupancy map: {why}")))?;
     let image = read_image(source, &side_files::resolve(source.name, &map.image))?;
-    // The image's first row is the map's top.
-    let cells: Vec<Cell> = (0..image.height())
-        .rev()
-        .flat_map(|y| (0..image.width()).map(move |x| (x, y)))
-        .map(|(x, y)| map.classify(image.get_pixel(x, y)))
-        .collect();
+    // The usual kinds are read by code compiled here, since the image crate is not optimised.
+    let cells = match &image {
+        DynamicImage::ImageLuma8(image) => map.cells(image),
+        DynamicImage::ImageRgb8(image) => map.cells(image),
+        DynamicImage::ImageRgba8(image) => map.cells(image),
+        other => map.cells(other),
+    };
     let unknown = cells.iter().filter(|&&cell| cell == Cell::Unknown).count();
     let grid = Grid {
         columns: image.width() as usize,

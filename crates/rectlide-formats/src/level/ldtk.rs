@@ -9,7 +9,7 @@ use super::figure::Figure;
 use super::node::{Node, parse_json};
 use super::select::Traits;
 use crate::source::Source;
-use crate::{Result, Scene, side_files, text};
+use crate::{Result, Scene, side_files};
 
 pub(crate) fn read(source: &Source) -> Result<Scene> {
     let project = Node {
@@ -132,7 +132,7 @@ impl Reader<'_> {
         self.out.spend(bytes.len() as u64 / 16)?;
         let level = Node {
             file: &path,
-            value: &parse_json(&path, &text::decode(&bytes), source.options)?,
+            value: &parse_json(&path, &(source.decode)(&path, &bytes)?, source.options)?,
         };
         if level.get("layerInstances").is_none() {
             return Err(level.error("expected an LDtk level, with layerInstances"));

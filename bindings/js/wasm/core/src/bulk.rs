@@ -1,13 +1,13 @@
 //! Questions about typed arrays of boxes.
 
-use rectlide::{Obb, PairSearch, Policy};
+use rectlide::{PairSearch, Policy, Rect};
 use wasm_bindgen::prelude::*;
 use wire::{Result, boxes, read};
 
 /// Twenty million pairs are 160 MB; a module has 4 GB at most, and never gives any back.
 const MAX_PAIRS: usize = 20_000_000;
 
-fn collect(search: PairSearch<'_, f64, Obb>, options: &[f64]) -> Result<Vec<u32>> {
+fn collect(search: PairSearch<'_, f64, Rect>, options: &[f64]) -> Result<Vec<u32>> {
     let (policy, within, max_pairs): (Policy, Option<f64>, Option<usize>) = read(options)?;
     let mut search = search
         .policy(policy)
@@ -19,20 +19,31 @@ fn collect(search: PairSearch<'_, f64, Obb>, options: &[f64]) -> Result<Vec<u32>
 }
 
 #[wasm_bindgen]
-pub fn pairs(numbers: &[f64], options: &[f64]) -> Result<Vec<u32>> {
-    collect(rectlide::pairs(&boxes("boxes", numbers)?), options)
+pub fn pairs(numbers: &[f64], narrow: bool, options: &[f64]) -> Result<Vec<u32>> {
+    collect(rectlide::pairs(&boxes("boxes", numbers, narrow)?), options)
 }
 
 #[wasm_bindgen]
-pub fn pairs_between(a: &[f64], b: &[f64], options: &[f64]) -> Result<Vec<u32>> {
+pub fn pairs_between(
+    a: &[f64],
+    narrow_a: bool,
+    b: &[f64],
+    narrow_b: bool,
+    options: &[f64],
+) -> Result<Vec<u32>> {
     collect(
-        rectlide::pairs_between(&boxes("a", a)?, &boxes("b", b)?),
+        rectlide::pairs_between(&boxes("a", a, narrow_a)?, &boxes("b", b, narrow_b)?),
         options,
     )
 }
 
-fn rows(a: &[f64], b: &[f64]) -> Result<impl Iterator<Item = (Obb, Obb)>> {
-    let (a, b) = (boxes("a", a)?, boxes("b", b)?);
+fn rows(
+    a: &[f64],
+    narrow_a: bool,
+    b: &[f64],
+    narrow_b: bool,
+) -> Result<impl Iterator<Item = (Rect, Rect)>> {
+    let (a, b) = (boxes("a", a, narrow_a)?, boxes("b", b, narrow_b)?);
     if a.len() != b.len() {
         Err(rectlide::Error::LengthMismatch {
             a: a.len(),
@@ -43,17 +54,29 @@ fn rows(a: &[f64], b: &[f64]) -> Result<impl Iterator<Item = (Obb, Obb)>> {
 }
 
 #[wasm_bindgen]
-pub fn batch_collides(a: &[f64], b: &[f64], policy: &[f64]) -> Result<Vec<u8>> {
+pub fn batch_collides(
+    a: &[f64],
+    narrow_a: bool,
+    b: &[f64],
+    narrow_b: bool,
+    policy: &[f64],
+) -> Result<Vec<u8>> {
     let policy: Policy = read(policy)?;
-    Ok(rows(a, b)?
+    Ok(rows(a, narrow_a, b, narrow_b)?
         .map(|(a, b)| policy.collides(&a, &b).into())
         .collect())
 }
 
 #[wasm_bindgen]
-pub fn batch_contacts(a: &[f64], b: &[f64], policy: &[f64]) -> Result<Vec<f64>> {
+pub fn batch_contacts(
+    a: &[f64],
+    narrow_a: bool,
+    b: &[f64],
+    narrow_b: bool,
+    policy: &[f64],
+) -> Result<Vec<f64>> {
     let policy: Policy = read(policy)?;
-    let contacts = rows(a, b)?.map(|(a, b)| match policy.contact(&a, &b) {
+    let contacts = rows(a, narrow_a, b, narrow_b)?.map(|(a, b)| match policy.contact(&a, &b) {
         Some(contact) => [contact.depth, contact.normal.x, contact.normal.y],
         None => [f64::NAN; 3],
     });

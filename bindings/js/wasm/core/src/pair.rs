@@ -1,75 +1,75 @@
 //! Questions about one box or two.
 
-use rectlide::{Contact, Motion, Obb, Policy, Ray, Shape, SweepOptions, Vec2};
+use rectlide::{Contact, Motion, Policy, Ray, Rect, Shape, SweepOptions, Vec2};
 use wasm_bindgen::prelude::*;
 use wire::{Reply, Result, read, reply};
 
 #[wasm_bindgen]
 pub fn corners(arguments: &[f64]) -> Result<Reply> {
-    let shape: Obb = read(arguments)?;
+    let shape: Rect = read(arguments)?;
 
     Ok(reply(&shape.corners()[..]))
 }
 
 #[wasm_bindgen]
 pub fn bounds(arguments: &[f64]) -> Result<Reply> {
-    let shape: Obb = read(arguments)?;
+    let shape: Rect = read(arguments)?;
 
     Ok(reply(shape.bounds()))
 }
 
 #[wasm_bindgen]
 pub fn contact_points(arguments: &[f64]) -> Result<Reply> {
-    let (a, b, policy): (Obb, Obb, Policy) = read(arguments)?;
+    let (a, b, policy): (Rect, Rect, Policy) = read(arguments)?;
     let found = policy.contact_points(&a, &b);
     Ok(reply(found.as_ref().map(|it| (it.contact, it.points()))))
 }
 
 #[wasm_bindgen]
 pub fn axes(arguments: &[f64]) -> Result<Reply> {
-    let (a, b): (Obb, Obb) = read(arguments)?;
+    let (a, b): (Rect, Rect) = read(arguments)?;
 
     Ok(reply(&rectlide::axes(&a, &b)[..]))
 }
 
 #[wasm_bindgen]
 pub fn closest_points(arguments: &[f64]) -> Result<Reply> {
-    let (a, b): (Obb, Obb) = read(arguments)?;
+    let (a, b): (Rect, Rect) = read(arguments)?;
 
     Ok(reply(rectlide::closest_points(&a, &b)))
 }
 
 #[wasm_bindgen]
 pub fn intersection(arguments: &[f64]) -> Result<Reply> {
-    let (a, b): (Obb, Obb) = read(arguments)?;
+    let (a, b): (Rect, Rect) = read(arguments)?;
     let polygon = rectlide::intersection(&a, &b);
     Ok(reply((polygon.vertices(), polygon.area())))
 }
 
 #[wasm_bindgen]
 pub fn iou(arguments: &[f64]) -> Result<Reply> {
-    let (a, b): (Obb, Obb) = read(arguments)?;
+    let (a, b): (Rect, Rect) = read(arguments)?;
 
     Ok(reply(rectlide::iou(&a, &b)))
 }
 
 #[wasm_bindgen]
 pub fn contains(arguments: &[f64]) -> Result<Reply> {
-    let (outer, inner, policy): (Obb, Obb, Policy) = read(arguments)?;
+    let (outer, inner, policy): (Rect, Rect, Policy) = read(arguments)?;
 
     Ok(reply(policy.contains(&outer, &inner)))
 }
 
 #[wasm_bindgen]
 pub fn contains_point(arguments: &[f64]) -> Result<Reply> {
-    let (shape, point, policy): (Obb, Vec2, Policy) = read(arguments)?;
+    let (shape, point, policy): (Rect, Vec2, Policy) = read(arguments)?;
 
     Ok(reply(policy.contains_point(&shape, point)))
 }
 
 #[wasm_bindgen]
 pub fn clamp_inside(arguments: &[f64]) -> Result<Reply> {
-    let (shape, outer): (Obb, Obb) = read(arguments)?;
+    let (shape, outer): (Rect, Rect) = read(arguments)?;
 
     Ok(reply(
         rectlide::clamp_inside(&shape, &outer).map(|it| it.center()),
@@ -78,21 +78,21 @@ pub fn clamp_inside(arguments: &[f64]) -> Result<Reply> {
 
 #[wasm_bindgen]
 pub fn cast(arguments: &[f64]) -> Result<Reply> {
-    let (a, move_a, b, move_b, policy): (Obb, Vec2, Obb, Vec2, Policy) = read(arguments)?;
+    let (a, move_a, b, move_b, policy): (Rect, Vec2, Rect, Vec2, Policy) = read(arguments)?;
 
     Ok(reply(policy.cast(&a, move_a, &b, move_b)?))
 }
 
 #[wasm_bindgen]
 pub fn raycast(arguments: &[f64]) -> Result<Reply> {
-    let (ray, shape, policy): (Ray, Obb, Policy) = read(arguments)?;
+    let (ray, shape, policy): (Ray, Rect, Policy) = read(arguments)?;
 
     Ok(reply(policy.raycast(&ray, &shape)))
 }
 
 #[wasm_bindgen]
 pub fn sweep(arguments: &[f64]) -> Result<Reply> {
-    let (a, motion_a, b, motion_b, options): (Obb, Motion, Obb, Motion, SweepOptions) =
+    let (a, motion_a, b, motion_b, options): (Rect, Motion, Rect, Motion, SweepOptions) =
         read(arguments)?;
 
     Ok(reply(rectlide::sweep(
@@ -102,21 +102,21 @@ pub fn sweep(arguments: &[f64]) -> Result<Reply> {
 
 #[wasm_bindgen]
 pub fn pose(arguments: &[f64]) -> Result<Reply> {
-    let (shape, motion, time): (Obb, Motion, f64) = read(arguments)?;
+    let (shape, motion, time): (Rect, Motion, f64) = read(arguments)?;
 
     Ok(reply(motion.pose(&shape, time)?))
 }
 
 #[wasm_bindgen]
 pub fn swept_bounds(arguments: &[f64]) -> Result<Reply> {
-    let (shape, motion): (Obb, Motion) = read(arguments)?;
+    let (shape, motion): (Rect, Motion) = read(arguments)?;
 
     Ok(reply(rectlide::swept_bounds(&shape, &motion)?))
 }
 
 #[wasm_bindgen]
 pub fn substeps(arguments: &[f64]) -> Result<Reply> {
-    let (shape, motion, cap): (Obb, Motion, u32) = read(arguments)?;
+    let (shape, motion, cap): (Rect, Motion, u32) = read(arguments)?;
 
     Ok(reply(rectlide::substeps(&shape, &motion, cap)))
 }

@@ -4,8 +4,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rectlide::{Obb, Policy, Relation, Tolerance, Touch};
+use rectlide::{Policy, Rect, Relation, Tolerance, Touch};
 use wasm_bindgen::prelude::*;
+use wire::{Result, read};
 
 const REFUSED: u32 = 3;
 
@@ -44,14 +45,28 @@ pub fn relation(
     tolerance: f64,
     wants_contact: bool,
 ) -> u32 {
-    let a = Obb::new([a_cx, a_cy], [a_width, a_height], a_angle);
-    let b = Obb::new([b_cx, b_cy], [b_width, b_height], b_angle);
-    let (Ok(a), Ok(b), Some(policy)) = (a, b, policy(tolerance)) else {
+    let a = Rect::from_center_size_angle([a_cx, a_cy], [a_width, a_height], a_angle);
+    let b = Rect::from_center_size_angle([b_cx, b_cy], [b_width, b_height], b_angle);
+    match (&a, &b) {
+        (Ok(a), Ok(b)) => relate(a, b, tolerance, wants_contact),
+        _ => REFUSED,
+    }
+}
+
+/// As [`relation`], for boxes of which one has more than its five numbers.
+#[wasm_bindgen]
+pub fn exact_relation(boxes: &[f64], tolerance: f64, wants_contact: bool) -> Result<u32> {
+    let (a, b) = read(boxes)?;
+    Ok(relate(&a, &b, tolerance, wants_contact))
+}
+
+fn relate(a: &Rect, b: &Rect, tolerance: f64, wants_contact: bool) -> u32 {
+    let Some(policy) = policy(tolerance) else {
         return REFUSED;
     };
     let relation = if !wants_contact {
-        policy.relation(&a, &b)
-    } else if let Some(contact) = policy.contact(&a, &b) {
+        policy.relation(a, b)
+    } else if let Some(contact) = policy.contact(a, b) {
         let numbers = [contact.depth, contact.normal.x, contact.normal.y];
         for (slot, number) in CONTACT.iter().zip(numbers) {
             slot.store(number.to_bits(), Relaxed);

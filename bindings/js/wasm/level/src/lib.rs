@@ -1,8 +1,12 @@
-//! The module behind `rectlide/level`.
+//! The module behind `rectlide/level` and, with fewer features, `rectlide/level/lite`.
 
+#[cfg(not(feature = "lite"))]
+use rectlide_formats::read_scene as read;
+#[cfg(feature = "lite")]
+use rectlide_formats::read_utf8_level as read;
 use rectlide_formats::{Anchor, Decimal, ReadOptions};
 use wasm_bindgen::prelude::*;
-use wire::{Input, Reply, Result, reply};
+use wire::{Input, Refusal, Reply, Result, camel_case, reply};
 
 #[wasm_bindgen]
 extern "C" {
@@ -15,8 +19,9 @@ extern "C" {
 
 fn options(input: &mut Input) -> Result<ReadOptions> {
     let mut options = ReadOptions::default();
+    options.spelling = |option| format!("options.{}", camel_case(option));
     for rule in input.read::<Option<Vec<String>>>()?.unwrap_or_default() {
-        let invalid = |error| JsError::new(&format!("options.solid has \"{rule}\": {error}"));
+        let invalid = |error| Refusal::new(format!("options.solid has \"{rule}\": {error}"));
         options.solid.push(rule.parse().map_err(invalid)?);
     }
     options.level = input.read()?;
@@ -33,8 +38,9 @@ fn options(input: &mut Input) -> Result<ReadOptions> {
 pub fn read_scene(name: &str, bytes: &[u8], files: &SideFiles, arguments: &[f64]) -> Result<Reply> {
     let options = options(&mut Input(arguments))?;
     let scene =
-        rectlide_formats::read_scene(name, bytes, &|path: &str| files.open(path), &options)?;
-    let body = |index| (scene.ids.get(index), scene.body(index));
+        read(name, bytes, &|path: &str| files.open(path), &options).map_err(Refusal::new)?;
+    let exact = |index: usize| Vec::from_iter(scene.shapes[index].exact().into_iter().flatten());
+    let body = |index| (scene.ids.get(index), scene.body(index), exact(index));
     let bodies = Vec::from_iter((0..scene.shapes.len()).map(body));
     Ok(reply((
         bodies,

@@ -5,6 +5,7 @@
 //! `src/wire/` is the other side: the two must name the same fields in the same order.
 
 mod read;
+mod refusal;
 mod write;
 
 use std::cell::RefCell;
@@ -13,11 +14,11 @@ pub use read::{Input, Read, boxes};
 use rectlide::{BodyKind, Detection, EventKind, Face, Relation, Response, Touch};
 use rectlide_vehicles::fleet;
 use rectlide_vehicles::guard::{Mode, Verdict};
-use wasm_bindgen::JsError;
+pub use refusal::{Refusal, camel_case};
 pub use write::{Output, Write};
 
 /// An error is thrown in JavaScript.
-pub type Result<T> = std::result::Result<T, JsError>;
+pub type Result<T> = std::result::Result<T, Refusal>;
 
 /// The address of an answer, which lasts until the next call.
 pub type Reply = usize;

@@ -7,10 +7,9 @@ use rectlide::{
 use rectlide_vehicles::fleet::{RoutedVehicle, Warehouse, Waypoint};
 use rectlide_vehicles::guard::{GuardOptions, Vehicle};
 use rectlide_vehicles::{Move, Pose, VehicleType};
-use wasm_bindgen::JsError;
 
-use crate::Result;
 use crate::write::INDEX_BITS;
+use crate::{Refusal, Result};
 
 /// The numbers that are not read yet.
 pub struct Input<'a>(pub &'a [f64]);
@@ -37,15 +36,21 @@ pub trait Read: Sized {
     fn read(input: &mut Input) -> Result<Self>;
 }
 
-/// The boxes of the typed array `name`, which has five numbers for each.
-pub fn boxes(name: &str, numbers: &[f64]) -> Result<Vec<Obb>> {
+/// The boxes of the typed array `name`, which has five numbers for each. If it `was_narrow`, its
+/// angles mean what they did in 32 bits.
+pub fn boxes(name: &str, numbers: &[f64], was_narrow: bool) -> Result<Vec<Rect>> {
     let mut boxes = Vec::with_capacity(numbers.len() / 5);
     for &[cx, cy, width, height, angle] in numbers.as_chunks().0 {
-        match Obb::new([cx, cy], [width, height], angle) {
-            Ok(obb) => boxes.push(obb),
+        let angle = if was_narrow {
+            Vec2::widen_angle(angle as f32)
+        } else {
+            angle
+        };
+        match Rect::from_center_size_angle([cx, cy], [width, height], angle) {
+            Ok(shape) => boxes.push(shape),
             Err(error) => {
                 let index = boxes.len();
-                return Err(JsError::new(&format!("{name}, box {index}: {error}")));
+                return Err(Refusal::new(format!("{name}, box {index}: {error}")));
             }
         }
     }
@@ -121,8 +126,10 @@ read! {
     usize: |input| input.read::<f64>()? as Self;
     String: |input| input.read::<Vec<u32>>()?.into_iter().filter_map(char::from_u32).collect();
     Vec2: |input| Self::new(input.read()?, input.read()?);
-    Obb: |input| Self::new(input.read::<Vec2>()?, input.read::<Vec2>()?, input.read()?)?;
-    Rect: |input| input.read::<Obb>()?.into();
+    Rect: |input| {
+        let (center, size, angle, exact): (Vec2, Vec2, f64, Vec<f64>) = input.read()?;
+        Self::from_center_size_angle(center, size, angle)?.with_exact(&exact)
+    };
     Ray: |input| Self::new(input.read::<Vec2>()?, input.read::<Vec2>()?)?;
     Policy: |input| Self::new(input.read::<Touch>()?).with_tolerance(input.read()?)?;
     Contact: |input| {

@@ -23,7 +23,7 @@ pub struct World(RefCell<rectlide::World>);
 
 impl World {
     fn change(&self) -> Result<RefMut<'_, rectlide::World>> {
-        let busy = |_| JsError::new("respond may read the world, but not change it");
+        let busy = |_| wire::Refusal::new("respond may read the world, but not change it");
         self.0.try_borrow_mut().map_err(busy)
     }
 }
@@ -82,9 +82,9 @@ impl World {
         Ok(self.change()?.set_shape(handle, shape)?)
     }
 
-    pub fn set_shapes(&self, handles: &[f64], numbers: &[f64]) -> Result<()> {
+    pub fn set_shapes(&self, handles: &[f64], numbers: &[f64], narrow: bool) -> Result<()> {
         let handles: Vec<Handle> = handles.chunks(1).map(read).collect::<Result<_>>()?;
-        let shapes = handles.into_iter().zip(boxes("boxes", numbers)?);
+        let shapes = handles.into_iter().zip(boxes("boxes", numbers, narrow)?);
         Ok(self.change()?.set_shapes(shapes)?)
     }
 

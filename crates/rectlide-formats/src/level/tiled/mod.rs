@@ -15,7 +15,7 @@ use super::collector::{Collector, shorten};
 use super::node::{Node, parse_json};
 use super::select::Traits;
 use crate::source::Source;
-use crate::{ReadOptions, Result, Scene, side_files, text};
+use crate::{ReadOptions, Result, Scene, side_files};
 use object::Object;
 use tileset::{Tileset, Tilesets};
 
@@ -111,7 +111,7 @@ impl Reader<'_> {
         let source = self.out.source;
         let bytes = side_files::load(source.files, user.file, role, path, source.options)?;
         self.being_read.push(path.to_owned());
-        let result = read(self, &text::decode(&bytes));
+        let result = read(self, &(source.decode)(path, &bytes)?);
         self.being_read.pop();
         result
     }

@@ -1,0 +1,19 @@
+/** `rectlide/level/lite`: reads only Tiled and LDtk levels, in UTF-8 as the editors save them. */
+
+import { readWith, type Contents, type ReadOptions, type Scene } from "./level-reader.js";
+import instantiate, * as wasm from "./wasm/level_lite.js";
+import { Module, type WasmSource } from "./wire/module.js";
+
+export type { Contents, ReadOptions, Scene };
+
+const level = new Module("rectlide/level/lite", instantiate);
+
+/** Loads this entry point's WebAssembly. Await it once before any other call. */
+export function init(source?: WasmSource): Promise<void> {
+  return level.init(source ?? new URL("./wasm/level_lite_bg.wasm", import.meta.url));
+}
+
+/** Reads a file's contents. `name` stands in messages, and the files it refers to lie beside it. */
+export function readScene(name: string, contents: Contents, options?: ReadOptions): Scene {
+  return readWith(level, wasm.read_scene, name, contents, options);
+}

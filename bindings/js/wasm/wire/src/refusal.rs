@@ -1,0 +1,63 @@
+//! Errors, with the names in them as JavaScript spells those.
+
+use wasm_bindgen::{JsError, JsValue};
+
+/// An error to throw.
+pub struct Refusal(JsError);
+
+/// `maxPairs` for `max_pairs`.
+pub fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let mut joined = words.next().unwrap_or_default().to_owned();
+    for mut letters in words.map(str::chars) {
+        joined.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        joined.extend(letters);
+    }
+    joined
+}
+
+impl Refusal {
+    /// Says `message` as it is.
+    pub fn new(message: impl ToString) -> Self {
+        Self(JsError::new(&message.to_string()))
+    }
+
+    fn naming(name: &str, error: impl ToString) -> Self {
+        Self::new(error.to_string().replacen(name, &camel_case(name), 1))
+    }
+}
+
+impl From<rectlide::Error> for Refusal {
+    fn from(error: rectlide::Error) -> Self {
+        use rectlide::Error::{NoDirection, OutOfRange, TooManyPairs};
+        match error {
+            OutOfRange { name, .. } | NoDirection { name, .. } => Self::naming(name, error),
+            TooManyPairs { .. } => Self::naming("max_pairs", error),
+            _ => Self::new(error),
+        }
+    }
+}
+
+impl From<rectlide_vehicles::Error> for Refusal {
+    fn from(mut error: rectlide_vehicles::Error) -> Self {
+        match &mut error {
+            rectlide_vehicles::Error::Value { name, .. } => {
+                let name = *name;
+                return Self::naming(name, error);
+            }
+            // A problem with a field starts with its name.
+            rectlide_vehicles::Error::Vehicle { problem, .. } => {
+                let (first, rest) = problem.split_at(problem.find(' ').unwrap_or(0));
+                *problem = camel_case(first) + rest;
+            }
+            _ => {}
+        }
+        Self::new(error)
+    }
+}
+
+impl From<Refusal> for JsValue {
+    fn from(refusal: Refusal) -> Self {
+        refusal.0.into()
+    }
+}
