@@ -4,6 +4,7 @@ mod all_pairs;
 mod box2d;
 mod motion;
 mod mover;
+mod outlines;
 mod pair_queries;
 mod parry;
 mod race;
@@ -17,7 +18,7 @@ use serde_json::Value;
 
 type Workload = fn() -> Vec<Value>;
 
-const WORKLOADS: [(&str, Workload); 18] = [
+const WORKLOADS: [(&str, Workload); 21] = [
     ("overlap", pair_queries::overlap),
     ("contact", pair_queries::contact),
     ("points", pair_queries::points),
@@ -31,6 +32,9 @@ const WORKLOADS: [(&str, Workload); 18] = [
     ("growth", all_pairs::growth),
     ("cast", motion::cast),
     ("sweep", motion::sweep),
+    ("contact-hulls", outlines::contact_hulls),
+    ("contact-round", outlines::contact_round),
+    ("cast-mixed", outlines::cast_mixed),
     ("frame-all", world::frame_all),
     ("frame-few", world::frame_few),
     ("region", world::region),

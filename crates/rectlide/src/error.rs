@@ -71,6 +71,14 @@ pub enum Error {
         /// The most that the call takes.
         limit: usize,
     },
+    /// A hole is not inside its polygon.
+    #[non_exhaustive]
+    HoleOutside {
+        /// The first coordinate of a vertex of the hole.
+        x: f64,
+        /// The second coordinate.
+        y: f64,
+    },
     /// A hull sticks out of its frame.
     #[non_exhaustive]
     FrameTooSmall {
@@ -122,6 +130,14 @@ impl fmt::Display for Error {
                 write!(
                     f,
                     "the polygon crosses itself at ({}, {})",
+                    Short(x),
+                    Short(y)
+                )
+            }
+            Self::HoleOutside { x, y } => {
+                write!(
+                    f,
+                    "the hole at ({}, {}) is outside its polygon",
                     Short(x),
                     Short(y)
                 )

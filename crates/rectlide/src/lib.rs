@@ -1,4 +1,5 @@
-//! Exact collision detection for 2D rectangles, axis-aligned ([`Aabb`]) and oriented ([`Obb`]).
+//! Exact 2D collision detection for rectangles, axis-aligned ([`Aabb`]) and oriented ([`Obb`]), and
+//! for circles, capsules, segments and convex polygons ([`Figure`]).
 //!
 //! ```
 //! use rectlide::{Aabb, Obb, contact};
@@ -12,25 +13,26 @@
 //!
 //! | to ask | call |
 //! | --- | --- |
-//! | whether two boxes collide | [`overlaps`], [`relation`]; [`Policy`] for touching and tolerance |
-//! | how deep, which way, where | [`contact`], [`contact_points`], [`axes`] |
+//! | whether two shapes collide | [`overlaps`], [`relation`]; [`Policy`] for touching and tolerance |
+//! | how deep, which way, where | [`contact`], [`contact_points`], [`axes`], [`figure_axes`] |
 //! | how far apart, how much in common | [`distance`], [`closest_points`], [`intersection`], [`iou`] |
 //! | what is inside | [`contains`], [`contains_point`], [`clamp_inside`] |
-//! | when moving boxes meet | [`cast`], [`raycast`], [`sweep`], [`swept_bounds`], [`substeps`] |
+//! | when moving shapes meet | [`cast`], [`raycast`], [`sweep`], [`swept_bounds`], [`substeps`] |
 //! | what to do about it | [`push_apart`], [`rebound`], [`slide`], [`bounce`] |
 //! | the same of many boxes | [`pairs`], [`pairs_between`], [`ObbBatch`] |
+//! | about a concave polygon or a path | [`split_polygon`], [`split_polyline`] |
 //! | about a scene that changes | [`World`], with [`World::step`] and [`World::move_and_slide`] |
 //!
 //! **Angles turn from +x towards +y**: counter-clockwise with y up, clockwise on a y-down screen.
-//! Normals point from the first box towards the second. Everything works in `f32` and `f64`, and
+//! Normals point from the first shape towards the second. Everything works in `f32` and `f64`, and
 //! within one version gives the same bits on every platform and thread count.
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `alloc` | batches, the all-pairs search and the world |
+//! | `alloc` | batches, the all-pairs search, the splitter and the world |
 //! | `std` (default) | `alloc`, and the choice of SIMD instructions at run time |
 //! | `parallel` | [`PairSearch::collect`] and [`PairSearch::count`] on rayon's threads |
-//! | `serde` | the boxes and [`Vec2`]; reading checks them as the constructors do |
+//! | `serde` | the shapes and [`Vec2`]; reading checks them as the constructors do |
 //! | `mint`, `glam` | conversions to and from [`Vec2`] |
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -61,6 +63,8 @@ mod index;
 #[cfg(feature = "alloc")]
 mod mover;
 #[cfg(feature = "alloc")]
+mod split;
+#[cfg(feature = "alloc")]
 mod step;
 #[cfg(feature = "alloc")]
 mod world;
@@ -72,6 +76,7 @@ pub use {
     determinism::determinism_hash,
     index::{PairSearch, pairs, pairs_between},
     mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface},
+    split::{MAX_SPLIT_VERTICES, split_polygon, split_polygon_with_holes, split_polyline},
     step::{Detection, StepOptions, StepReport},
     world::{Query, World},
 };

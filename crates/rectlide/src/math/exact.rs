@@ -9,8 +9,8 @@ use super::Scalar;
 /// Rounding is monotonic, so the derived order (value first) is the order of the true sums.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) struct Unrounded<T> {
-    value: T,
-    lost: T,
+    pub(super) value: T,
+    pub(super) lost: T,
 }
 
 impl<T: Scalar> Unrounded<T> {
@@ -101,7 +101,7 @@ impl ExactSum {
 
 /// The magnitude as `mantissa * 2^(shift - 1074)`.
 #[inline]
-fn decompose(value: f64) -> (u128, usize) {
+pub(super) fn decompose(value: f64) -> (u128, usize) {
     let bits = value.abs().to_bits();
     let fraction = u128::from(bits & ((1 << 52) - 1));
     match (bits >> 52) as usize {

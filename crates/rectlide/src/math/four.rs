@@ -14,7 +14,7 @@ macro_rules! baseline {
 
         #[$target]
         #[inline(always)]
-        fn baseline() -> Baseline {
+        pub(crate) fn baseline() -> Baseline {
             $token.expect("the target has these instructions")
         }
     )*};

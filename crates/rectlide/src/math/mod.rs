@@ -1,5 +1,8 @@
 //! Numbers, vectors, intervals and exact sign arithmetic.
 
+mod big;
+pub(crate) mod eight;
+mod estimate;
 mod exact;
 mod four;
 mod interval;
@@ -8,8 +11,10 @@ pub(crate) mod simd;
 mod turn;
 mod vec2;
 
+pub(crate) use big::Big;
+pub(crate) use estimate::{Estimate, Number};
 pub(crate) use exact::{ExactSum, Unrounded};
-pub(crate) use four::Four;
+pub(crate) use four::{Four, baseline};
 pub use interval::Interval;
 pub(crate) use scalar::Lanes;
 pub use scalar::Scalar;
@@ -21,4 +26,10 @@ pub(crate) use vec2::widen;
 #[inline(always)]
 pub(crate) fn narrow<T: Scalar>(v: Vec2) -> Vec2<T> {
     Vec2::new(T::from_f64(v.x), T::from_f64(v.y))
+}
+
+/// The square root, with or without `std`.
+#[inline(always)]
+pub(crate) fn root(value: f64) -> f64 {
+    scalar::Float::square_root(value)
 }

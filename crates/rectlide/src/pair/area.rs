@@ -1,7 +1,8 @@
 use super::frame::Frame;
+use super::outlined::if_outlined;
 use super::overlaps;
 use crate::math::{Scalar, Vec2};
-use crate::shape::{Rect, Shape};
+use crate::shape::{Convex, Framed, Rect, Shape};
 
 /// Each cut adds at most one vertex to a convex outline.
 const MAX_VERTICES: usize = 8;
@@ -111,13 +112,15 @@ pub fn intersection<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> Polygon<
     polygon
 }
 
-/// The area of the [`intersection`].
+/// The area that two shapes share: for boxes, that of their [`intersection`]. Arcs are integrated
+/// in closed form.
 #[inline]
-pub fn intersection_area<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> T {
-    intersection(a, b).area
+pub fn intersection_area<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> T {
+    if_outlined(a, b, |figures| figures.common_area())
+        .unwrap_or_else(|| intersection(&a.frame(), &b.frame()).area)
 }
 
-/// Intersection over union, from 0 to 1. It is 0 when either box has no area.
+/// Intersection over union, from 0 to 1. It is 0 when either shape has no area.
 ///
 /// ```
 /// use rectlide::{Obb, iou};
@@ -126,10 +129,10 @@ pub fn intersection_area<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> T {
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]
-pub fn iou<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> T {
+pub fn iou<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> T {
     let common = intersection_area(a, b);
     if common == T::ZERO {
         return T::ZERO;
     }
-    (common / (area(a.size()) + area(b.size()) - common)).lesser(T::ONE)
+    (common / (a.figure_ref().area() + b.figure_ref().area() - common)).lesser(T::ONE)
 }

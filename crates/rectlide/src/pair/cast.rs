@@ -1,11 +1,12 @@
 use super::exact::ExactPair;
 use super::frame::{Frame, least_axis, rounding_bound};
+use super::outlined::if_outlined;
 use super::relation::least_sign;
 use super::views::FaceViews;
 use super::{Contact, Policy, Relation, Touch};
 use crate::error::{Error, check_vector};
 use crate::math::{Four, Lanes, Scalar, Vec2};
-use crate::shape::{Rect, Shape};
+use crate::shape::{Convex, Framed, Rect, Shape};
 
 /// When and where two moving boxes meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,9 +43,9 @@ pub struct Impact<T = f64> {
 /// If a move is NaN or past [`Scalar::LIMIT`].
 #[inline]
 pub fn cast<T: Scalar>(
-    a: &impl Shape<T>,
+    a: &impl Convex<T>,
     move_a: impl Into<Vec2<T>>,
-    b: &impl Shape<T>,
+    b: &impl Convex<T>,
     move_b: impl Into<Vec2<T>>,
 ) -> Result<Option<Impact<T>>, Error> {
     Policy::new(Touch::Exclude).cast(a, move_a, b, move_b)
@@ -58,9 +59,9 @@ impl<T: Scalar> Policy<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cast(
         self,
-        a: &impl Shape<T>,
+        a: &impl Convex<T>,
         move_a: impl Into<Vec2<T>>,
-        b: &impl Shape<T>,
+        b: &impl Convex<T>,
         move_b: impl Into<Vec2<T>>,
     ) -> Result<Option<Impact<T>>, Error> {
         let moves = [
@@ -73,8 +74,8 @@ impl<T: Scalar> Policy<T> {
     #[inline]
     pub(crate) fn cast_valid(
         self,
-        a: &impl Shape<T>,
-        b: &impl Shape<T>,
+        a: &impl Convex<T>,
+        b: &impl Convex<T>,
         moves: [Vec2<T>; 2],
     ) -> Option<Impact<T>> {
         self.cast_with(a, b, moves, true)
@@ -84,26 +85,29 @@ impl<T: Scalar> Policy<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn cast_with(
         self,
-        a: &impl Shape<T>,
-        b: &impl Shape<T>,
+        a: &impl Convex<T>,
+        b: &impl Convex<T>,
         moves: [Vec2<T>; 2],
         with_point: bool,
     ) -> Option<Impact<T>> {
-        let path = Path::new(a.rect(), b.rect(), moves);
-        let slack = self.widened(path.error_bound(), a.rect(), b.rect());
+        if let Some(answer) = if_outlined(a, b, |figures| figures.cast(self, moves, with_point)) {
+            return answer;
+        }
+        let path = Path::new(a.frame(), b.frame(), moves);
+        let slack = self.widened(path.error_bound(), a.frame(), b.frame());
         let (on_faces, across) = (path.depths().least().first(), path.depth_across());
         let across_slack = slack * path.travel.taxicab() + T::TINY;
         if (on_faces + slack).lesser(across + across_slack) < T::ZERO {
             return None;
         }
         let clear = (on_faces > slack) & (across > across_slack);
-        if !clear && !self.counts(self.close_path_relation(a.rect(), b.rect(), moves)) {
+        if !clear && !self.counts(self.close_path_relation(a.frame(), b.frame(), moves)) {
             return None;
         }
         if path.frame.least_depth() >= -slack {
             return Some(self.impact_near_start(a, b, moves, with_point));
         }
-        Some(path.impact(a.center(), moves[0], slack))
+        Some(path.impact(a.frame().center(), moves[0], slack))
     }
 
     /// How A lies to everything that B covers on its way.
@@ -137,19 +141,19 @@ impl<T: Scalar> Policy<T> {
     #[inline(never)]
     fn impact_near_start(
         self,
-        a: &impl Shape<T>,
-        b: &impl Shape<T>,
+        a: &impl Convex<T>,
+        b: &impl Convex<T>,
         moves: [Vec2<T>; 2],
         with_point: bool,
     ) -> Impact<T> {
-        let path = Path::new(a.rect(), b.rect(), moves);
-        let slack = self.widened(path.error_bound(), a.rect(), b.rect());
+        let path = Path::new(a.frame(), b.frame(), moves);
+        let slack = self.widened(path.error_bound(), a.frame(), b.frame());
         match self.impact_at_start(a, b, with_point) {
             Some(impact) => Impact {
                 exit: path.exit(T::ZERO, slack),
                 ..impact
             },
-            None => path.impact(a.center(), moves[0], slack),
+            None => path.impact(a.frame().center(), moves[0], slack),
         }
     }
 
@@ -157,8 +161,8 @@ impl<T: Scalar> Policy<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn impact_at_start(
         self,
-        a: &impl Shape<T>,
-        b: &impl Shape<T>,
+        a: &impl Convex<T>,
+        b: &impl Convex<T>,
         with_point: bool,
     ) -> Option<Impact<T>> {
         let contact = self.contact(a, b)?;
@@ -166,9 +170,9 @@ impl<T: Scalar> Policy<T> {
             time: T::ZERO,
             normal: contact.normal,
             point: if with_point {
-                self.middle_of_contact(a.rect(), b.rect())?
+                self.middle_of_contact(a.frame(), b.frame())?
             } else {
-                a.center()
+                a.frame().center()
             },
             exit: None,
             start: Some(contact).filter(|start| start.relation == Relation::Overlapping),

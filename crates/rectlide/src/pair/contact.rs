@@ -1,9 +1,10 @@
 use core::hint::select_unpredictable;
 
 use super::frame::Frame;
+use super::outlined::if_outlined;
 use super::{Policy, Relation, Touch};
 use crate::math::{Scalar, Vec2};
-use crate::shape::{Aabb, Rect, Shape};
+use crate::shape::{Aabb, Convex, Framed, Rect};
 
 /// How deep two boxes are in each other, and in which direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,17 +48,25 @@ impl<T: Scalar> Contact<T> {
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]
-pub fn contact<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> Option<Contact<T>> {
+pub fn contact<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> Option<Contact<T>> {
     Policy::new(Touch::Exclude).contact(a, b)
 }
 
 impl<T: Scalar> Policy<T> {
     /// [`contact`], for the pairs that collide under this policy.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn contact(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Option<Contact<T>> {
-        let (mut depth, normal, error) = penetration(a.rect(), b.rect());
+    pub fn contact(self, a: &impl Convex<T>, b: &impl Convex<T>) -> Option<Contact<T>> {
+        if let Some(answer) = if_outlined(
+            a,
+            b,
+            #[inline(always)]
+            |figures| figures.contact(self),
+        ) {
+            return answer;
+        }
+        let (mut depth, normal, error) = penetration(a.frame(), b.frame());
         let mut relation = select_unpredictable(depth > T::ZERO, Some(Relation::Overlapping), None);
-        if depth.magnitude() <= self.widened(error, a.rect(), b.rect()) {
+        if depth.magnitude() <= self.widened(error, a.frame(), b.frame()) {
             relation = Some(self.close_relation(a, b)).filter(|&found| self.counts(found));
             // The rounded depth must not contradict the exact relation.
             depth = match relation {

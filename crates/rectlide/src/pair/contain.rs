@@ -1,13 +1,14 @@
 use super::exact::ExactPair;
 use super::frame::Frame;
+use super::outlined::if_outlined;
 use super::relation::least_sign;
 use super::{Policy, Touch};
 use crate::math::{Four, Scalar, Unrounded, Vec2};
-use crate::shape::{Aabb, Rect, Shape};
+use crate::shape::{Aabb, Convex, Framed, Rect, Shape};
 
 /// Whether every point of `inner` belongs to `outer`, exactly. A box contains itself.
 #[inline]
-pub fn contains<T: Scalar>(outer: &impl Shape<T>, inner: &impl Shape<T>) -> bool {
+pub fn contains<T: Scalar>(outer: &impl Convex<T>, inner: &impl Convex<T>) -> bool {
     Policy::new(Touch::Include).contains(outer, inner)
 }
 
@@ -21,7 +22,7 @@ pub fn contains<T: Scalar>(outer: &impl Shape<T>, inner: &impl Shape<T>) -> bool
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]
-pub fn contains_point<T: Scalar>(shape: &impl Shape<T>, point: impl Into<Vec2<T>>) -> bool {
+pub fn contains_point<T: Scalar>(shape: &impl Convex<T>, point: impl Into<Vec2<T>>) -> bool {
     Policy::new(Touch::Include).contains_point(shape, point)
 }
 
@@ -30,8 +31,11 @@ impl<T: Scalar> Policy<T> {
     ///
     /// A box that lies flush against the edge is inside under either touch rule.
     #[inline]
-    pub fn contains(self, outer: &impl Shape<T>, inner: &impl Shape<T>) -> bool {
-        let (outer, inner) = (outer.rect(), inner.rect());
+    pub fn contains(self, outer: &impl Convex<T>, inner: &impl Convex<T>) -> bool {
+        if let Some(answer) = if_outlined(outer, inner, |figures| figures.a_contains_b(self)) {
+            return answer;
+        }
+        let (outer, inner) = (outer.frame(), inner.frame());
         let slack = self.slack(outer, inner);
         if let (Rect::Aligned(outer), Rect::Aligned(inner)) = (outer, inner) {
             let out = (outer.min - inner.min).max(inner.max - outer.max);
@@ -48,7 +52,7 @@ impl<T: Scalar> Policy<T> {
 
     /// [`contains_point`], where a point on the edge counts only under [`Touch::Include`].
     #[inline]
-    pub fn contains_point(self, shape: &impl Shape<T>, point: impl Into<Vec2<T>>) -> bool {
+    pub fn contains_point(self, shape: &impl Convex<T>, point: impl Into<Vec2<T>>) -> bool {
         let point = point.into();
         // A box reaches past the limit of its centre, but not this far.
         (point * T::from_f64(0.25)).in_range() && self.collides(shape, &Aabb::point(point))

@@ -1,7 +1,8 @@
 use super::frame::Frame;
+use super::outlined::if_outlined;
 use super::{Policy, Touch};
 use crate::math::{Scalar, Vec2};
-use crate::shape::{Rect, Shape};
+use crate::shape::{Convex, Framed, Rect, Shape};
 
 /// Where two boxes are nearest to each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,15 +26,16 @@ pub struct ClosestPoints<T = f64> {
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]
-pub fn distance<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> T {
+pub fn distance<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> T {
     if Policy::new(Touch::Include).collides(a, b) {
         return T::ZERO;
     }
-    gap(a.rect(), b.rect())
+    if_outlined(a, b, |figures| figures.closest_points().distance)
+        .unwrap_or_else(|| gap(a.frame(), b.frame()))
 }
 
 /// The [`distance`] with the two points that have it. Boxes that meet give a point of both.
-pub fn closest_points<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> ClosestPoints<T> {
+pub fn closest_points<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> ClosestPoints<T> {
     if let Some(found) = Policy::new(Touch::Include).contact_points(a, b) {
         let point = found.points()[0];
         return ClosestPoints {
@@ -42,11 +44,14 @@ pub fn closest_points<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> Closes
             on_b: point,
         };
     }
-    let relative = nearest(&Frame::new(a.rect(), b.rect()));
+    if let Some(answer) = if_outlined(a, b, |figures| figures.closest_points()) {
+        return answer;
+    }
+    let relative = nearest(&Frame::new(a.frame(), b.frame()));
     ClosestPoints {
-        distance: gap(a.rect(), b.rect()),
-        on_a: a.center() + relative.on_a,
-        on_b: a.center() + relative.on_b,
+        distance: gap(a.frame(), b.frame()),
+        on_a: a.frame().center() + relative.on_a,
+        on_b: a.frame().center() + relative.on_b,
     }
 }
 

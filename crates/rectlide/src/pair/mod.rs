@@ -1,8 +1,9 @@
-//! Questions about two boxes, one to a file. Nothing here allocates.
+//! Questions about two shapes, one to a file. Nothing here allocates.
 //!
 //! The large functions are forced inline only in release builds: in debug ones, a copy at every
 //! call multiplies the time to compile.
 
+mod advance;
 mod area;
 mod axes;
 mod cast;
@@ -14,6 +15,7 @@ mod exact;
 pub(crate) mod faces;
 mod frame;
 mod motion;
+mod outlined;
 mod points;
 mod policy;
 mod ray;
@@ -24,7 +26,7 @@ mod views;
 mod wide;
 
 pub use area::{Polygon, intersection, intersection_area, iou};
-pub use axes::{AxisProjection, axes};
+pub use axes::{AxisProjection, axes, figure_axes};
 pub use cast::{Impact, cast};
 pub use contact::{Contact, contact};
 pub use contain::{clamp_inside, contains, contains_point};

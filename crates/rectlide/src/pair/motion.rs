@@ -1,8 +1,10 @@
 use core::f64::consts::PI;
 
 use crate::error::{Error, check, check_vector};
-use crate::math::{Scalar, Vec2};
-use crate::shape::{Aabb, Obb, Rect, Shape, corner_offsets};
+use crate::math::{Scalar, Vec2, narrow, widen};
+use crate::shape::{
+    Aabb, Convex, Core, Figure, FigureRef, Framed, Obb, Outline, Rect, Shape, corner_offsets,
+};
 
 /// The largest turn in one motion, in radians.
 const MAX_TURN: f64 = 1e6;
@@ -55,15 +57,23 @@ impl<T: Scalar> Motion<T> {
         Ok(Self { pivot, ..self })
     }
 
-    /// Where `shape` is at `time`.
+    /// Where `shape` is at `time`; for a [`Figure`], where its frame is.
     ///
     /// # Errors
     /// If that is out of range, or `time` is NaN.
-    pub fn pose(&self, shape: &impl Shape<T>, time: T) -> Result<Obb<T>, Error> {
-        let start = shape.rect().to_obb();
-        let (turn, arm) = (Vec2::from_angle(self.angle * time), self.arm(shape.rect()));
+    pub fn pose(&self, shape: &impl Convex<T>, time: T) -> Result<Obb<T>, Error> {
+        let start = shape.frame().to_obb();
+        let (turn, arm) = (Vec2::from_angle(self.angle * time), self.arm(shape.frame()));
         let center = start.center + (self.translation * time + (arm.rotated(turn) - arm));
         Obb::from_axis(center, start.size(), start.axis.rotated(turn))
+    }
+
+    /// As [`pose`](Self::pose), with the shape's outline.
+    ///
+    /// # Errors
+    /// If that is out of range, or `time` is NaN.
+    pub fn figure_at(&self, shape: &impl Convex<T>, time: T) -> Result<Figure<T>, Error> {
+        Figure::new(self.pose(shape, time)?, *shape.figure_ref().outline)
     }
 
     /// From the pivot to the centre, at time 0.
@@ -93,7 +103,33 @@ impl<T: Scalar> Motion<T> {
 
     /// [`swept_bounds`], unchecked.
     pub(crate) fn bounds(&self, shape: Rect<T>) -> Aabb<T> {
-        let start = shape.bounds();
+        self.bounds_around(shape.bounds(), shape, &self.spokes(shape), T::ZERO)
+    }
+
+    /// The same for any shape.
+    pub(crate) fn figure_bounds(&self, figure: FigureRef<T>) -> Aabb<T> {
+        if let Outline::Full = figure.outline {
+            return self.bounds(figure.frame);
+        }
+        let (core, arm) = (Core::new(figure), self.arm(figure.frame));
+        let spokes = core.vertices.map(|vertex| arm + narrow(vertex));
+        self.bounds_around(
+            figure.bounds(),
+            figure.frame,
+            &spokes[..core.count],
+            figure.radius(),
+        )
+    }
+
+    /// The bounds of a shape that is within `radius` of the polygon at the ends of `spokes`.
+    #[inline(always)]
+    fn bounds_around(
+        &self,
+        start: Aabb<T>,
+        shape: Rect<T>,
+        spokes: &[Vec2<T>],
+        radius: T,
+    ) -> Aabb<T> {
         if self.angle == T::ZERO {
             let still = self.translation == Vec2::ZERO;
             let covered = start.stretched(self.translation);
@@ -101,14 +137,13 @@ impl<T: Scalar> Motion<T> {
         }
         let pivot = shape.center() - self.arm(shape);
         let turn = Vec2::from_angle(self.angle);
-        let spokes = self.spokes(shape);
         let mut around = Aabb::point(spokes[0]);
-        for spoke in spokes {
+        for &spoke in spokes {
             around = around.union(&self.arc_bounds(spoke, spoke.rotated(turn)));
         }
         let turning = Aabb {
-            min: pivot + around.min,
-            max: pivot + around.max,
+            min: pivot + (around.min - Vec2::splat(radius)),
+            max: pivot + (around.max + Vec2::splat(radius)),
         };
         let rounding = (around.largest() + turning.largest()) * (T::EPSILON * T::from_f64(8.0));
         turning
@@ -150,10 +185,10 @@ impl<T: Scalar> Motion<T> {
 /// # Errors
 /// If the bounds are out of range.
 pub fn swept_bounds<T: Scalar>(
-    shape: &impl Shape<T>,
+    shape: &impl Convex<T>,
     motion: &Motion<T>,
 ) -> Result<Aabb<T>, Error> {
-    let bounds = motion.bounds(shape.rect());
+    let bounds = motion.figure_bounds(shape.figure_ref());
     Aabb::new(bounds.min, bounds.max)
 }
 
@@ -167,14 +202,26 @@ pub struct Substeps {
     pub capped: bool,
 }
 
-/// The number of parts in which no point of `shape` moves by more than a quarter of its thinner
-/// side, up to `cap`.
+/// The number of parts in which no point of `shape` moves by more than a quarter of its least
+/// width, up to `cap`. Of a round shape, it is the centre or the spine that counts.
 ///
 /// Two boxes that each move so little cannot get their centres past each other between two
 /// overlap tests, however thin the other is. They can still clip a corner unseen.
-pub fn substeps<T: Scalar>(shape: &impl Shape<T>, motion: &Motion<T>, cap: u32) -> Substeps {
-    let travel = (motion.translation.length() + motion.arc(shape.rect())).to_f64();
-    let stride = shape.size().x.lesser(shape.size().y).to_f64() / 4.0;
+pub fn substeps<T: Scalar>(shape: &impl Convex<T>, motion: &Motion<T>, cap: u32) -> Substeps {
+    let (frame, mut travel) = (shape.frame(), motion.translation.length().to_f64());
+    let width = if let Outline::Full = shape.figure_ref().outline {
+        travel = (motion.translation.length() + motion.arc(frame)).to_f64();
+        frame.size().x.lesser(frame.size().y).to_f64()
+    } else {
+        let (core, arm) = (Core::new(shape.figure_ref()), widen(motion.arm(frame)));
+        let spokes = core
+            .vertices()
+            .iter()
+            .map(|&vertex| (arm + vertex).length());
+        travel += spokes.fold(0.0, f64::max) * motion.angle.to_f64().abs();
+        core.least_width()
+    };
+    let stride = width / 4.0;
     let needed = if travel > 0.0 {
         libm::ceil(travel / stride)
     } else {

@@ -1,18 +1,19 @@
 use super::area::clipped;
 use super::distance::nearest;
 use super::frame::Frame;
+use super::outlined::if_outlined;
 use super::views::FaceViews;
 use super::{Contact, Policy, Touch};
 use crate::math::{Scalar, Vec2};
-use crate::shape::{Rect, Shape};
+use crate::shape::{Convex, Framed, Rect, Shape};
 
 /// A [`Contact`] and where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ContactPoints<T = f64> {
     /// The depth and the normal.
     pub contact: Contact<T>,
-    points: [Vec2<T>; 2],
-    count: u8,
+    pub(super) points: [Vec2<T>; 2],
+    pub(super) count: u8,
 }
 
 impl<T> ContactPoints<T> {
@@ -36,23 +37,33 @@ impl<T> ContactPoints<T> {
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]
-pub fn contact_points<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> Option<ContactPoints<T>> {
+pub fn contact_points<T: Scalar>(
+    a: &impl Convex<T>,
+    b: &impl Convex<T>,
+) -> Option<ContactPoints<T>> {
     Policy::new(Touch::Exclude).contact_points(a, b)
 }
 
 impl<T: Scalar> Policy<T> {
     /// [`contact_points`], for the pairs that collide under this policy.
     #[inline]
-    pub fn contact_points(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Option<ContactPoints<T>> {
-        let frame = Frame::new(a.rect(), b.rect());
-        let slack = self.widened(frame.error_bound(), a.rect(), b.rect());
+    pub fn contact_points(
+        self,
+        a: &impl Convex<T>,
+        b: &impl Convex<T>,
+    ) -> Option<ContactPoints<T>> {
+        if let Some(answer) = if_outlined(a, b, |figures| figures.contact_points(self)) {
+            return answer;
+        }
+        let frame = Frame::new(a.frame(), b.frame());
+        let slack = self.widened(frame.error_bound(), a.frame(), b.frame());
         // Settling the pairs that are apart first spares them the normal.
         if frame.least_depth() < -slack {
             return None;
         }
         let contact = self.contact(a, b)?;
         let (mut axis, mut towards_b) = (frame.shallowest(), frame.offset);
-        if matches!((a.rect(), b.rect()), (Rect::Aligned(_), Rect::Aligned(_))) {
+        if matches!((a.frame(), b.frame()), (Rect::Aligned(_), Rect::Aligned(_))) {
             // Their normal comes from the bounds, which may round a near tie the other way.
             (axis, towards_b) = (usize::from(contact.normal.x == T::ZERO), contact.normal);
         }
@@ -62,9 +73,9 @@ impl<T: Scalar> Policy<T> {
                     first.rotated(contact.normal),
                     second.rotated(contact.normal),
                 ],
-                None => ends_of_overlap(a.rect(), b.rect(), contact.normal),
+                None => ends_of_overlap(a.frame(), b.frame(), contact.normal),
             };
-        let origin = a.center();
+        let origin = a.frame().center();
         Some(ContactPoints {
             contact,
             points: [origin + first, origin + second],

@@ -1,7 +1,7 @@
 use super::{Policy, Touch};
 use crate::error::{Error, check_vector};
 use crate::math::{Scalar, Vec2};
-use crate::shape::{Obb, Shape};
+use crate::shape::{Convex, Framed, Obb, Shape};
 
 /// The segment from `origin` to `origin + delta`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,19 +61,19 @@ pub struct RayHit<T = f64> {
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]
-pub fn raycast<T: Scalar>(ray: &Ray<T>, shape: &impl Shape<T>) -> Option<RayHit<T>> {
+pub fn raycast<T: Scalar>(ray: &Ray<T>, shape: &impl Convex<T>) -> Option<RayHit<T>> {
     Policy::new(Touch::Include).raycast(ray, shape)
 }
 
 impl<T: Scalar> Policy<T> {
     /// [`raycast`]. Under [`Touch::Exclude`] the ray has to enter the box or cross a flat one.
     #[inline]
-    pub fn raycast(self, ray: &Ray<T>, shape: &impl Shape<T>) -> Option<RayHit<T>> {
+    pub fn raycast(self, ray: &Ray<T>, shape: &impl Convex<T>) -> Option<RayHit<T>> {
         // The point borrows the box's axes, so that every normal is one of the box's.
         let point = Obb {
             center: ray.origin,
             half: Vec2::ZERO,
-            axis: shape.axis(),
+            axis: shape.frame().axis(),
         };
         let impact = self.cast_with(&point, shape, [ray.delta, Vec2::ZERO], false)?;
         Some(RayHit {

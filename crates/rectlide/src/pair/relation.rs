@@ -3,9 +3,10 @@ use core::cmp::Ordering;
 use super::distance::gap;
 use super::exact::{ExactPair, aligned_depth_sign};
 use super::frame::Frame;
+use super::outlined::if_outlined;
 use super::{Policy, Touch};
 use crate::math::{Four, Scalar};
-use crate::shape::{Aabb, Rect, Shape};
+use crate::shape::{Aabb, Convex, Framed, Rect};
 
 /// How two boxes lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +50,7 @@ impl Relation {
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]
-pub fn relation<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> Relation {
+pub fn relation<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> Relation {
     Policy::new(Touch::Exclude).relation(a, b)
 }
 
@@ -63,15 +64,18 @@ pub fn relation<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> Relation {
 /// # Ok::<(), rectlide::Error>(())
 /// ```
 #[inline]
-pub fn overlaps<T: Scalar>(a: &impl Shape<T>, b: &impl Shape<T>) -> bool {
+pub fn overlaps<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> bool {
     Policy::new(Touch::Exclude).collides(a, b)
 }
 
 impl<T: Scalar> Policy<T> {
     /// [`relation`], with gaps and depths within the tolerance counted as touching.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn relation(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Relation {
-        match self.clear_depth(a.rect(), b.rect()) {
+    pub fn relation(self, a: &impl Convex<T>, b: &impl Convex<T>) -> Relation {
+        if let Some(answer) = if_outlined(a, b, |figures| figures.relation(self)) {
+            return answer;
+        }
+        match self.clear_depth(a.frame(), b.frame()) {
             Some(depth) => Relation::from_clear_depth(depth),
             None => self.close_relation(a, b),
         }
@@ -79,12 +83,16 @@ impl<T: Scalar> Policy<T> {
 
     /// Whether the boxes overlap, or touch under [`Touch::Include`].
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn collides(self, a: &impl Shape<T>, b: &impl Shape<T>) -> bool {
-        if let (Rect::Aligned(a), Rect::Aligned(b), true) = (a.rect(), b.rect(), self.is_exact()) {
+    pub fn collides(self, a: &impl Convex<T>, b: &impl Convex<T>) -> bool {
+        if let Some(answer) = if_outlined(a, b, |figures| self.counts(figures.relation(self))) {
+            return answer;
+        }
+        if let (Rect::Aligned(a), Rect::Aligned(b), true) = (a.frame(), b.frame(), self.is_exact())
+        {
             let depth = aligned_depth(&a, &b);
             return (depth > T::ZERO) | ((depth == T::ZERO) & (self.touch == Touch::Include));
         }
-        match self.clear_depth(a.rect(), b.rect()) {
+        match self.clear_depth(a.frame(), b.frame()) {
             Some(depth) => depth > T::ZERO,
             None => self.counts(self.close_relation(a, b)),
         }
@@ -108,8 +116,8 @@ impl<T: Scalar> Policy<T> {
 
     #[cold]
     #[inline(never)]
-    pub(super) fn close_relation(self, a: &impl Shape<T>, b: &impl Shape<T>) -> Relation {
-        let (a, b) = (a.rect(), b.rect());
+    pub(super) fn close_relation(self, a: &impl Convex<T>, b: &impl Convex<T>) -> Relation {
+        let (a, b) = (a.frame(), b.frame());
         let slack = self.slack(a, b);
         if slack > T::ZERO {
             let (depth, _) = least_depth(a, b);

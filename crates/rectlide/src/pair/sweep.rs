@@ -1,9 +1,11 @@
+use super::advance::{Advance, Course, time_above_zero};
 use super::frame::{Frame, rounding_bound};
+use super::outlined::if_outlined;
 use super::views::FaceViews;
 use super::{Impact, Motion, Policy, Touch};
 use crate::error::{Error, check};
-use crate::math::{Four, Lanes, Scalar, Vec2};
-use crate::shape::{Rect, Shape};
+use crate::math::{Four, Scalar, Vec2};
+use crate::shape::{Convex, Framed, Rect, Shape};
 
 /// The answer of a [`sweep`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,9 +24,9 @@ pub enum Sweep<T = f64> {
 /// The settings of a [`sweep`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SweepOptions<T = f64> {
-    policy: Policy<T>,
+    pub(super) policy: Policy<T>,
     accuracy: Option<T>,
-    max_iterations: u32,
+    pub(super) max_iterations: u32,
 }
 
 impl<T: Scalar> Default for SweepOptions<T> {
@@ -63,6 +65,13 @@ impl<T: Scalar> SweepOptions<T> {
             ..self
         }
     }
+
+    /// The accuracy for two frames, before it is raised to their rounding error.
+    #[inline(always)]
+    pub(super) fn accuracy_for(&self, a: Rect<T>, b: Rect<T>) -> T {
+        let size = a.to_obb().half.taxicab().lesser(b.to_obb().half.taxicab());
+        self.accuracy.unwrap_or(size * T::SWEEP_ACCURACY)
+    }
 }
 
 /// The first impact of two boxes that move and turn.
@@ -83,9 +92,9 @@ impl<T: Scalar> SweepOptions<T> {
 /// ```
 #[inline]
 pub fn sweep<T: Scalar>(
-    a: &impl Shape<T>,
+    a: &impl Convex<T>,
     motion_a: &Motion<T>,
-    b: &impl Shape<T>,
+    b: &impl Convex<T>,
     motion_b: &Motion<T>,
     options: &SweepOptions<T>,
 ) -> Sweep<T> {
@@ -94,9 +103,13 @@ pub fn sweep<T: Scalar>(
         let impact = options.policy.cast_valid(a, b, moves);
         return impact.map_or(Sweep::Miss, Sweep::Hit);
     }
+    if let Some(answer) = if_outlined(a, b, |figures| figures.sweep([motion_a, motion_b], options))
+    {
+        return answer;
+    }
     match options.policy.impact_at_start(a, b, true) {
         Some(impact) => Sweep::Hit(impact),
-        None => Approach::new([a.rect(), b.rect()], [motion_a, motion_b], options)
+        None => Approach::new([a.frame(), b.frame()], [motion_a, motion_b], options)
             .run(options.max_iterations),
     }
 }
@@ -146,25 +159,18 @@ impl<T: Scalar> Turning<T> {
     }
 }
 
-/// Conservative advancement: each step is one that some face is proved to survive.
+/// Two boxes that move and turn.
 struct Approach<T> {
     boxes: [Turning<T>; 2],
-    /// From A's pivot to B's at time 0, and its change over the motion.
-    between: Vec2<T>,
-    travel: Vec2<T>,
     pivot_a: Vec2<T>,
     move_a: Vec2<T>,
-    accuracy: T,
-    /// The gap at which they collide: the tolerance, negative when touching is excluded.
-    threshold: T,
-    touch: Touch,
+    course: Course<T>,
 }
 
 /// The pair at one time.
 struct Moment<T> {
     time: T,
     boxes: [Turning<T>; 2],
-    between: Vec2<T>,
     frame: Frame<T>,
 }
 
@@ -178,16 +184,19 @@ impl<T: Scalar> Approach<T> {
         let travel = motions[1].translation - motions[0].translation;
         let swing = |side: Turning<T>| side.radius() * (T::ONE + side.angle.magnitude());
         let rounding = rounding_bound(swing(a) + swing(b) + between.taxicab() + travel.taxicab());
-        let size = a.half.taxicab().lesser(b.half.taxicab());
-        let accuracy = options
-            .accuracy
-            .unwrap_or(size * T::SWEEP_ACCURACY)
-            .greater(rounding);
+        let accuracy = options.accuracy_for(shapes[0], shapes[1]).greater(rounding);
         let slack = options.policy.slack(shapes[0], shapes[1]);
         let touch = options.policy.touch;
+        let course = Course::new(
+            [between, travel],
+            a.radius() + b.radius(),
+            accuracy,
+            touch,
+            slack,
+        );
 
         // Two flat boxes would pass through each other with no depth to show for it.
-        let thickness = Vec2::splat(accuracy * T::from_f64(0.2) + slack);
+        let thickness = Vec2::splat(course.thickness());
         let flat = |half: Vec2<T>| half.max(thickness) != half;
         if touch == Touch::Exclude
             && flat(a.half)
@@ -200,20 +209,25 @@ impl<T: Scalar> Approach<T> {
         }
         Self {
             boxes,
-            between,
-            travel,
             pivot_a: shapes[0].center() - a.arm,
             move_a: motions[0].translation,
-            accuracy,
-            threshold: T::choose(touch == Touch::Include, slack, -slack),
-            touch,
+            course,
         }
+    }
+}
+
+impl<T: Scalar> Advance<T> for Approach<T> {
+    type Moment = Moment<T>;
+
+    #[inline(always)]
+    fn course(&self) -> &Course<T> {
+        &self.course
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn moment(&self, time: T) -> Moment<T> {
+    fn moment(&self, time: T) -> (Moment<T>, T) {
         let [a, b] = [self.boxes[0].at(time), self.boxes[1].at(time)];
-        let between = self.between + self.travel * time;
+        let between = self.course.between_at(time);
         let frame = Frame {
             offset: between + b.arm - a.arm,
             half_a: a.half,
@@ -221,79 +235,15 @@ impl<T: Scalar> Approach<T> {
             axis_a: a.axis,
             axis_b: b.axis,
         };
-        Moment {
-            time,
-            boxes: [a, b],
-            between,
-            frame,
-        }
-    }
-
-    /// The times between which the circles around the pivots meet.
-    #[inline(always)]
-    fn window(&self) -> Option<(T, T)> {
-        let margin = (self.accuracy + self.threshold.magnitude()) * T::from_f64(4.0);
-        let reach = self.boxes[0].radius() + self.boxes[1].radius() + margin;
-        let speed = self.travel.length();
-        if speed <= self.accuracy {
-            return (self.between.length() <= reach).then_some((T::ZERO, T::ONE));
-        }
-        let closest = self.between.seen_from(self.travel / speed);
-        let chord = (reach - closest.y) * (reach + closest.y);
-        let half_chord = chord.greater(T::ZERO).square_root();
-        let (first, last) = (
-            (-closest.x - half_chord) / speed,
-            (half_chord - closest.x) / speed,
-        );
-        (chord >= T::ZERO && first <= T::ONE && last >= T::ZERO)
-            .then(|| (first.greater(T::ZERO), last.lesser(T::ONE)))
-    }
-
-    fn run(&self, max_iterations: u32) -> Sweep<T> {
-        let Some((mut time, end)) = self.window() else {
-            return Sweep::Miss;
-        };
-        // Gaps in eighths of the accuracy. An approach aims at 1 and has arrived at 2. If touching
-        // is excluded it then goes on, aiming at -4, until it is past -1 or has left again.
-        let eighth = self.accuracy * T::from_f64(0.125);
-        let level = |eighths: f64| self.threshold + eighth * T::from_f64(eighths);
-        let mut arrival = None;
-        for _ in 0..max_iterations {
-            let now = self.moment(time);
-            let gap = -now.frame.least_depth();
-            let arrived = gap <= level(2.0);
-            if arrived && self.touch == Touch::Include {
-                return Sweep::Hit(self.impact(&now));
-            }
-            if gap <= level(-1.0) {
-                // The moment before is preferred: boxes placed there do not overlap yet.
-                return Sweep::Hit(self.impact(arrival.as_ref().unwrap_or(&now)));
-            }
-            let next = time + self.safe_step(&now, level(if arrived { -4.0 } else { 1.0 }));
-            if next > end {
-                return Sweep::Miss;
-            }
-            arrival = arrived.then_some(now);
-            time = next;
-        }
-        Sweep::Unresolved { safe_time: time }
+        let boxes = [a, b];
+        (Moment { time, boxes, frame }, -frame.least_depth())
     }
 
     /// How long some face keeps every corner of the other box above `floor`.
-    ///
-    /// Seen from the face's owner, which turns at w, a corner at radius r is at
-    /// `R(-wt)·P(t) + R((w' - w)t)·r`, where P runs from pivot to pivot at velocity V. So its
-    /// height over the face curves by at most `w²|P| + 2|w||V| + (w' - w)²|r|`, and stays above
-    /// the parabola with that curvature and today's height and rate.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn safe_step(&self, now: &Moment<T>, floor: T) -> T {
         let (depths, axes) = (now.frame.depths().to_array(), now.frame.axes());
         let offsets = now.frame.along_axes(now.frame.offset).to_array();
-        let furthest = now
-            .between
-            .length()
-            .greater((self.between + self.travel).length());
-        let speed = self.travel.length();
         let mut longest = T::ZERO;
         for axis in 0..4 {
             if -depths[axis] <= floor {
@@ -309,9 +259,8 @@ impl<T: Scalar> Approach<T> {
                 owner.half.y
             };
             let height = offsets[axis].magnitude() - half - floor;
-            let (spin, relative) = (owner.angle, other.angle - owner.angle);
-            let rate = normal.dot(self.travel) + spin * normal.cross(now.between);
-            let curve = spin.magnitude() * (spin.magnitude() * furthest + T::TWO * speed);
+            let relative = other.angle - owner.angle;
+            let (rate, curve) = self.course.drift(now.time, normal, owner.angle);
             // The corners, in the order of `radii`: out from the face, and along it.
             let turn = other.axis.seen_from(outward);
             let width =
@@ -335,7 +284,7 @@ impl<T: Scalar> Approach<T> {
         let normal = now.frame.normal();
         let views = FaceViews::new(&now.frame, now.frame.along_axes(now.frame.offset));
         let point = views
-            .meeting_point(now.frame.shallowest(), self.accuracy * T::HALF)
+            .meeting_point(now.frame.shallowest(), self.course.accuracy * T::HALF)
             .rotated(normal);
         Impact {
             time: now.time,
@@ -345,15 +294,4 @@ impl<T: Scalar> Approach<T> {
             start: None,
         }
     }
-}
-
-/// The positive root of `height + rate·t - curve·t²/2`, in the form that does not cancel.
-#[inline(always)]
-fn time_above_zero<T: Scalar>(height: T::Four, rate: T::Four, curve: T::Four) -> T::Four {
-    let zero = T::Four::all(T::ZERO);
-    let doubled = (height + height).greater(zero);
-    let sum = (rate * rate + curve * doubled).square_root() + rate.magnitude();
-    let over = T::Four::choose(rate.below(zero), doubled, sum);
-    let under = T::Four::choose(rate.below(zero), sum, curve);
-    T::Four::choose(zero.below(under), over / under, T::Four::all(T::INFINITY))
 }

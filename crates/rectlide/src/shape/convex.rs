@@ -68,3 +68,14 @@ impl<T> Sealed for FigureRef<'_, T> {
     const ORIENTED: Option<bool> = None;
     const OUTLINED: bool = true;
 }
+
+/// [`Figure::frame`] for any shape. It is no method of [`Convex`], where the name could clash with
+/// a user's own.
+pub(crate) trait Framed<T: Scalar>: Convex<T> {
+    #[inline(always)]
+    fn frame(&self) -> Rect<T> {
+        self.figure_ref().frame
+    }
+}
+
+impl<T: Scalar, S: Convex<T>> Framed<T> for S {}

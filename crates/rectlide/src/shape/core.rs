@@ -1,7 +1,7 @@
 //! Any figure as a convex core and a radius, in `f64`, for code that is compiled once.
 
 use super::hull::MAX_VERTICES;
-use super::{Aabb, FigureRef, Outline, corner_offsets};
+use super::{Aabb, FigureRef, Outline, Rim, corner_offsets};
 use crate::math::{Scalar, Vec2, widen};
 
 /// The points within `radius` of a convex polygon, a segment or a point.
@@ -14,7 +14,6 @@ pub(crate) struct Core {
     pub vertices: [Vec2; MAX_VERTICES],
     /// Outward and of unit length, for the edge from each vertex to the next. A circle's means
     /// nothing. The places past `count` repeat the first.
-    #[allow(dead_code)]
     pub normals: [Vec2; MAX_VERTICES],
     pub count: usize,
     pub radius: f64,
@@ -27,12 +26,7 @@ impl Core {
         match figure.outline {
             Outline::Full => Self::of_box(widen(obb.half), axis),
             Outline::Round => Self::of_round(widen(obb.half), axis),
-            Outline::Hull(hull) => Self::of_hull(
-                &hull.points.map(widen),
-                hull.count,
-                widen(hull.origin),
-                axis,
-            ),
+            Outline::Hull(hull) => Self::of_hull(&hull.rim, axis),
         }
     }
 
@@ -61,19 +55,18 @@ impl Core {
         }
     }
 
-    fn of_hull(points: &[Vec2; MAX_VERTICES], count: u8, origin: Vec2, axis: Vec2) -> Self {
-        let count = usize::from(count);
-        let mut normals = [Vec2::ZERO; MAX_VERTICES];
-        for k in 0..MAX_VERTICES {
-            normals[k] = match k < count {
-                true => unit((points[k] - points[(k + 1) % MAX_VERTICES]).rotated(axis)).perp(),
-                false => normals[0],
-            };
+    fn of_hull(rim: &Rim, axis: Vec2) -> Self {
+        let along = unit(axis);
+        let mut vertices = [(rim.point(0) - rim.origin).rotated(axis); MAX_VERTICES];
+        let mut normals = [rim.normal(0).rotated(along) + Vec2::ZERO; MAX_VERTICES];
+        for (k, place) in rim.places().enumerate() {
+            vertices[k] = (rim.point(place) - rim.origin).rotated(axis);
+            normals[k] = rim.normal(place).rotated(along) + Vec2::ZERO;
         }
         Self {
-            vertices: points.map(|point| (point - origin).rotated(axis)),
+            vertices,
             normals,
-            count,
+            count: rim.corners.into(),
             radius: 0.0,
         }
     }
@@ -85,7 +78,6 @@ impl Core {
 
     /// The greatest `direction · vertex`. The radius is not in it.
     #[inline]
-    #[allow(dead_code)]
     pub fn support(&self, direction: Vec2) -> f64 {
         let along = self.vertices.map(|vertex| vertex.dot(direction));
         along
@@ -94,7 +86,6 @@ impl Core {
     }
 
     /// The width of the narrowest slot that the figure passes through.
-    #[allow(dead_code)]
     pub fn least_width(&self) -> f64 {
         let across =
             |k: usize| self.vertices[k].dot(self.normals[k]) + self.support(-self.normals[k]);

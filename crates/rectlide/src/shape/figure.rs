@@ -20,6 +20,10 @@ const FRAME_ROUNDING: f64 = 4.0;
     ))
 )]
 #[non_exhaustive]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "figures are `Copy`, and need no allocator"
+)]
 pub enum Outline<T = f64> {
     /// All of it: the figure is the box.
     #[default]
@@ -111,9 +115,9 @@ impl<T: Scalar> Figure<T> {
     /// If the polygon is concave, crosses itself, has no area or has more than eight corners, or
     /// a number is out of range.
     pub fn polygon(points: &[impl Into<Vec2<T>> + Copy]) -> Result<Self, Error> {
-        match Hull::new(points)?.points() {
-            [_, _] => Err(Error::NoArea),
-            corners => Ok(Self::from_corners(corners)),
+        match Hull::new(points)? {
+            hull if hull.rim.corners == 2 => Err(Error::NoArea),
+            hull => Ok(Self::in_place(hull)),
         }
     }
 
@@ -125,18 +129,14 @@ impl<T: Scalar> Figure<T> {
         let (a, b) = (check_vector("end", a)?, check_vector("end", b)?);
         Ok(match a == b {
             true => Aabb::point(a).into(),
-            false => Self::from_corners(&[a, b]),
+            false => Self::in_place(Hull::from_corners(a, &[a, b])),
         })
     }
 
-    /// From world positions that [`Hull::from_corners`] takes.
-    pub(crate) fn from_corners(corners: &[Vec2<T>]) -> Self {
-        let around = |bounds: Aabb<T>, &corner| bounds.union(&Aabb::point(corner));
-        let center = corners
-            .iter()
-            .fold(Aabb::point(corners[0]), around)
-            .center();
-        let hull = Hull::from_corners(center, corners);
+    /// The figure whose world positions are the hull's points.
+    pub(crate) fn in_place(mut hull: Hull<T>) -> Self {
+        let center = hull.extremes().center();
+        hull.rim.origin = widen(center);
         let (half, axis) = (hull.reach(), Vec2::X);
         Self {
             frame: Obb { center, half, axis }.into(),
@@ -177,9 +177,9 @@ impl<T: Scalar> Figure<T> {
         match (&self.outline, self.frame) {
             (Outline::Full, frame) => vertices[..4].copy_from_slice(&frame.corners()),
             (Outline::Hull(hull), Rect::Oriented(obb))
-                if (obb.center, obb.axis) == (hull.origin, Vec2::X) =>
+                if (obb.center, obb.axis) == (hull.origin(), Vec2::X) =>
             {
-                vertices = hull.points;
+                (vertices.iter_mut().zip(hull.points())).for_each(|(slot, point)| *slot = point);
             }
             _ => {}
         }
@@ -188,11 +188,7 @@ impl<T: Scalar> Figure<T> {
 
     /// The area.
     pub fn area(&self) -> T {
-        let (size, radius) = (widen(self.frame.size()), self.radius().to_f64());
-        T::from_f64(match &self.outline {
-            Outline::Hull(hull) => hull.area(),
-            _ => (size.x * size.y - 4.0 * radius * radius) + PI * radius * radius,
-        })
+        self.borrowed().area()
     }
 
     /// The enclosing aligned box, rounded outward. It may be smaller than the frame's.
@@ -249,6 +245,18 @@ impl<T: Scalar> FigureRef<'_, T> {
         }
     }
 
+    #[inline]
+    pub(crate) fn area(self) -> T {
+        if let Outline::Full = self.outline {
+            return self.frame.size().x * self.frame.size().y;
+        }
+        let (size, radius) = (widen(self.frame.size()), self.radius().to_f64());
+        T::from_f64(match self.outline {
+            Outline::Hull(hull) => hull.area(),
+            _ => (size.x * size.y - 4.0 * radius * radius) + PI * radius * radius,
+        })
+    }
+
     /// [`Figure::bounds`].
     pub(crate) fn bounds(self) -> Aabb<T> {
         let obb = self.frame.to_obb();
@@ -256,9 +264,8 @@ impl<T: Scalar> FigureRef<'_, T> {
             Outline::Full => return self.frame.bounds(),
             Outline::Round if obb.is_aligned() => return self.frame.bounds(),
             Outline::Round if obb.half.x == obb.half.y => (-obb.half, obb.half),
-            Outline::Hull(hull) if (obb.center, obb.axis) == (hull.origin, Vec2::X) => {
-                let around = |bounds: Aabb<T>, &point| bounds.union(&Aabb::point(point));
-                return hull.points.iter().fold(Aabb::point(hull.points[0]), around);
+            Outline::Hull(hull) if (obb.center, obb.axis) == (hull.origin(), Vec2::X) => {
+                return hull.extremes();
             }
             _ => {
                 let rounding = obb.half.taxicab() * (T::EPSILON * T::from_f64(4.0)) + T::TINY;

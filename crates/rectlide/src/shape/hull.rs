@@ -1,8 +1,10 @@
 use core::fmt;
+use core::marker::PhantomData;
 
 use super::ring::Ring;
+use super::{Aabb, Rim};
 use crate::error::{Error, check_vector};
-use crate::math::{Scalar, Unrounded, Vec2, widen};
+use crate::math::{Scalar, Unrounded, Vec2, narrow, widen};
 
 pub(crate) const MAX_VERTICES: usize = 8;
 
@@ -24,10 +26,9 @@ const TYPING_ERROR: f64 = 2.0;
 /// ```
 #[derive(Clone, Copy, PartialEq)]
 pub struct Hull<T = f64> {
-    /// The places past `count` repeat the first point.
-    pub(crate) points: [Vec2<T>; MAX_VERTICES],
-    pub(crate) origin: Vec2<T>,
-    pub(crate) count: u8,
+    pub(crate) rim: Rim,
+    /// The rim is in `f64`, but its points are values of `T`.
+    scalar: PhantomData<T>,
 }
 
 impl<T: Scalar> Hull<T> {
@@ -75,53 +76,58 @@ impl<T: Scalar> Hull<T> {
 
     /// From two to eight corners that are known to be strictly convex and in order.
     pub(crate) fn from_corners(origin: Vec2<T>, corners: &[Vec2<T>]) -> Self {
-        let mut points = [corners[0]; MAX_VERTICES];
-        points[..corners.len()].copy_from_slice(corners);
+        let mut wide = [Vec2::ZERO; MAX_VERTICES];
+        for (slot, &corner) in wide.iter_mut().zip(corners) {
+            *slot = widen(corner);
+        }
         Self {
-            points,
-            origin,
-            count: corners.len() as u8,
+            rim: Rim::new(widen(origin), &wide[..corners.len()]),
+            scalar: PhantomData,
         }
     }
 
     /// The corners as they were given, turning from +x towards +y.
     #[inline]
-    pub fn points(&self) -> &[Vec2<T>] {
-        &self.points[..usize::from(self.count)]
+    pub fn points(&self) -> impl ExactSizeIterator<Item = Vec2<T>> + Clone {
+        self.rim.places().map(|k| narrow(self.rim.point(k)))
     }
 
     /// The place among the [`points`](Self::points) that lies on the frame's centre.
     #[inline]
     pub fn origin(&self) -> Vec2<T> {
-        self.origin
+        narrow(self.rim.origin)
     }
 
     /// The [`points`](Self::points) less the [`origin`](Self::origin), rounded.
     pub fn offsets(&self) -> impl ExactSizeIterator<Item = Vec2<T>> + Clone {
-        self.points().iter().map(|&point| point - self.origin)
+        self.points().map(|point| point - self.origin())
     }
 
     /// The half extents of the smallest frame that holds it, rounded up.
     pub(crate) fn reach(&self) -> Vec2<T> {
         let apart = |a: T, b: T| Unrounded::sum(a.greater(b), -a.lesser(b)).round_up();
-        let Vec2 { x, y } = self.origin;
-        self.points().iter().fold(Vec2::ZERO, |reach, point| {
+        let Vec2 { x, y } = self.origin();
+        self.points().fold(Vec2::ZERO, |reach, point| {
             reach.max(Vec2::new(apart(point.x, x), apart(point.y, y)))
         })
     }
 
+    /// The bounds of the [`points`](Self::points).
+    pub(crate) fn extremes(&self) -> Aabb<T> {
+        let first = Aabb::point(narrow(self.rim.point(0)));
+        (self.points()).fold(first, |bounds, point| bounds.union(&Aabb::point(point)))
+    }
+
     pub(crate) fn area(&self) -> f64 {
-        let spoke = |point| widen(point) - widen(self.points[0]);
-        let fan = self.points().windows(2);
-        fan.fold(0.0, |sum, edge| sum + spoke(edge[0]).cross(spoke(edge[1]))) * 0.5
+        let spoke = |k| self.rim.point(k) - self.rim.point(0);
+        (1..MAX_VERTICES).fold(0.0, |sum, k| sum + spoke(k).cross(spoke(k + 1))) * 0.5
     }
 }
 
-impl<T: fmt::Debug> fmt::Debug for Hull<T> {
+impl<T> fmt::Debug for Hull<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Hull")
-            .field("points", &&self.points[..usize::from(self.count)])
-            .field("origin", &self.origin)
-            .finish()
+        write!(f, "Hull around {:?} ", self.rim.origin)?;
+        let points = self.rim.places().map(|k| self.rim.point(k));
+        f.debug_list().entries(points).finish()
     }
 }

@@ -7,19 +7,23 @@ mod figure;
 mod hull;
 mod obb;
 mod rect;
+mod rim;
 mod ring;
 #[cfg(feature = "serde")]
 mod stored;
 
-pub(crate) use self::core::Core;
+pub(crate) use self::core::{Core, unit};
 pub use aabb::Aabb;
+pub(crate) use convex::Framed;
 pub use convex::{Convex, FigureRef};
 pub use figure::{Figure, Outline};
 pub use hull::Hull;
+pub(crate) use hull::MAX_VERTICES;
 pub use obb::Obb;
 #[cfg(feature = "alloc")]
 pub(crate) use obb::unit_axis;
 pub use rect::Rect;
+pub(crate) use rim::Rim;
 
 use crate::error::Error;
 use crate::math::{Interval, Scalar, Vec2};

@@ -112,7 +112,9 @@ impl<'de, T: Scalar + Deserialize<'de>> Deserialize<'de> for Points<T> {
 
 impl<T: Scalar + Serialize> Serialize for Hull<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (points, origin) = (self.points(), self.origin.into());
+        let mut all = [Vec2::ZERO; MAX_VERTICES];
+        (all.iter_mut().zip(self.points())).for_each(|(slot, point)| *slot = point);
+        let (points, origin) = (&all[..self.points().len()], self.origin().into());
         StoredHull::<_, T> { points, origin }.serialize(serializer)
     }
 }

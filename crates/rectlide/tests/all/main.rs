@@ -3,6 +3,9 @@
 mod all_pairs;
 mod cases;
 mod casts;
+mod figure_motion;
+mod figure_oracle;
+mod figure_queries;
 mod figures;
 mod five_numbers;
 mod glides;
@@ -11,6 +14,7 @@ mod oracle;
 mod pair_queries;
 mod random;
 mod shapes;
+mod splitter;
 mod stepping;
 mod sweeps;
 mod world;

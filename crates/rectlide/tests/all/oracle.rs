@@ -4,21 +4,21 @@ use num_bigint::BigInt;
 use num_traits::{Float, Zero};
 use rectlide::{Rect, Relation, Scalar, Vec2};
 
-type Point = [BigInt; 2];
+pub type Point = [BigInt; 2];
 
-const SCALE: usize = 1075;
+pub const SCALE: usize = 1075;
 
-fn whole<T: Scalar>(value: T) -> BigInt {
+pub fn whole<T: Scalar>(value: T) -> BigInt {
     let (mantissa, exponent, sign) = value.to_f64().integer_decode();
     (BigInt::from(mantissa) * sign) << (i32::from(exponent) + SCALE as i32) as usize
 }
 
 /// At the scale of a product of two floats.
-fn point<T: Scalar>(v: Vec2<T>) -> Point {
+pub fn point<T: Scalar>(v: Vec2<T>) -> Point {
     [whole(v.x) << SCALE, whole(v.y) << SCALE]
 }
 
-fn corners<T: Scalar>(rect: Rect<T>) -> Vec<Point> {
+pub fn corners<T: Scalar>(rect: Rect<T>) -> Vec<Point> {
     let signs = [(-1, -1), (1, -1), (1, 1), (-1, 1)];
     match rect {
         Rect::Aligned(aabb) => {

@@ -1,0 +1,40 @@
+//! The short path for a circle against a circle, a capsule or a box.
+
+use core::hint::select_unpredictable;
+
+use crate::math::{Scalar, Vec2};
+use crate::pair::frame::{Frame, rounding_bound};
+use crate::shape::{FigureRef, Outline, Rect};
+
+/// The depth (negative by the gap), its normal and a bound on its error, if this path applies.
+#[inline(always)]
+pub(super) fn penetration<T: Scalar>(a: FigureRef<T>, b: FigureRef<T>) -> Option<(T, Vec2<T>, T)> {
+    let is_hull = |figure: FigureRef<T>| matches!(figure.outline, Outline::Hull(_));
+    let is_circle = |figure: FigureRef<T>| match (figure.outline, figure.frame) {
+        (Outline::Round, Rect::Oriented(obb)) => obb.half.x == obb.half.y,
+        _ => false,
+    };
+    let other = match () {
+        _ if is_circle(b) && !is_hull(a) => a,
+        _ if is_circle(a) && !is_hull(b) => b,
+        _ => return None,
+    };
+    // The other core is a box, which looks the same from both ends of the offset.
+    let (frame, obb) = (Frame::new(a.frame, b.frame), other.frame.to_obb());
+    let at = frame.offset.seen_from(obb.axis);
+    let beyond = at.abs() - (obb.half - Vec2::splat(other.radius()));
+    let outside = beyond.max(Vec2::ZERO);
+    // Below this length, squares underflow.
+    let (apart, shortest) = (outside.length(), (T::TINY / T::EPSILON).square_root());
+    let across_face = select_unpredictable(beyond.x > beyond.y, Vec2::X, Vec2::X.swapped());
+    let (gap, heading) = select_unpredictable(
+        apart > shortest,
+        (apart, outside / apart),
+        (beyond.x.greater(beyond.y), across_face),
+    );
+    let signed = |value: T, side: T| select_unpredictable(side > T::ZERO, value, -value);
+    let normal = Vec2::new(signed(heading.x, at.x), signed(heading.y, at.y)).rotated(obb.axis);
+    // As for two boxes, but the axis's length now scales the whole offset, in both directions.
+    let error = rounding_bound(frame.extent() + frame.offset.taxicab()) + shortest;
+    Some((a.radius() + b.radius() - gap, normal + Vec2::ZERO, error))
+}
