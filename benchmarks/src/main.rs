@@ -9,6 +9,7 @@ mod pair_queries;
 mod parry;
 mod race;
 mod scenes;
+mod stepping;
 mod world;
 
 use std::path::Path;
@@ -18,7 +19,7 @@ use serde_json::Value;
 
 type Workload = fn() -> Vec<Value>;
 
-const WORKLOADS: [(&str, Workload); 21] = [
+const WORKLOADS: &[(&str, Workload)] = &[
     ("overlap", pair_queries::overlap),
     ("contact", pair_queries::contact),
     ("points", pair_queries::points),
@@ -40,6 +41,14 @@ const WORKLOADS: [(&str, Workload); 21] = [
     ("region", world::region),
     ("ray", world::ray),
     ("mover", mover::walk),
+    ("step-gas", stepping::gas),
+    ("step-gas-turned", stepping::gas_turned),
+    ("step-resting", stepping::resting),
+    ("step-heap", stepping::heap),
+    ("step-heap-turned", stepping::heap_turned),
+    ("step-heap-2k", stepping::heap_2k),
+    ("step-fast", stepping::fast),
+    ("step-bullets", stepping::bullets),
 ];
 
 /// The end-to-end workloads are scripts that print rows as JSON.

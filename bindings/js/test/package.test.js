@@ -67,5 +67,5 @@ test("the core is under 150 kB gzipped", (context) => {
 
 test("the determinism hash is the native one", async () => {
   await init();
-  assert.equal(determinismHash(), "16136ee31a0065d0");
+  assert.equal(determinismHash(), "391a84ba4a97cdd1");
 });

@@ -18,7 +18,7 @@ def polygons(boxes):
 
 
 def test_the_hash_is_that_of_rust():
-    assert rectlide.determinism_hash() == 0x16136EE31A0065D0
+    assert rectlide.determinism_hash() == 0x391A84BA4A97CDD1
 
 
 @pytest.mark.parametrize(("dtype", "within"), [(np.float64, 1e-11), (np.float32, 2e-5)])

@@ -75,7 +75,7 @@ pub use {
     bodies::{Body, BodyKind, Event, EventKind, Face, Handle, Layers},
     determinism::determinism_hash,
     index::{PairSearch, pairs, pairs_between},
-    mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface},
+    mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touching},
     split::{MAX_SPLIT_VERTICES, split_polygon, split_polygon_with_holes, split_polyline},
     step::{Detection, StepOptions, StepReport},
     world::{Query, World},

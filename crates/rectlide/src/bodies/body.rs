@@ -1,8 +1,8 @@
-use crate::error::{Error, check, check_number, check_vector};
-use crate::math::{Scalar, Vec2};
-use crate::shape::{Rect, Shape};
+use crate::error::{Error, check, check_length, check_number, check_vector};
+use crate::math::{Scalar, Vec2, widen};
+use crate::shape::{Convex, Figure, FigureRef, Outline, Rect};
 
-/// A box in a [`World`](crate::World). Start from [`Body::new`] and set what differs.
+/// A box or a [`Figure`] in a [`World`](crate::World). Start from [`Body::new`] and set what differs.
 ///
 /// ```
 /// use rectlide::{Aabb, Body, BodyKind, Face};
@@ -13,8 +13,10 @@ use crate::shape::{Rect, Shape};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Body<T = f64> {
-    /// Where it is, in world coordinates.
+    /// Where it is, in world coordinates: the box, or the frame of the outline.
     pub shape: Rect<T>,
+    /// What part of `shape` it fills; all of it by default.
+    pub outline: Outline<T>,
     /// How it moves in a step.
     pub kind: BodyKind,
     /// Length per second.
@@ -26,6 +28,11 @@ pub struct Body<T = f64> {
     pub mass: T,
     /// From 0 (the default) to 1. A pair uses the larger.
     pub restitution: T,
+    /// The Coulomb coefficient; 0 by default. A pair uses the larger. It acts on dynamic bodies,
+    /// along a contact, and turns nothing.
+    pub friction: T,
+    /// What the step's gravity is multiplied by for this body; 1 by default.
+    pub gravity_scale: T,
     /// Which bodies it meets.
     pub layers: Layers,
     /// A sensor has contact events, but neither blocks nor is blocked.
@@ -36,14 +43,18 @@ pub struct Body<T = f64> {
 
 impl<T: Scalar> Body<T> {
     /// A dynamic body at rest, of mass 1, that meets every other.
-    pub fn new(shape: impl Shape<T>) -> Self {
+    pub fn new(shape: impl Convex<T>) -> Self {
+        let FigureRef { frame, outline } = shape.figure_ref();
         Self {
-            shape: shape.rect(),
+            shape: frame,
+            outline: *outline,
             kind: BodyKind::Dynamic,
             velocity: Vec2::ZERO,
             omega: T::ZERO,
             mass: T::ONE,
             restitution: T::ZERO,
+            friction: T::ZERO,
+            gravity_scale: T::ONE,
             layers: Layers::default(),
             sensor: false,
             one_way: None,
@@ -61,7 +72,18 @@ impl<T: Scalar> Body<T> {
         Self { velocity, ..self }
     }
 
-    pub(super) fn checked(self) -> Result<Self, Error> {
+    /// Its shape with its outline.
+    #[inline]
+    pub fn figure(&self) -> Figure<T> {
+        FigureRef::new(self.shape, &self.outline).figure()
+    }
+
+    pub(super) fn checked(mut self) -> Result<Self, Error> {
+        if !matches!(self.outline, Outline::Full) {
+            self.shape = Figure::new(self.shape, self.outline)?.frame();
+        }
+        check_length("friction", self.friction)?;
+        check_number("gravity_scale", self.gravity_scale)?;
         check_vector("velocity", self.velocity)?;
         check_number("omega", self.omega)?;
         check("mass", self.mass, T::ONE / T::LIMIT, T::LIMIT)?;
@@ -76,6 +98,8 @@ impl<T: Scalar> Body<T> {
             omega,
             mass,
             restitution,
+            friction,
+            gravity_scale,
             layers,
             sensor,
             one_way,
@@ -87,6 +111,8 @@ impl<T: Scalar> Body<T> {
             omega,
             mass,
             restitution,
+            friction,
+            gravity_scale,
             layers,
             sensor,
             one_way,
@@ -102,33 +128,55 @@ pub(crate) struct Traits<T> {
     pub omega: T,
     pub mass: T,
     pub restitution: T,
+    pub friction: T,
+    pub gravity_scale: T,
     pub layers: Layers,
     pub sensor: bool,
     pub one_way: Option<Face>,
 }
 
 impl<T: Scalar> Traits<T> {
-    pub(super) fn with_shape(&self, shape: Rect<T>) -> Body<T> {
+    pub(super) fn with_figure(&self, figure: FigureRef<'_, T>) -> Body<T> {
         let Self {
             kind,
             velocity,
             omega,
             mass,
             restitution,
+            friction,
+            gravity_scale,
             layers,
             sensor,
             one_way,
         } = *self;
         Body {
-            shape,
+            shape: figure.frame,
+            outline: *figure.outline,
             kind,
             velocity,
             omega,
             mass,
             restitution,
+            friction,
+            gravity_scale,
             layers,
             sensor,
             one_way,
+        }
+    }
+
+    pub(crate) fn widened(&self) -> Traits<f64> {
+        Traits {
+            kind: self.kind,
+            velocity: widen(self.velocity),
+            omega: self.omega.to_f64(),
+            mass: self.mass.to_f64(),
+            restitution: self.restitution.to_f64(),
+            friction: self.friction.to_f64(),
+            gravity_scale: self.gravity_scale.to_f64(),
+            layers: self.layers,
+            sensor: self.sensor,
+            one_way: self.one_way,
         }
     }
 
@@ -178,7 +226,8 @@ pub enum BodyKind {
     /// Under gravity, pushing and being pushed by mass.
     #[default]
     Dynamic,
-    /// Under gravity, by move and slide. It keeps its velocity, less what contacts remove.
+    /// Under gravity, by move and slide. It keeps its velocity, less what contacts remove. Only
+    /// a kinematic body pushes it, directly or through others.
     Character,
 }
 

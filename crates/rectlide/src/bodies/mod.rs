@@ -2,6 +2,8 @@
 
 mod body;
 mod contacts;
+mod event;
+mod links;
 mod pose;
 mod precise;
 
@@ -11,16 +13,18 @@ use core::ops::ControlFlow;
 pub(crate) use body::Traits;
 pub use body::{Body, BodyKind, Face, Layers};
 pub(crate) use contacts::Contacts;
-pub use contacts::{Event, EventKind};
+pub(crate) use event::Meeting;
+pub use event::{Event, EventKind};
+pub(crate) use links::Links;
 use pose::Pose;
 pub(crate) use pose::{ALIGNED, CHOOSY, STATIC};
-pub(crate) use precise::{narrow, narrow_bounds, widen_shape};
+pub(crate) use precise::{widen_outline, widen_shape};
 
 use crate::error::Error;
 use crate::index::{ITEM, MAX_BOXES, Tree};
-use crate::math::Scalar;
+use crate::math::{Scalar, Vec2};
 use crate::pair::Policy;
-use crate::shape::{Aabb, Rect, Shape};
+use crate::shape::{Aabb, Figure, FigureRef, Outline, Rect, Shape};
 
 /// Few enough for a JavaScript number to hold a handle exactly.
 const GENERATIONS: u32 = 1 << 29;
@@ -37,6 +41,10 @@ impl Handle {
     /// An opaque number, to pass through another language or a message.
     pub fn to_bits(self) -> u64 {
         u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+
+    pub(crate) fn generation(self) -> u32 {
+        self.generation
     }
 
     /// The handle that gave `bits`.
@@ -85,18 +93,23 @@ impl IndexSet {
 pub(crate) struct Bodies<T> {
     poses: Vec<Pose<T>>,
     pub traits: Vec<Traits<T>>,
-    /// Counts insertions, so that a later body is on top.
+    /// Ends after the last body that has had an outline.
+    outlines: Vec<Outline<T>>,
+    /// Counts insertions. Of equal answers, the earlier body wins.
     pub order: Vec<u64>,
+    /// The count at which a body was brought to the front, or zero. It ends after the last such.
+    fronts: Vec<u64>,
     generations: Vec<u32>,
     vacant: Vec<u32>,
-    inserted: u64,
+    pub inserted: u64,
     pub len: usize,
     pub tree: Tree<T>,
     /// Changed since contacts were last updated.
     pub moved: IndexSet,
-    /// What the next step has to look at.
-    pub awake: IndexSet,
-    /// No kinematic body is faster than this along x or y.
+    /// Given a shape, and given other traits or removed, since the stepper last looked.
+    pub placed: IndexSet,
+    pub edited: IndexSet,
+    /// No point of a kinematic body is faster than this along x or y.
     pub platform_speed: T,
     /// No body's width or height has been greater.
     pub largest_size: T,
@@ -136,7 +149,31 @@ impl<T: Scalar> Bodies<T> {
 
     #[inline]
     pub fn body(&self, index: u32) -> Body<T> {
-        self.get(index).with_shape(self.shape(index))
+        self.get(index).with_figure(self.figure(index))
+    }
+
+    #[inline(always)]
+    pub fn outline(&self, index: u32) -> &Outline<T> {
+        self.outlines.get(index as usize).unwrap_or(&Outline::Full)
+    }
+
+    #[inline(always)]
+    pub fn is_outlined(&self, index: u32) -> bool {
+        !matches!(self.outline(index), Outline::Full)
+    }
+
+    #[inline(always)]
+    pub fn figure(&self, index: u32) -> FigureRef<'_, T> {
+        FigureRef::new(self.shape(index), self.outline(index))
+    }
+
+    /// `shape` as the frame of a body's outline, unless a hull would stick out of it.
+    #[inline(always)]
+    pub fn framed(&self, index: u32, shape: Rect<T>) -> Result<Rect<T>, Error> {
+        match self.outline(index) {
+            Outline::Full => Ok(shape),
+            outline => Figure::new(shape, *outline).map(|figure| figure.frame()),
+        }
     }
 
     /// A body as the tree holds it: its index with its flags.
@@ -155,7 +192,10 @@ impl<T: Scalar> Bodies<T> {
         self.order[index as usize] = self.inserted;
         self.inserted += 1;
         self.len += 1;
-        self.write(index, body);
+        if let Some(front) = self.fronts.get_mut(index as usize) {
+            *front = 0;
+        }
+        self.write(index, &body);
         self.write_shape(index, body.shape);
         self.tree
             .insert(self.item(index), body.shape.loose_bounds());
@@ -171,12 +211,14 @@ impl<T: Scalar> Bodies<T> {
         self.order.push(0);
         self.generations.push(0);
         self.moved.add_slot();
-        self.awake.add_slot();
+        self.placed.add_slot();
+        self.edited.add_slot();
         Ok(self.traits.len() as u32 - 1)
     }
 
     pub fn remove(&mut self, index: u32) {
         self.tree.remove(index);
+        self.edited.insert(index);
         self.len -= 1;
         let generation = &mut self.generations[index as usize];
         *generation += 1;
@@ -186,19 +228,32 @@ impl<T: Scalar> Bodies<T> {
         }
     }
 
-    fn write(&mut self, index: u32, body: Body<T>) {
+    fn write(&mut self, index: u32, body: &Body<T>) {
+        if body.outline != *self.outline(index) {
+            let slots = self.outlines.len().max(index as usize + 1);
+            self.outlines.resize(slots, Outline::Full);
+            self.outlines[index as usize] = body.outline;
+        }
         self.traits[index as usize] = body.traits();
         self.poses[index as usize].set_traits(&body.traits());
+        self.note_speed(index, body.shape.size());
+        self.edited.insert(index);
+    }
+
+    /// Raises `platform_speed` to that of a body of this size, if it is kinematic.
+    #[inline]
+    pub fn note_speed(&mut self, index: u32, size: Vec2<T>) {
+        let body = &self.traits[index as usize];
         if body.kind == BodyKind::Kinematic {
-            self.platform_speed = self.platform_speed.greater(body.velocity.largest());
+            let turning = body.omega.magnitude() * size.taxicab() * T::HALF;
+            self.platform_speed = (self.platform_speed).greater(body.velocity.largest() + turning);
         }
-        self.awake.insert(index);
     }
 
     pub fn replace(&mut self, index: u32, body: Body<T>) -> Result<(), Error> {
         let (old, body) = (self.body(index), body.checked()?);
-        self.write(index, body);
-        if body.shape != old.shape {
+        self.write(index, &body);
+        if body.shape != old.shape || body.outline != old.outline {
             self.write_shape(index, body.shape);
             self.sync(index);
         } else if (body.layers, body.kind) != (old.layers, old.kind) {
@@ -216,7 +271,7 @@ impl<T: Scalar> Bodies<T> {
         }
         self.poses[index as usize].set(shape, shape.size());
         self.moved.insert(index);
-        self.awake.insert(index);
+        self.placed.insert(index);
     }
 
     /// The same shape elsewhere. The tree is stale until [`sync`](Self::sync).
@@ -225,7 +280,7 @@ impl<T: Scalar> Bodies<T> {
         let pose = &mut self.poses[index as usize];
         pose.set(shape, pose.size());
         self.moved.insert(index);
-        self.awake.insert(index);
+        self.placed.insert(index);
     }
 
     #[inline]
@@ -244,8 +299,19 @@ impl<T: Scalar> Bodies<T> {
         indices.iter().for_each(|&index| self.sync(index));
     }
 
-    pub fn sort_by_insertion(&self, handles: &mut [Handle]) {
-        handles.sort_unstable_by_key(|handle| self.order[handle.index as usize]);
+    pub fn bring_to_front(&mut self, index: u32) {
+        let slots = self.fronts.len().max(index as usize + 1);
+        self.fronts.resize(slots, 0);
+        self.fronts[index as usize] = self.inserted;
+        self.inserted += 1;
+    }
+
+    /// From the bottom up: by insertion, or by when a body was brought to the front.
+    pub fn sort_for_drawing(&self, handles: &mut [Handle]) {
+        handles.sort_unstable_by_key(|handle| {
+            let front = self.fronts.get(handle.index as usize);
+            self.order[handle.index as usize].max(front.copied().unwrap_or(0))
+        });
     }
 
     pub fn optimize(&mut self) {

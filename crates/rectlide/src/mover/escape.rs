@@ -1,104 +1,279 @@
-//! Getting out of solids: from deep inside at the start, and from rounding error at the end.
+//! Getting out of solids at the start of a move, without crossing one.
 
 use alloc::vec::Vec;
 
+use super::barrier::Barrier;
 use super::nearby::{Nearby, Obstacle};
-use crate::bodies::widen_shape;
-use crate::error::Error;
-use crate::math::{Scalar, Vec2, widen};
-use crate::pair::faces::TOUCH;
-use crate::pair::{contact, overlaps};
-use crate::response::planes::{Plane, nearest_allowed};
-use crate::shape::{Aabb, Rect};
+use super::walkers::{Intruder, Walker};
+use crate::bodies::{BodyKind, Handle, widen_shape};
+use crate::math::{Scalar, Vec2};
+use crate::pair::faces::{Nearest, TOUCH};
+use crate::shape::{Aabb, Shape};
 
-/// With more solids than this between the box and open space, the search gives up.
+/// With more solids than this between the body and open space, the search gives up.
 const MAX_SOLIDS: usize = 16_384;
-/// Each try at the exact test aims twice as far out as the one before.
-const MAX_NUDGES: u32 = 10;
-const MAX_OVERLAPS: usize = 8;
+/// How much wider each search is than the last.
+const WIDENING: f64 = 1.5;
 
-fn is_wall(obstacle: &&Obstacle) -> bool {
-    obstacle.is_solid() && obstacle.one_way.is_none()
+pub(super) enum Escape {
+    /// By this offset, which is usually zero.
+    Free(Vec2),
+    /// It has no last free pose, and the search gave up.
+    Lost,
+    /// Every way out crosses a solid.
+    Trapped,
 }
 
-/// The shortest move to a position that is inside no solid.
-///
-/// That position lies on the line of some face. The search looks along every line within a
-/// radius, and widens until what it finds is within the radius too.
-pub(super) fn nearest_free<T: Scalar>(nearby: &mut Nearby<'_, T>) -> Option<Vec2> {
-    let faces = nearby
-        .obstacles
-        .iter()
-        .filter(is_wall)
-        .map(|wall| wall.faces.nearest(Vec2::ZERO));
-    let deep = faces.filter(|face| face.depth > TOUCH * face.skin);
-    let Some(mut radius) = deep.map(|face| face.depth).reduce(f64::max) else {
-        return Some(Vec2::ZERO);
-    };
-    let (mut lines, mut blocked) = (Vec::new(), Vec::new());
-    loop {
-        radius *= 1.5;
-        nearby.cover(Aabb::point(Vec2::ZERO).grown(radius));
-        if nearby.obstacles.len() > MAX_SOLIDS {
-            return None;
-        }
-        lines.clear();
-        for slab in nearby
-            .obstacles
-            .iter()
-            .filter(is_wall)
-            .flat_map(|wall| wall.faces.slabs())
-        {
-            lines.push((slab.radius + slab.middle, slab.axis));
-            lines.push((slab.radius - slab.middle, -slab.axis));
-        }
-        // Of equally short ways out, the one that goes most towards +y, then +x, comes first.
-        let key = |&(distance, out): &(f64, Vec2)| [distance.abs(), -out.y, -out.x, distance];
-        lines.sort_unstable_by(|p, q| {
-            key(p)
-                .partial_cmp(&key(q))
-                .unwrap_or(core::cmp::Ordering::Equal)
+/// A solid that the body is inside now and was outside of, with the faces that it was outside of.
+struct Entered {
+    index: u32,
+    normals: [Vec2; 2],
+    /// How far back it has to go across one of them, at the least.
+    retreat: f64,
+    skin: f64,
+}
+
+fn is_deep(face: &Nearest) -> bool {
+    face.depth > TOUCH * face.skin
+}
+
+impl<T: Scalar> Nearby<'_, T> {
+    /// Leaves in `intruders` the solids that have come into the body.
+    #[inline]
+    pub fn escape(&mut self, walker: Option<&Walker<T>>, intruders: &mut Vec<Intruder>) -> Escape {
+        let has_grown = walker.is_some_and(|it| {
+            (self.shape.size() - widen_shape(it.free).size()).largest() > self.tie()
         });
-        lines.dedup();
-        let mut best: Option<Vec2> = None;
-        for &(distance, out) in &lines {
-            let shortest = best.map_or(radius, Vec2::length);
-            if distance.abs() >= shortest {
-                break;
-            }
-            let free = nearest_on_line(nearby.obstacles, out * distance, out.perp(), &mut blocked);
-            if free.length() < shortest {
-                best = Some(free);
+        let counts = |it: &Obstacle| it.is_solid() && (it.one_way.is_none() || has_grown);
+        let faces = self.barriers().filter(|it| counts(it.0));
+        let faces = faces.map(|(it, barrier)| barrier.nearest(it.relative(Vec2::ZERO, 0.0)));
+        match faces
+            .filter(is_deep)
+            .map(|face| face.depth)
+            .reduce(f64::max)
+        {
+            Some(depth) => self.find_way_out(depth, walker, has_grown, intruders),
+            None => Escape::Free(Vec2::ZERO),
+        }
+    }
+
+    #[cold]
+    fn find_way_out(
+        &mut self,
+        depth: f64,
+        walker: Option<&Walker<T>>,
+        has_grown: bool,
+        intruders: &mut Vec<Intruder>,
+    ) -> Escape {
+        let inside: Vec<_> = (self.barriers())
+            .map(|(it, barrier)| (*it, barrier.nearest(it.relative(Vec2::ZERO, 0.0))))
+            .filter(|(it, face)| {
+                it.is_solid() && is_deep(face) && (it.one_way.is_none() || has_grown)
+            })
+            .collect();
+        let Some(walker) =
+            walker.filter(|it| it.clear_of > 0 || it.free != self.bodies.shape(self.index))
+        else {
+            return self
+                .nearest_free(depth, None)
+                .map_or(Escape::Lost, Escape::Free);
+        };
+        let (mut entered, mut reach) = (Vec::new(), self.size);
+        for (obstacle, face) in inside {
+            match self.entered(&obstacle, face, walker, intruders) {
+                Some(it) => entered.push(it),
+                // A solid that was put on top of it can be left on any side.
+                None if obstacle.one_way.is_none() => {
+                    reach = reach
+                        .max(self.size + widen_shape(self.stored(obstacle.index)).size().length());
+                }
+                None => {}
             }
         }
-        if best.is_some() {
-            return best;
+        if entered.is_empty() && reach == self.size {
+            return Escape::Free(Vec2::ZERO);
         }
+        let reach = entered
+            .iter()
+            .fold(reach, |most, it| most.max(it.retreat * WIDENING));
+        match self.nearest_free(depth.min(reach / WIDENING), Some((&entered, reach))) {
+            Some(offset) => Escape::Free(offset),
+            None => Escape::Trapped,
+        }
+    }
+
+    fn entered(
+        &mut self,
+        obstacle: &Obstacle,
+        face: Nearest,
+        walker: &Walker<T>,
+        intruders: &mut Vec<Intruder>,
+    ) -> Option<Entered> {
+        let (index, body) = (obstacle.index, self.bodies.handle(obstacle.index));
+        let (shape, skin) = (widen_shape(self.stored(index)), TOUCH * face.skin);
+        let mut intruder = walker.intruders.iter().find(|it| it.body == body).copied();
+        if intruder.is_none() {
+            let before = self.obstacle(widen_shape(walker.free), (index, shape), obstacle.response);
+            let mut normals = Vec::new();
+            before
+                .barrier(&self.lists.outlined)
+                .shallow_faces(Vec2::ZERO, &mut |face| {
+                    normals.extend(before.blocks(&face).then_some(face.normal));
+                });
+            if let [first, .., last] | [first @ last] = normals[..] {
+                let (normals, retreat) = ([first, last], 0.0);
+                return Some(Entered {
+                    index,
+                    normals,
+                    retreat,
+                    skin,
+                });
+            }
+            let was_outside =
+                self.bodies.order[index as usize] < walker.clear_of && obstacle.one_way.is_none();
+            intruder = was_outside.then_some(Intruder {
+                body,
+                normal: face.normal,
+                against: None,
+            });
+        }
+        let intruder = intruder?;
+        intruders.push(intruder);
+        let (own, other) = (self.core(self.index, self.shape), self.core(index, shape));
+        let normal = intruder.normal;
+        let depth = own.support(normal) + other.support(-normal) + own.radius + other.radius
+            - normal.dot(shape.center() - self.shape.center());
+        // What is being crushed does not slip out sideways.
+        let is_press = intruder.against.is_some() || self.is_moving_platform(index);
+        Some(Entered {
+            index,
+            normals: [normal; 2],
+            retreat: if is_press { depth } else { 0.0 },
+            skin,
+        })
+    }
+
+    fn is_moving_platform(&self, index: u32) -> bool {
+        let body = self.bodies.get(index);
+        body.kind == BodyKind::Kinematic && (body.velocity != Vec2::ZERO || body.omega != T::ZERO)
+    }
+
+    /// For a body that is trapped: the platform that has come into it, and what is on the far side.
+    pub fn press(&mut self, intruders: &mut [Intruder]) -> Option<[Handle; 2]> {
+        self.cover(Aabb::point(Vec2::ZERO));
+        let is_press =
+            |it: &&mut Intruder| it.against.is_some() || self.is_moving_platform(it.body.index);
+        let press = intruders.iter_mut().find(is_press)?;
+        let opposing = self.barriers().filter_map(|(it, barrier)| {
+            let face = barrier.nearest(it.relative(Vec2::ZERO, 0.0));
+            let opposition = -face.normal.dot(press.normal);
+            (it.is_solid() && it.index != press.body.index && opposition > 0.0)
+                .then_some((face.depth, it.index))
+        });
+        let nearest = opposing
+            .max_by(|p, q| p.0.total_cmp(&q.0))
+            .map(|it| self.bodies.handle(it.1));
+        press.against = press
+            .against
+            .filter(|&it| self.bodies.index(it).is_ok())
+            .or(nearest);
+        Some([press.body, press.against?])
+    }
+
+    /// The obstacles that a free position is outside of, with the body's start as each sees it.
+    fn walls<'s>(
+        &'s self,
+        entered: Option<&'s [Entered]>,
+    ) -> impl Iterator<Item = (Barrier<'s>, Vec2)> {
+        self.barriers().filter_map(move |(it, barrier)| {
+            let at = it.relative(Vec2::ZERO, 0.0);
+            let is_wall = match (it.one_way, entered) {
+                (None, _) => it.is_solid(),
+                (Some(_), None) => false,
+                (Some(_), Some(entered)) => {
+                    it.blocks(&barrier.nearest(at))
+                        || entered.iter().any(|own| own.index == it.index)
+                }
+            };
+            is_wall.then_some((barrier, at))
+        })
+    }
+
+    fn crosses_nothing(&self, offset: Vec2, entered: &[Entered]) -> bool {
+        let backs_out = |it: &Entered| {
+            it.normals
+                .iter()
+                .any(|n| n.dot(offset) + it.retreat <= it.skin)
+        };
+        let is_crossed = |(it, barrier): (&Obstacle, Barrier<'_>)| {
+            let at = it.relative(Vec2::ZERO, 0.0);
+            let hit = barrier
+                .hit(at, offset, offset.taxicab())
+                .filter(|hit| it.blocks(&hit.face));
+            let goes_in =
+                |hit: crate::pair::faces::Hit| hit.speed * (1.0 - hit.time) > TOUCH * hit.face.skin;
+            !is_deep(&barrier.nearest(at)) && hit.is_some_and(goes_in)
+        };
+        entered.iter().all(backs_out) && !self.barriers().any(is_crossed)
+    }
+
+    /// The shortest move to a position that is inside no solid. With a `past`, it crosses nothing
+    /// and is no longer than the reach given there.
+    ///
+    /// That position lies on the line of some face. The search looks along every line within a
+    /// radius, and widens until what it finds is within the radius too.
+    fn nearest_free(&mut self, mut radius: f64, past: Option<(&[Entered], f64)>) -> Option<Vec2> {
+        let (entered, reach) = (past.map(|it| it.0), past.map_or(f64::INFINITY, |it| it.1));
+        let (mut lines, mut blocked) = (Vec::new(), Vec::new());
+        while radius < reach {
+            radius = (radius * WIDENING).min(reach);
+            self.cover(Aabb::point(Vec2::ZERO).grown(radius));
+            if self.lists.obstacles.len() > MAX_SOLIDS {
+                return None;
+            }
+            lines.clear();
+            for (barrier, at) in self.walls(entered) {
+                barrier.lines(at, &mut |distance, out| lines.push((distance, out)));
+            }
+            // Of equally short ways out, the one that goes most towards +y, then +x, comes first.
+            let key = |&(distance, out): &(f64, Vec2)| [distance.abs(), -out.y, -out.x, distance];
+            lines.sort_unstable_by(|p, q| {
+                key(p)
+                    .partial_cmp(&key(q))
+                    .unwrap_or(core::cmp::Ordering::Equal)
+            });
+            lines.dedup();
+            let mut best: Option<Vec2> = None;
+            for &(distance, out) in &lines {
+                let shortest = best.map_or(radius, Vec2::length);
+                if distance.abs() >= shortest {
+                    break;
+                }
+                let (foot, along) = (out * distance, out.perp());
+                blocked.clear();
+                let spans = self
+                    .walls(entered)
+                    .map(|(it, at)| it.span(at + foot, along, 2.0 * radius));
+                blocked.extend(spans.flatten());
+                let mut free = free_points(&mut blocked)
+                    .into_iter()
+                    .map(|end| foot + along * end);
+                let is_legal =
+                    |it: Vec2| entered.is_none_or(|entered| self.crosses_nothing(it, entered));
+                best = free
+                    .find(|&it| it.length() < shortest && is_legal(it))
+                    .or(best);
+            }
+            if best.is_some() {
+                return best;
+            }
+        }
+        None
     }
 }
 
-/// The free point of a line that is nearest to `foot`.
-fn nearest_on_line(
-    obstacles: &[Obstacle],
-    foot: Vec2,
-    along: Vec2,
-    blocked: &mut Vec<[f64; 3]>,
-) -> Vec2 {
-    blocked.clear();
-    blocked.extend(obstacles.iter().filter(is_wall).filter_map(|wall| {
-        let [mut low, mut high, mut skin] = [f64::NEG_INFINITY, f64::INFINITY, 0.0];
-        for slab in wall.faces.slabs() {
-            let (lead, slope) = (slab.middle - slab.axis.dot(foot), slab.axis.dot(along));
-            if slope.abs() > 1e-9 {
-                low = low.max(lead / slope - slab.radius / slope.abs());
-                high = high.min(lead / slope + slab.radius / slope.abs());
-                skin = slab.skin.max(skin);
-            } else if slab.radius - lead.abs() <= slab.skin {
-                return None;
-            }
-        }
-        (low < high).then_some([low, high, skin])
-    }));
+/// The free points of a line that are nearest to its foot on either side, the nearer first.
+fn free_points(blocked: &mut [[f64; 3]]) -> [f64; 2] {
     blocked.sort_unstable_by(|p, q| p[0].total_cmp(&q[0]));
     // The run of overlapping intervals that covers the foot, if any does.
     let mut run = [f64::NEG_INFINITY; 2];
@@ -109,74 +284,9 @@ fn nearest_on_line(
             run = [low, high];
         }
     }
-    let nearer_end = if -run[0] < run[1] { run[0] } else { run[1] };
-    foot + along * if run[1] > 0.0 { nearer_end } else { 0.0 }
-}
-
-/// A pose within rounding of `at` that, as stored, overlaps no solid by the exact test.
-pub(super) fn confirmed<T: Scalar>(
-    nearby: &mut Nearby<'_, T>,
-    mut at: Vec2,
-    time: f64,
-) -> Result<Option<(Vec2, Rect<T>)>, Error> {
-    let (bodies, aim) = (nearby.bodies, at);
-    // What each overlap so far asks of the nudge. In a wedge, two have to be met at once.
-    let (mut planes, mut count) = (
-        [Plane {
-            normal: Vec2::ZERO,
-            limit: 0.0,
-        }; MAX_OVERLAPS],
-        0,
-    );
-    for nudge in 0..MAX_NUDGES {
-        nearby.cover(Aabb::point(at));
-        let shape = bodies.displaced(nearby.index, at)?;
-        let (known, mut is_free) = (count, true);
-        for obstacle in nearby.obstacles.iter() {
-            let face = obstacle.faces.nearest(obstacle.relative(at, time));
-            if face.depth < -TOUCH * face.skin || !obstacle.blocks(&face) {
-                continue;
-            }
-            let other = match obstacle.travel == Vec2::ZERO {
-                true => bodies.shape(obstacle.index),
-                false => bodies.displaced(obstacle.index, obstacle.travel * time)?,
-            };
-            if !overlaps(&shape, &other) {
-                continue;
-            }
-            if face.depth > 4.0 * TOUCH * face.skin {
-                return Ok(None);
-            }
-            // The first try moves by the depth alone, which fits a box exactly into its slot.
-            let depth =
-                contact(&widen_shape(shape), &widen_shape(other)).map_or(0.0, |found| found.depth);
-            let bounds = shape.loose_bounds();
-            let magnitudes = widen(bounds.min.abs().max(bounds.max.abs())) + at.abs();
-            let rounding = T::EPSILON.to_f64() * face.normal.abs().dot(magnitudes);
-            let extra = rounding * f64::from((1 << nudge) - 1) / 4.0;
-            let (normal, limit) = (face.normal, face.normal.dot(at - aim) - depth - extra);
-            match planes[..count]
-                .iter_mut()
-                .find(|plane| plane.normal == normal)
-            {
-                Some(plane) => plane.limit = plane.limit.min(limit),
-                None if count < MAX_OVERLAPS => {
-                    (planes[count], count) = (Plane { normal, limit }, count + 1)
-                }
-                None => {}
-            }
-            is_free = false;
-        }
-        if is_free {
-            return Ok(Some((at, shape)));
-        }
-        at = aim
-            + nearest_allowed(Vec2::ZERO, &planes[..count]).unwrap_or_else(|conflict| {
-                // An exact slot: forget the side that was overshot.
-                planes.copy_within(known..count, 0);
-                count -= known;
-                nearest_allowed(Vec2::ZERO, &planes[..count]).unwrap_or(conflict.velocity)
-            });
+    match run {
+        [_, high] if high <= 0.0 => [0.0; 2],
+        [low, high] if -low < high => [low, high],
+        [low, high] => [high, low],
     }
-    Ok(None)
 }

@@ -1,22 +1,31 @@
-//! The obstacles around a moving box, fetched from the tree as the box needs them.
+//! The obstacles around a moving body, fetched from the tree as the body needs them.
 
 use alloc::vec::Vec;
 
 use super::Response;
+use super::barrier::{Barrier, Outlined};
 use super::options::Rules;
-use crate::bodies::{Bodies, BodyKind, Handle, narrow, widen_shape};
-use crate::math::{Scalar, Vec2, widen};
+use super::platform::Clock;
+use crate::bodies::{Bodies, BodyKind, Handle, widen_shape};
+use crate::math::{Scalar, Vec2, narrow};
+use crate::pair::envelope::Envelope;
 use crate::pair::faces::{Faces, Hit, Nearest, Skin, TOUCH};
-use crate::shape::{Aabb, Rect, Shape};
+use crate::shape::{Aabb, Core, Rect, Shape};
 
 /// A long way is searched in up to this many pieces, so that a diagonal does not fetch a square.
 const MAX_PIECES: f64 = 64.0;
+/// A way of up to this many of the body's sizes is short.
+const SHORT: f64 = 4.0;
+const BOXES: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Obstacle {
     pub index: u32,
-    pub faces: Faces,
-    /// Its own displacement over the whole move.
+    faces: Faces,
+    /// Its place among the outlined, unless both are boxes.
+    outlined: u32,
+    /// At the share t of the move, it is displaced by `shift + travel·t`.
+    pub shift: Vec2,
     pub travel: Vec2,
     pub response: Response,
     /// The outward normal of its only solid face.
@@ -31,24 +40,21 @@ impl Obstacle {
 
     #[inline]
     pub fn blocks(&self, face: &Nearest) -> bool {
-        self.is_solid()
-            && self
-                .one_way
-                .is_none_or(|outward| face.blocks_one_way(outward, 0.0))
+        self.is_solid() && (self.one_way).is_none_or(|outward| face.blocks_one_way(outward, 0.0))
     }
 
-    /// The box's position as the faces see it.
+    /// The body's position as the barrier sees it.
     #[inline]
     pub fn relative(&self, at: Vec2, time: f64) -> Vec2 {
-        at - self.travel * time
+        at - self.shift - self.travel * time
     }
 
-    /// What the box hits if it goes `way` while the clock goes from `time` on by `span`.
     #[inline(always)]
-    pub fn hit(&self, at: Vec2, time: f64, way: Vec2, span: f64) -> Option<Hit> {
-        let moved = way.taxicab() + self.travel.taxicab();
-        self.faces
-            .hit(self.relative(at, time), way - self.travel * span, moved)
+    pub fn barrier<'a>(&'a self, outlined: &'a [Outlined]) -> Barrier<'a> {
+        match outlined.get(self.outlined as usize) {
+            Some(outlined) => Barrier::Outlines(outlined),
+            None => Barrier::Boxes(&self.faces),
+        }
     }
 }
 
@@ -60,27 +66,28 @@ pub(super) struct Blocker {
     pub response: Response,
 }
 
-/// A face that the box touches.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Support {
-    pub index: u32,
-    pub normal: Vec2,
-    pub travel: Vec2,
-    pub is_ground: bool,
+/// The memory of a [`Nearby`].
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lists {
+    pub found: Vec<(u32, Response)>,
+    pub obstacles: Vec<Obstacle>,
+    pub outlined: Vec<Outlined>,
 }
 
-/// Positions are the box's displacement from where the move began.
+/// Positions are the body's displacement from where the move began.
 pub(super) struct Nearby<'a, T> {
     pub bodies: &'a Bodies<T>,
     pub index: u32,
     pub shape: Rect,
-    pub found: &'a mut Vec<(u32, Response)>,
-    pub obstacles: &'a mut Vec<Obstacle>,
-    rules: &'a Rules,
+    pub lists: &'a mut Lists,
+    pub rules: &'a Rules,
     respond: &'a dyn Fn(Handle) -> Response,
+    /// The bodies that this move shoves aside, where they end.
+    pub shoved: &'a [(u32, Rect<T>)],
+    pub clock: Clock,
     pub skin: Skin,
-    size: f64,
-    /// The positions for which `obstacles` is complete.
+    pub size: f64,
+    /// The positions for which the obstacles are complete.
     covered: Aabb,
 }
 
@@ -88,28 +95,25 @@ impl<'a, T: Scalar> Nearby<'a, T> {
     #[inline(always)]
     pub fn new(
         bodies: &'a Bodies<T>,
-        index: u32,
+        (index, shape): (u32, Rect<T>),
         rules: &'a Rules,
         respond: &'a dyn Fn(Handle) -> Response,
-        found: &'a mut Vec<(u32, Response)>,
-        obstacles: &'a mut Vec<Obstacle>,
+        lists: &'a mut Lists,
     ) -> Self {
-        let shape = widen_shape(bodies.shape(index));
+        let shape = widen_shape(shape);
         let skin = Skin {
             epsilon: T::EPSILON.to_f64(),
-            least: rules
-                .skin
-                .max(0.5e-6 * shape.size().taxicab())
-                .max(T::TINY.to_f64()),
+            least: (rules.skin.max(Skin::of_mover(shape.size()))).max(T::TINY.to_f64()),
         };
         Self {
             bodies,
             index,
             shape,
-            found,
-            obstacles,
+            lists,
             rules,
             respond,
+            shoved: &[],
+            clock: Clock::WHOLE,
             skin,
             covered: Aabb::point(Vec2::splat(f64::INFINITY)),
             size: shape.size().largest(),
@@ -119,7 +123,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
     /// Finds, in one query, all that a short move is likely to need. Returns whether it is short.
     #[inline(always)]
     pub fn expect(&mut self, way: Vec2) -> bool {
-        let is_short = way.largest() <= 4.0 * self.size;
+        let is_short = way.largest() <= SHORT * self.size;
         self.find(Aabb::point(Vec2::ZERO).stretched(if is_short { way } else { Vec2::ZERO }));
         is_short
     }
@@ -144,7 +148,8 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         };
         let platform_reach = bodies.platform_speed.to_f64() * self.rules.dt;
         let (body, within_reach) = (bodies.get(self.index), around(2.0 * touch));
-        self.found.clear();
+        let found = &mut self.lists.found;
+        found.clear();
         self.covered = Aabb {
             min: positions.min - Vec2::splat(touch),
             max: positions.max + Vec2::splat(touch),
@@ -166,31 +171,95 @@ impl<'a, T: Scalar> Nearby<'a, T> {
                 false => (self.respond)(bodies.handle(index)),
             };
             if response != Response::Ignore {
-                self.found.push((index, response));
+                found.push((index, response));
             }
         });
+        // So that the tree's shape decides nothing.
+        found.sort_unstable_by_key(|&(index, _)| bodies.order[index as usize]);
+    }
+
+    /// Where an obstacle is stored, or where this move shoves it.
+    #[inline(always)]
+    pub fn stored(&self, index: u32) -> Rect<T> {
+        let shoved = self.shoved.iter().find(|shoved| shoved.0 == index);
+        shoved.map_or_else(|| self.bodies.shape(index), |shoved| shoved.1)
     }
 
     /// Makes obstacles of the bodies that were found.
     pub fn prepare(&mut self) {
-        self.obstacles.clear();
-        self.obstacles
-            .extend(self.found.iter().map(|&(index, response)| {
-                let (other, shape) = (
-                    self.bodies.get(index),
-                    widen_shape(self.bodies.shape(index)),
-                );
-                Obstacle {
-                    index,
-                    faces: Faces::new(self.shape, shape, self.skin),
-                    travel: match other.kind {
-                        BodyKind::Kinematic => widen(other.velocity) * self.rules.dt,
-                        _ => Vec2::ZERO,
-                    },
-                    response,
-                    one_way: other.one_way.map(|face| face.outward(shape.axis())),
-                }
-            }));
+        self.lists.obstacles.clear();
+        self.lists.outlined.clear();
+        for at in 0..self.lists.found.len() {
+            let (index, response) = self.lists.found[at];
+            let (other, start) = (self.bodies.get(index), widen_shape(self.stored(index)));
+            let is_platform = other.kind == BodyKind::Kinematic && self.rules.dt > 0.0;
+            let shape = if is_platform {
+                self.platform_shape(index, start)
+            } else {
+                start
+            };
+            let mut obstacle = self.obstacle(self.shape, (index, shape), response);
+            if is_platform {
+                self.set_in_motion(&mut obstacle, start);
+            }
+            self.lists.obstacles.push(obstacle);
+        }
+    }
+
+    /// A body at `shape` as it stands in the way of the moving one at `own`.
+    #[inline(always)]
+    pub fn obstacle(
+        &mut self,
+        own: Rect,
+        (index, shape): (u32, Rect),
+        response: Response,
+    ) -> Obstacle {
+        let is_outlined = self.bodies.is_outlined(index) || self.bodies.is_outlined(self.index);
+        let one_way = self.bodies.get(index).one_way;
+        Obstacle {
+            index,
+            faces: Faces::new(own, shape, self.skin),
+            outlined: if is_outlined {
+                self.add_outlined(own, (index, shape))
+            } else {
+                BOXES
+            },
+            shift: Vec2::ZERO,
+            travel: Vec2::ZERO,
+            response,
+            one_way: one_way.map(|face| face.outward(shape.axis())),
+        }
+    }
+
+    #[inline(never)]
+    fn add_outlined(&mut self, own: Rect, (index, shape): (u32, Rect)) -> u32 {
+        let (a, b) = (self.core(self.index, own), self.core(index, shape));
+        let magnitude = |shape: Rect| shape.center().abs() + shape.to_obb().reach();
+        self.lists.outlined.push(Outlined {
+            envelope: Envelope::new([&a, &b], magnitude(own) + magnitude(shape), self.skin),
+            offset: shape.center() - own.center(),
+        });
+        self.lists.outlined.len() as u32 - 1
+    }
+
+    /// A body's outline in some frame.
+    pub fn core(&self, index: u32, frame: Rect) -> Core {
+        Core::in_frame(
+            self.bodies.outline(index),
+            frame.to_obb().half,
+            frame.axis(),
+        )
+    }
+
+    /// The obstacles, each with its barrier.
+    #[inline(always)]
+    pub fn barriers(&self) -> impl Iterator<Item = (&Obstacle, Barrier<'_>)> {
+        let Lists {
+            obstacles,
+            outlined,
+            ..
+        } = &*self.lists;
+        obstacles.iter().map(|it| (it, it.barrier(outlined)))
     }
 
     /// The first solid that blocks a straight way. `crossed` hears of the others, with the
@@ -199,46 +268,42 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         &mut self,
         (at, time): (Vec2, f64),
         (way, span): (Vec2, f64),
-        mut crossed: impl FnMut(u32, f64, Vec2),
+        crossed: &mut dyn FnMut(u32, f64, Vec2),
     ) -> Option<(Blocker, Hit)> {
         let (mut pieces, mut share) = (1, 1.0);
-        if way.largest() >= 4.0 * self.size {
-            pieces += (way.largest() / (4.0 * self.size)).min(MAX_PIECES - 1.0) as u32;
+        if way.largest() >= SHORT * self.size {
+            pieces += (way.largest() / (SHORT * self.size)).min(MAX_PIECES - 1.0) as u32;
             share /= f64::from(pieces);
         }
         let (mut least, mut first) = ((f64::INFINITY, 0), None);
         for piece in 0..pieces {
             let (from, to) = (f64::from(piece) * share, f64::from(piece + 1) * share);
             self.cover(Aabb::point(at + way * from).stretched(way * share));
-            for obstacle in self.obstacles.iter() {
-                let hit = obstacle.hit(at, time, way, span);
+            for (obstacle, barrier) in self.barriers() {
+                let Obstacle {
+                    index,
+                    travel,
+                    response,
+                    ..
+                } = *obstacle;
+                let at = obstacle.relative(at, time);
+                let hit = barrier.hit(at, way - travel * span, way.taxicab() + travel.taxicab());
                 if !obstacle.is_solid() {
-                    let face = obstacle.faces.nearest(obstacle.relative(at, time));
+                    let face = barrier.nearest(at);
                     if face.depth > TOUCH * face.skin {
-                        crossed(obstacle.index, 0.0, face.normal);
+                        crossed(index, 0.0, face.normal);
                     } else if let Some(hit) = hit {
-                        crossed(obstacle.index, hit.time, hit.face.normal);
+                        crossed(index, hit.time, hit.face.normal);
                     }
                 } else if let Some(hit) = hit.filter(|hit| obstacle.blocks(&hit.face)) {
-                    let Obstacle {
-                        index,
-                        travel,
-                        response,
-                        ..
-                    } = *obstacle;
                     let key = (hit.rank(), self.bodies.order[index as usize]);
                     if key < least {
-                        (least, first) = (
-                            key,
-                            Some((
-                                Blocker {
-                                    index,
-                                    travel,
-                                    response,
-                                },
-                                hit,
-                            )),
-                        );
+                        let blocker = Blocker {
+                            index,
+                            travel,
+                            response,
+                        };
+                        (least, first) = (key, Some((blocker, hit)));
                     }
                 }
             }
@@ -249,38 +314,15 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         first
     }
 
-    /// The ground, a wall and a ceiling that the box touches. A corner counts if it is one of
-    /// the `supports` that the box ran into.
-    pub fn surfaces(&mut self, at: Vec2, time: f64, supports: &[Support]) -> [Option<Support>; 3] {
-        self.cover(Aabb::point(at));
-        let mut found = [None::<Support>; 3];
-        for obstacle in self.obstacles.iter() {
-            let at = obstacle.relative(at, time);
-            let touched = obstacle.faces.contact(at).or_else(|| {
-                let normal = supports
-                    .iter()
-                    .find(|support| support.index == obstacle.index)?
-                    .normal;
-                let face = obstacle.faces.nearest(at);
-                (face.depth >= -TOUCH * face.skin).then_some(Nearest { normal, ..face })
-            });
-            let Some(Nearest { normal, .. }) = touched.filter(|face| obstacle.blocks(face)) else {
-                continue;
-            };
-            let kind = self.rules.kind_of_surface(normal);
-            let Obstacle { index, travel, .. } = *obstacle;
-            // A platform that carries is the ground that matters.
-            let key =
-                |index: u32, travel| (travel == Vec2::ZERO, self.bodies.order[index as usize]);
-            if found[kind].is_none_or(|other| key(index, travel) < key(other.index, other.travel)) {
-                found[kind] = Some(Support {
-                    index,
-                    normal,
-                    travel,
-                    is_ground: kind == 0,
-                });
-            }
-        }
-        found
+    /// Where the body ends if it goes `way` from `at` with the clock stopped, and what stops it.
+    pub fn probe(&mut self, at: Vec2, time: f64, way: Vec2) -> (Vec2, Option<(Blocker, Hit)>) {
+        let first = self.first_hit((at, time), (way, 0.0), &mut |_, _, _| ());
+        (at + way * first.map_or(1.0, |(_, hit)| hit.time), first)
+    }
+
+    /// A length that is safely more than any obstacle's skin.
+    pub fn foothold(&self) -> f64 {
+        let slabs = self.lists.obstacles.iter().flat_map(|it| it.faces.slabs());
+        4.0 * TOUCH * slabs.fold(self.skin.least, |most, slab| slab.skin.max(most))
     }
 }

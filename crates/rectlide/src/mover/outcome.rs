@@ -1,8 +1,10 @@
 use alloc::vec::Vec;
 
 use super::Response;
+use super::limits::Limits;
 use crate::bodies::Handle;
-use crate::math::{Scalar, Vec2};
+use crate::math::{Scalar, Vec2, narrow, widen};
+use crate::response::bounce;
 use crate::shape::{Rect, Shape};
 
 /// What became of a move.
@@ -19,28 +21,50 @@ pub struct Move<T = f64> {
     pub escape: Vec2<T>,
     /// What it met, in order. A floor of many tiles is met once.
     pub contacts: Vec<MoveContact<T>>,
-    /// The ground that it touches at the end.
+    /// Every solid that it touches at the end, in the order of insertion.
+    pub touching: Vec<Touching<T>>,
+    /// Of the ground that it touches at the end, that which shares most with it. Steep faces that
+    /// together hold it up are ground, and so is a riser that it is climbing.
     pub ground: Option<Surface<T>>,
-    /// A wall, or a slope too steep to stand on, that it touches at the end.
+    /// A wall, or a slope too steep to stand on, that it touches at the end. One that blocked it
+    /// comes before one that did not.
     pub wall: Option<Surface<T>>,
     /// A ceiling that it touches at the end.
     pub ceiling: Option<Surface<T>>,
     /// Set if a platform left it no room. The move ends there; what follows is up to the caller.
     pub crush: Option<Crush<T>>,
-    /// Whether it ends inside a solid, because no free position was found.
+    /// Whether it ends inside a solid, because it can reach no free position.
     pub stuck: bool,
     /// Whether the move was cut short after 64 changes of direction.
     pub unfinished: bool,
+    pub(super) limits: Limits,
 }
 
 impl<T: Scalar> Move<T> {
+    /// What is left of `velocity` after this move's contacts and bounces: the velocity to keep.
+    ///
+    /// The ground's own motion is not in it. To leave a platform at its speed, add
+    /// [`Surface::velocity`].
+    pub fn slide(&self, velocity: impl Into<Vec2<T>>) -> Vec2<T> {
+        let respond = |velocity, contact: &MoveContact<T>| match contact.response {
+            Response::Bounce => bounce(velocity, contact.normal, T::ONE),
+            Response::Stop => Vec2::ZERO,
+            _ => velocity,
+        };
+        let velocity = self.contacts.iter().fold(velocity.into(), respond);
+        match self.stuck || self.crush.is_some() {
+            true => Vec2::ZERO,
+            false => narrow(self.limits.apply(widen(velocity))),
+        }
+    }
+
     /// A move in which nothing went wrong.
     #[inline(always)]
     pub(super) fn new(
         shape: Rect<T>,
         offset: Vec2<T>,
         contacts: Vec<MoveContact<T>>,
-        [ground, wall, ceiling]: [Option<Surface<T>>; 3],
+        touching: Vec<Touching<T>>,
     ) -> Self {
         Self {
             shape,
@@ -48,12 +72,14 @@ impl<T: Scalar> Move<T> {
             offset,
             escape: Vec2::ZERO,
             contacts,
-            ground,
-            wall,
-            ceiling,
+            touching,
+            ground: None,
+            wall: None,
+            ceiling: None,
             crush: None,
             stuck: false,
             unfinished: false,
+            limits: Limits::default(),
         }
     }
 }
@@ -82,6 +108,20 @@ pub struct Surface<T = f64> {
     pub body: Handle,
     /// A unit vector from the box towards the face: downward, for ground.
     pub normal: Vec2<T>,
+    /// How fast the face moves there, turning included.
+    pub velocity: Vec2<T>,
+}
+
+/// A body that the box touches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touching<T = f64> {
+    /// The body.
+    pub body: Handle,
+    /// A unit vector from the box towards it.
+    pub normal: Vec2<T>,
+    /// The length along which their faces lie against each other: zero at a corner or a curve.
+    pub length: T,
 }
 
 /// A box was squeezed between two bodies.

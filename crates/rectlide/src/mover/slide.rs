@@ -2,257 +2,461 @@
 
 use alloc::vec::Vec;
 
-use super::nearby::{Blocker, Nearby, Support};
-use super::options::Rules;
+use super::limits::{allowed, upright};
+use super::nearby::{Blocker, Nearby};
+use super::options::Side;
+use super::platform::Clock;
+use super::surfaces::{Support, Touched, chief};
 use super::{Crush, MoveContact, Response};
-use crate::bodies::narrow;
-use crate::math::{Scalar, Vec2};
-use crate::pair::faces::{Hit, TOUCH};
-use crate::response::planes::{Plane, nearest_allowed};
-use crate::response::{bounce, slide};
+use crate::bodies::BodyKind;
+use crate::math::{Scalar, Vec2, narrow};
+use crate::pair::faces::Hit;
+use crate::response::bounce;
+use crate::response::planes::Plane;
 use crate::shape::Shape;
 
 const MAX_LEGS: u32 = 64;
 
+/// The memory of a [`Slide`].
+#[derive(Clone, Debug, Default)]
+pub(super) struct Faced {
+    pub supports: Vec<Support>,
+    pub touched: Vec<Touched>,
+    planes: Vec<Plane>,
+}
+
+/// What the body stands on.
+#[derive(Clone, Copy)]
+struct Ground {
+    normal: Vec2,
+    travel: Vec2,
+    /// How high a riser may go from here.
+    step: f64,
+}
+
 /// Time runs from 0 to 1, so a velocity is a displacement over the whole move.
 pub(super) struct Slide<'a, T> {
     pub nearby: Nearby<'a, T>,
-    pub rules: &'a Rules,
-    pub supports: &'a mut Vec<Support>,
-    pub planes: &'a mut Vec<Plane>,
+    pub faced: &'a mut Faced,
     pub contacts: Vec<MoveContact<T>>,
     pub at: Vec2,
     pub time: f64,
-    pub crush: Option<Crush<T>>,
+    /// With the normal towards the body that pushes.
+    pub crush: Option<(Crush<T>, Vec2)>,
     pub unfinished: bool,
+    /// Whether a step follows, which passes a push on to dynamic bodies and characters.
+    defers: bool,
+    /// The move that was asked for, less what risers have taken, and that as the ground bends it.
+    asked: Vec2,
+    wanted: Vec2,
+    ground: Option<Ground>,
+    is_leaving: bool,
+    has_cornered: bool,
 }
 
-impl<T: Scalar> Slide<'_, T> {
-    pub fn run(&mut self, mut wanted: Vec2) {
-        let rules = self.rules;
+impl<'a, T: Scalar> Slide<'a, T> {
+    #[inline(always)]
+    pub fn new(
+        nearby: Nearby<'a, T>,
+        faced: &'a mut Faced,
+        contacts: Vec<MoveContact<T>>,
+        at: Vec2,
+        defers: bool,
+    ) -> Self {
+        Self {
+            nearby,
+            faced,
+            contacts,
+            at,
+            time: 0.0,
+            crush: None,
+            unfinished: false,
+            defers,
+            asked: Vec2::ZERO,
+            wanted: Vec2::ZERO,
+            ground: None,
+            is_leaving: false,
+            has_cornered: false,
+        }
+    }
+
+    pub fn run(&mut self, way: Vec2) {
+        let rules = self.nearby.rules;
         let needs_ground = rules.dt > 0.0 || rules.step_height > 0.0 || rules.snap_distance > 0.0;
-        let start = needs_ground
-            .then(|| self.nearby.surfaces(self.at, 0.0, &[])[0])
-            .flatten();
-        let mut ground = start.map(|ground| (ground.normal, ground.travel));
-        let jumping = wanted.dot(rules.up) > 0.0;
-        let mut velocity = wanted + carry(ground, wanted);
+        let phases = if rules.dt > 0.0 {
+            self.nearby.phases()
+        } else {
+            1
+        };
+        (self.asked, self.wanted) = (way, way);
+        let mut is_grounded = false;
+        for phase in 1..=phases {
+            if rules.dt > 0.0 && self.nearby.clock.stop.is_infinite() {
+                self.nearby.clock = Clock {
+                    from: self.time,
+                    to: f64::from(phase) / f64::from(phases),
+                    at: self.at,
+                    ..Clock::WHOLE
+                };
+                self.nearby.prepare();
+                self.faced.supports.clear();
+            }
+            self.ground = if needs_ground {
+                self.find_ground()
+            } else {
+                None
+            };
+            if phase == 1 {
+                let leaves = self
+                    .ground
+                    .is_none_or(|ground| way.dot(ground.normal) < 0.0);
+                self.is_leaving = leaves && way.dot(rules.up) > 0.0;
+            }
+            self.wanted = self.asked;
+            if !self.run_legs(f64::from(phase) / f64::from(phases)) {
+                return;
+            }
+            is_grounded |= self.ground.is_some();
+            if is_grounded && !self.is_leaving {
+                self.snap();
+            }
+        }
+    }
+
+    /// Whether the ground holds the body down, as snapping does.
+    pub fn clings(&self) -> bool {
+        self.nearby.rules.clings() && !self.is_leaving
+    }
+
+    /// Lists what the body touches, with a riser that it is on as ground. Returns how high a riser
+    /// may go from there.
+    pub fn list_touched(&mut self, with_supports: bool) -> f64 {
+        let Faced {
+            supports, touched, ..
+        } = &mut *self.faced;
+        let supports = if with_supports { &supports[..] } else { &[] };
+        self.nearby
+            .list_touched(self.at, self.time, supports, touched);
+        let height = self.nearby.rules.step_height;
+        if height == 0.0 || touched.iter().any(|it| it.side == Side::Ground) {
+            return height;
+        }
+        let climbed = touched.iter_mut().find_map(|it| {
+            let rest = self.nearby.rest_of_riser(self.at, self.time, it.normal)?;
+            it.side = Side::Ground;
+            Some(rest)
+        });
+        climbed.unwrap_or(height)
+    }
+
+    fn find_ground(&mut self) -> Option<Ground> {
+        let step = self.list_touched(false);
+        let &Touched { normal, travel, .. } =
+            chief(&self.faced.touched, Side::Ground, self.nearby.tie())?;
+        Some(Ground {
+            normal,
+            travel,
+            step,
+        })
+    }
+
+    /// The velocity that is wanted, with what the ground adds. Level ground that rises pushes
+    /// anyway, and a jump takes only the sideways part.
+    fn carried(&self) -> Vec2 {
+        let (rules, Some(ground)) = (self.nearby.rules, self.ground) else {
+            return self.wanted;
+        };
+        let pushes = ground.travel.dot(rules.up) > 0.0 && rules.is_level(ground.normal);
+        self.wanted
+            + if self.is_leaving || pushes {
+                rules.sideways(ground.travel)
+            } else {
+                ground.travel
+            }
+    }
+
+    /// Returns whether the time `end` was reached.
+    fn run_legs(&mut self, end: f64) -> bool {
+        let mut velocity = self.carried();
         // The face that the last leg ran along. Its next tile is no new contact.
         let mut followed = None;
         for _ in 0..MAX_LEGS {
-            let Some((obstacle, hit)) = self.advance(velocity, &mut followed) else {
-                if !jumping && ground.is_some() {
-                    self.snap();
-                }
-                return;
+            let Some((obstacle, hit)) = self.advance(velocity, end, &mut followed) else {
+                return true;
             };
-            let normal = hit.face.normal;
-            let is_ground = rules.is_ground(normal);
-            let slides = obstacle.response == Response::Slide;
+            let (normal, slides) = (hit.face.normal, obstacle.response == Response::Slide);
+            let is_ground = self.nearby.rules.is_ground(normal);
             if slides
                 && !is_ground
-                && !jumping
-                && ground.is_some()
-                && self.step_up(normal, velocity)
+                && (self.climb(obstacle, normal, velocity)
+                    || self.corner(obstacle, normal, velocity))
             {
-                self.supports.clear();
+                velocity = self.carried();
                 continue;
             }
-            if !(slides && followed == Some(normal) && hit.time == 0.0) {
-                self.report(
-                    obstacle.index,
-                    obstacle.response,
-                    (self.at, self.time),
-                    normal,
-                );
+            let is_known = |it: &MoveContact<T>| it.body.index == obstacle.index;
+            let is_repeat = self.nearby.clock.from > 0.0 && self.contacts.iter().any(is_known);
+            if !(slides && hit.time == 0.0 && (followed == Some(normal) || is_repeat)) {
+                self.report(obstacle, normal);
             }
-            match obstacle.response {
-                Response::Stop => wanted = Vec2::ZERO,
-                Response::Bounce => wanted = bounce(velocity, normal, 1.0),
-                _ if is_ground => {
-                    ground = Some((normal, obstacle.travel));
-                    if rules.grip && !jumping {
-                        // Straight down onto the slope, so that the sideways speed stays.
-                        let level = rules.sideways(wanted);
-                        wanted = level - rules.up * (level.dot(normal) / rules.up.dot(normal));
-                    }
-                }
-                _ => {}
-            }
-            self.supports.push(Support {
+            self.respond(obstacle, normal, velocity);
+            self.faced.supports.push(Support {
                 index: obstacle.index,
                 normal,
                 travel: obstacle.travel,
                 is_ground,
             });
-            match self.allowed(wanted + carry(ground, wanted)) {
+            match self.allowed() {
                 Some(allowed) => velocity = allowed,
-                None => return,
+                None => return false,
             }
         }
         self.unfinished = true;
+        self.nearby.clock.stop = self.nearby.clock.stop.min(self.time);
+        false
     }
 
-    /// Goes on at `velocity` to the first solid, or to the end of the move.
-    fn advance(&mut self, velocity: Vec2, followed: &mut Option<Vec2>) -> Option<(Blocker, Hit)> {
-        let (from, since, span) = (self.at, self.time, 1.0 - self.time);
+    fn respond(&mut self, obstacle: Blocker, normal: Vec2, velocity: Vec2) {
+        let rules = self.nearby.rules;
+        match obstacle.response {
+            Response::Stop => (self.asked, self.wanted) = (Vec2::ZERO, Vec2::ZERO),
+            Response::Bounce => {
+                self.wanted = bounce(velocity, normal, 1.0);
+                self.asked = self.wanted;
+            }
+            _ if rules.is_ground(normal) => {
+                // Of two grounds that lie alike, the one that it mostly stands on carries it.
+                let kept = self
+                    .ground
+                    .filter(|it| it.normal == normal && self.time == self.nearby.clock.from);
+                self.ground = Some(Ground {
+                    normal,
+                    travel: kept.map_or(obstacle.travel, |ground| ground.travel),
+                    step: rules.step_height,
+                });
+                if rules.grip && self.asked.dot(rules.up) <= 0.0 {
+                    // Straight down onto the slope, so that the sideways speed stays.
+                    let level = rules.sideways(self.wanted);
+                    self.wanted = level - rules.up * (level.dot(normal) / rules.up.dot(normal));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Goes on at `velocity` to the first solid, or to the time `end`.
+    fn advance(
+        &mut self,
+        velocity: Vec2,
+        end: f64,
+        followed: &mut Option<Vec2>,
+    ) -> Option<(Blocker, Hit)> {
+        let (from, since, span) = (self.at, self.time, end - self.time);
         let (way, known) = (velocity * span, self.contacts.len());
-        let (bodies, center, contacts) = (
-            self.nearby.bodies,
-            self.nearby.shape.center(),
-            &mut self.contacts,
-        );
+        let (bodies, center) = (self.nearby.bodies, self.nearby.shape.center());
+        let contacts = &mut self.contacts;
+        let mut cross = |index, share, normal| {
+            let body = bodies.handle(index);
+            if contacts.iter().all(|contact| contact.body != body) {
+                contacts.push(MoveContact {
+                    body,
+                    response: Response::Cross,
+                    time: T::from_f64(since + span * share),
+                    normal: narrow(normal),
+                    position: narrow(center + from + way * share),
+                });
+            }
+        };
         let first = self
             .nearby
-            .first_hit((from, since), (way, span), |index, share, normal| {
-                let body = bodies.handle(index);
-                if contacts.iter().all(|contact| contact.body != body) {
-                    contacts.push(MoveContact {
-                        body,
-                        response: Response::Cross,
-                        time: T::from_f64(since + span * share),
-                        normal: narrow(normal),
-                        position: narrow(center + from + way * share),
-                    });
-                }
-            });
+            .first_hit((from, since), (way, span), &mut cross);
         let share = first.map_or(1.0, |(_, hit)| hit.time);
-        (self.at, self.time) = (from + way * share, since + span * share);
+        (self.at, self.time) = (
+            from + way * share,
+            if first.is_some() {
+                since + span * share
+            } else {
+                end
+            },
+        );
         if self.contacts.len() > known {
             let key = |contact: &MoveContact<T>| (contact.time.to_f64().to_bits(), contact.body);
             self.contacts[known..].sort_unstable_by_key(key);
-            self.contacts
-                .retain(|contact| contact.time <= T::from_f64(self.time));
+            let now = T::from_f64(self.time.max(since + span * share));
+            self.contacts.retain(|contact| contact.time <= now);
         }
         if share > 0.0 && first.is_some() {
-            *followed = self.supports.last().map(|support| support.normal);
-            let (obstacles, at, time) = (&*self.nearby.obstacles, self.at, self.time);
-            self.supports.retain(|support| {
-                obstacles
-                    .iter()
-                    .filter(|obstacle| obstacle.index == support.index)
-                    .any(|obstacle| {
-                        obstacle
-                            .faces
-                            .touches(obstacle.relative(at, time), support.normal)
-                    })
+            *followed = self.faced.supports.last().map(|support| support.normal);
+            let (nearby, at, time) = (&self.nearby, self.at, self.time);
+            self.faced.supports.retain(|support| {
+                let mut own = nearby.barriers().filter(|it| it.0.index == support.index);
+                own.any(|(obstacle, barrier)| {
+                    barrier.touches(obstacle.relative(at, time), support.normal)
+                })
             });
         }
         first
     }
 
-    fn report(&mut self, index: u32, response: Response, (at, time): (Vec2, f64), normal: Vec2) {
+    fn report(&mut self, obstacle: Blocker, normal: Vec2) {
         self.contacts.push(MoveContact {
-            body: self.nearby.bodies.handle(index),
-            response,
-            time: T::from_f64(time),
+            body: self.nearby.bodies.handle(obstacle.index),
+            response: obstacle.response,
+            time: T::from_f64(self.time),
             normal: narrow(normal),
-            position: narrow(self.nearby.shape.center() + at),
+            position: narrow(self.nearby.shape.center() + self.at),
         });
     }
 
-    /// The velocity nearest to `wanted` that enters none of the supports; `None` in a crush.
-    fn allowed(&mut self, wanted: Vec2) -> Option<Vec2> {
-        let plane = |normal: Vec2, support: &Support| Plane {
-            normal,
-            limit: normal.dot(support.travel),
+    /// The velocity nearest to the wanted one that enters none of the supports; `None` in a crush.
+    fn allowed(&mut self) -> Option<Vec2> {
+        let (rules, bodies, wanted) = (self.nearby.rules, self.nearby.bodies, self.carried());
+        let Faced {
+            supports, planes, ..
+        } = &mut *self.faced;
+        let limit = |normal: Vec2, support: &Support| normal.dot(support.travel);
+        planes.clear();
+        planes.extend(supports.iter().map(|it| Plane {
+            normal: it.normal,
+            limit: limit(it.normal, it),
+        }));
+        planes.extend(upright(rules, supports, limit));
+        let mut pair = match allowed(wanted, planes, planes.len() > supports.len(), rules.up) {
+            Ok(velocity) => return Some(velocity),
+            Err(conflict) => conflict.planes,
         };
-        self.planes.clear();
-        self.planes.extend(
-            self.supports
-                .iter()
-                .map(|support| plane(support.normal, support)),
-        );
-        let velocity = match nearest_allowed(wanted, self.planes) {
-            Ok(velocity) => velocity,
-            Err(conflict) => {
-                let mut pair = conflict.planes;
-                if self.planes[pair[0]]
-                    .limit
-                    .total_cmp(&self.planes[pair[1]].limit)
-                    .is_gt()
-                {
-                    pair.reverse();
-                }
-                let [by, against] =
-                    pair.map(|plane| self.nearby.bodies.handle(self.supports[plane].index));
-                let time = T::from_f64(self.time);
-                self.crush = Some(Crush { time, by, against });
-                return None;
-            }
+        if planes[pair[0]]
+            .limit
+            .total_cmp(&planes[pair[1]].limit)
+            .is_gt()
+        {
+            pair.reverse();
+        }
+        let [by, against] = pair.map(|plane| supports[plane]);
+        let gives_way = |it: &Support| {
+            let kind = bodies.get(it.index).kind;
+            matches!(kind, BodyKind::Dynamic | BodyKind::Character)
+                && it.normal.dot(by.normal) < 0.0
         };
-        let up = self.rules.up;
-        let steep = self
-            .supports
-            .iter()
-            .find(|support| !support.is_ground && support.normal.dot(up) < -1e-6);
-        let Some(steep) = steep.filter(|_| velocity.dot(up) > wanted.dot(up).max(0.0)) else {
-            return Some(velocity);
+        if self.defers && self.nearby.clock.stop.is_infinite() && supports.iter().any(gives_way) {
+            supports.iter_mut().for_each(|it| it.travel = Vec2::ZERO);
+            self.nearby.clock.stop = self.time;
+            self.nearby.prepare();
+            return self.allowed();
+        }
+        let crush = Crush {
+            time: T::from_f64(self.time),
+            by: bodies.handle(by.index),
+            against: bodies.handle(against.index),
         };
-        // Sliding would climb a slope that is too steep. Going down it is still allowed.
-        let upright = self.rules.sideways(steep.normal).direction();
-        self.planes
-            .extend(upright.map(|normal| plane(normal, steep)));
-        Some(nearest_allowed(wanted, self.planes).unwrap_or(velocity))
+        self.crush = Some((crush, by.normal));
+        None
     }
 
-    /// Where the box ends if it goes `way` from `at` with the clock stopped, and what stops it.
-    fn probe(&mut self, at: Vec2, way: Vec2) -> (Vec2, Option<(Blocker, Hit)>) {
-        let first = self
-            .nearby
-            .first_hit((at, self.time), (way, 0.0), |_, _, _| ());
-        (at + way * first.map_or(1.0, |(_, hit)| hit.time), first)
-    }
-
-    /// Lifts the box onto the ledge that it has run into, if there is room and ground up there.
-    fn step_up(&mut self, normal: Vec2, velocity: Vec2) -> bool {
-        let (up, height) = (self.rules.up, self.rules.step_height);
-        let forward = self.rules.sideways(velocity) * (1.0 - self.time);
-        if height == 0.0 || forward.dot(normal) <= 0.0 {
+    /// Takes the body up the riser or the lip that it has run into, as far as the move goes.
+    fn climb(&mut self, obstacle: Blocker, normal: Vec2, velocity: Vec2) -> bool {
+        let rules = self.nearby.rules;
+        let speed = rules.sideways(velocity - obstacle.travel);
+        if (self.is_leaving && self.ground.is_none() && rules.step_height > 0.0)
+            || speed.dot(normal) <= 0.0
+        {
             return false;
         }
-        // A foothold just past the skin is enough; the rest of the move goes on from there.
-        let skin = self
-            .nearby
-            .obstacles
-            .iter()
-            .flat_map(|obstacle| obstacle.faces.slabs());
-        let foothold = 4.0 * TOUCH * skin.fold(0.0, |most, slab| slab.skin.max(most));
-        let forward = forward * (foothold / forward.length());
-        let (lifted, _) = self.probe(self.at, up * height);
-        let (ahead, blocked) = self.probe(lifted, forward);
-        let (landed, ledge) = self.probe(ahead, self.at - lifted);
-        let stands = blocked.is_none()
-            && ledge.is_some_and(|(_, hit)| self.rules.is_ground(hit.face.normal));
-        let rise = (landed - self.at).dot(up);
-        if stands && rise > 0.0 {
-            self.time = (self.time + foothold / self.rules.sideways(velocity).length()).min(1.0);
-            self.at = landed;
+        let is_upright_box = !self.nearby.bodies.is_outlined(obstacle.index)
+            && self.nearby.stored(obstacle.index).to_obb().is_aligned();
+        let is_flat = |ground: Option<Ground>| ground.is_some_and(|it| rules.is_level(it.normal));
+        if rules.up == Vec2::ZERO
+            || (rules.step_height == 0.0 && is_upright_box && is_flat(self.ground))
+        {
+            return false;
         }
-        stands && rise > 0.0
+        let Some(ground) = self.ground.or_else(|| self.find_ground()) else {
+            return false;
+        };
+        if self.asked.dot(rules.up) > 0.0 && self.asked.dot(ground.normal) < 0.0 {
+            return false;
+        }
+        let (at, time, height) = (self.at, self.time, ground.step.max(self.nearby.lip()));
+        let ledge = self.nearby.ledge(at, time, normal, height).filter(|ledge| {
+            let is_lip = !(rules.is_level(ground.normal) && rules.is_level(ledge.top));
+            is_lip || ledge.rise <= ground.step + self.nearby.foothold()
+        });
+        let Some(ledge) = ledge else { return false };
+        let (left, behind) = (1.0 - time, (at - ledge.lifted).dot(ledge.forward));
+        let run =
+            (ledge.run - behind).min((speed.dot(ledge.forward) * left).max(self.nearby.foothold()));
+        let (ahead, _) = self
+            .nearby
+            .probe(ledge.lifted, time, ledge.forward * (behind + run));
+        let (landed, hit) = self
+            .nearby
+            .probe(ahead, time, rules.up * (at - ahead).dot(rules.up));
+        let Some((below, hit)) = hit else {
+            return false;
+        };
+        let own = self.asked.dot(ledge.forward).max(0.0);
+        self.asked -= ledge.forward * if run < own * left { run / left } else { own };
+        self.faced.supports.clear();
+        if !rules.is_ground(hit.face.normal) {
+            // Part of the way up, it stands as on a tread.
+            self.asked = rules.sideways(self.asked);
+            self.faced.supports.push(Support {
+                index: below.index,
+                normal: -rules.up,
+                travel: below.travel,
+                is_ground: true,
+            });
+        }
+        let step = match rules.is_ground(hit.face.normal) {
+            true => rules.step_height,
+            false => ground.step - (landed - at).dot(rules.up),
+        };
+        self.ground = Some(Ground {
+            normal: hit.face.normal,
+            travel: below.travel,
+            step,
+        });
+        (self.at, self.wanted) = (landed, self.asked);
+        true
+    }
+
+    /// Nudges the body round a corner that it has only just clipped, once in a move.
+    fn corner(&mut self, obstacle: Blocker, normal: Vec2, velocity: Vec2) -> bool {
+        let rules = self.nearby.rules;
+        let applies = match rules.up == Vec2::ZERO {
+            true => velocity.dot(normal) >= velocity.cross(normal).abs(),
+            false => rules.side(normal) == Side::Ceiling && self.asked.dot(rules.up) > 0.0,
+        };
+        if rules.corner_correction == 0.0 || self.has_cornered || !applies {
+            return false;
+        }
+        let beside =
+            self.nearby
+                .way_round((self.at, self.time), obstacle.index, normal, self.asked);
+        if let Some(beside) = beside {
+            (self.at, self.has_cornered) = (beside, true);
+            self.faced.supports.clear();
+        }
+        beside.is_some()
     }
 
     fn snap(&mut self) {
-        if self.rules.snap_distance == 0.0 {
+        let rules = self.nearby.rules;
+        if rules.snap_distance == 0.0 {
             return;
         }
-        let (landed, below) = self.probe(self.at, self.rules.up * -self.rules.snap_distance);
-        if below.is_some_and(|(_, hit)| self.rules.is_ground(hit.face.normal)) {
+        let (landed, below) =
+            self.nearby
+                .probe(self.at, self.time, rules.up * -rules.snap_distance);
+        let Some((_, hit)) = below else { return };
+        let normal = hit.face.normal;
+        if rules.is_ground(normal)
+            || self
+                .nearby
+                .rest_of_riser(landed, self.time, normal)
+                .is_some()
+        {
             self.at = landed;
         }
-    }
-}
-
-/// What the ground adds to a move: its motion along its face, and its descent unless the box
-/// is leaving it. Its ascent pushes anyway.
-fn carry(ground: Option<(Vec2, Vec2)>, wanted: Vec2) -> Vec2 {
-    let Some((normal, travel)) = ground else {
-        return Vec2::ZERO;
-    };
-    let onward = slide(travel, -normal);
-    if wanted.dot(normal) < 0.0 {
-        slide(onward, normal)
-    } else {
-        onward
     }
 }

@@ -19,6 +19,12 @@ pub(crate) struct Skin {
 }
 
 impl Skin {
+    /// The least skin of a moving body of this size: about a millionth of it.
+    #[inline]
+    pub fn of_mover(size: Vec2) -> f64 {
+        0.5e-6 * size.taxicab()
+    }
+
     /// The part of a slab's skin that coordinates of this size make necessary.
     #[inline]
     pub fn rounding(&self, magnitude: f64) -> f64 {
@@ -150,6 +156,19 @@ impl Faces {
         nearest
     }
 
+    /// The faces that are touched, or have a gap.
+    pub fn shallow_faces(&self, at: Vec2) -> impl Iterator<Item = Nearest> {
+        let face = move |slab: &Slab| {
+            let ((depth, normal), skin) = (slab.nearer_face(at), slab.skin);
+            Nearest {
+                normal,
+                depth,
+                skin,
+            }
+        };
+        (self.slabs().iter().map(face)).filter(|face| face.depth <= TOUCH * face.skin)
+    }
+
     #[inline]
     fn is_corner(&self, at: Vec2, normal: Vec2) -> bool {
         let across = |slab: &&Slab| slab.axis.cross(normal).abs() > 0.5;
@@ -164,12 +183,6 @@ impl Faces {
     pub fn contact(&self, at: Vec2) -> Option<Nearest> {
         let face = self.nearest(at);
         (face.depth >= -TOUCH * face.skin && !self.is_corner(at, face.normal)).then_some(face)
-    }
-
-    /// Whether A is still against the face with this normal.
-    pub fn touches(&self, at: Vec2, normal: Vec2) -> bool {
-        self.contact(at)
-            .is_some_and(|face| face.normal.dot(normal) > 0.999)
     }
 
     /// The face that a move of `way` from `at` runs into. `way` is a difference of moves whose sizes
@@ -255,10 +268,10 @@ impl Faces {
 }
 
 impl Nearest {
-    /// Whether a one-way B, whose solid face looks `outward`, blocks here. `closed` is how far
-    /// the boxes have just moved into each other.
+    /// Whether a one-way B, whose solid face looks `outward`, blocks here. `slop` is the
+    /// overlap that the two may have.
     #[inline]
-    pub fn blocks_one_way(&self, outward: Vec2, closed: f64) -> bool {
-        self.normal.dot(outward) < -1e-3 && self.depth <= closed + TOUCH * self.skin
+    pub fn blocks_one_way(&self, outward: Vec2, slop: f64) -> bool {
+        self.normal.meets_one_way(outward) && self.depth <= slop + TOUCH * self.skin
     }
 }

@@ -10,6 +10,8 @@ mod cast;
 mod contact;
 mod contain;
 mod distance;
+#[cfg(feature = "alloc")]
+pub(crate) mod envelope;
 mod exact;
 #[cfg(feature = "alloc")]
 pub(crate) mod faces;

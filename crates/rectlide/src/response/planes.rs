@@ -3,7 +3,7 @@
 use crate::math::Vec2;
 
 /// Allows the velocities with `velocity · normal <= limit`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Plane {
     pub normal: Vec2,
     pub limit: f64,

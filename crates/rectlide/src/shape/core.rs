@@ -22,10 +22,15 @@ pub(crate) struct Core {
 impl Core {
     pub fn new<T: Scalar>(figure: FigureRef<'_, T>) -> Self {
         let obb = figure.frame.to_obb();
-        let axis = widen(obb.axis);
-        match figure.outline {
-            Outline::Full => Self::of_box(widen(obb.half), axis),
-            Outline::Round => Self::of_round(widen(obb.half), axis),
+        Self::in_frame(figure.outline, widen(obb.half), widen(obb.axis))
+    }
+
+    /// An outline in a frame of these half extents and this axis.
+    #[inline]
+    pub fn in_frame<T: Scalar>(outline: &Outline<T>, half: Vec2, axis: Vec2) -> Self {
+        match outline {
+            Outline::Full => Self::of_box(half, axis),
+            Outline::Round => Self::of_round(half, axis),
             Outline::Hull(hull) => Self::of_hull(&hull.rim, axis),
         }
     }
@@ -79,10 +84,8 @@ impl Core {
     /// The greatest `direction · vertex`. The radius is not in it.
     #[inline]
     pub fn support(&self, direction: Vec2) -> f64 {
-        let along = self.vertices.map(|vertex| vertex.dot(direction));
-        along
-            .into_iter()
-            .fold(along[0], crate::math::Lanes::greater)
+        let along = self.vertices().iter().map(|vertex| vertex.dot(direction));
+        along.fold(f64::NEG_INFINITY, crate::math::Lanes::greater)
     }
 
     /// The width of the narrowest slot that the figure passes through.

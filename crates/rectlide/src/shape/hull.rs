@@ -112,6 +112,12 @@ impl<T: Scalar> Hull<T> {
         })
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) fn widened(&self) -> Hull {
+        let (rim, scalar) = (self.rim, PhantomData);
+        Hull { rim, scalar }
+    }
+
     /// The bounds of the [`points`](Self::points).
     pub(crate) fn extremes(&self) -> Aabb<T> {
         let first = Aabb::point(narrow(self.rim.point(0)));

@@ -47,22 +47,6 @@ impl<T: Scalar> Rect<T> {
         }
     }
 
-    /// A move that the caller knows to stay near the range of coordinates.
-    #[cfg(feature = "alloc")]
-    #[inline(always)]
-    pub(crate) fn shifted(self, by: Vec2<T>) -> Self {
-        match self {
-            Self::Aligned(Aabb { min, max }) => Self::Aligned(Aabb {
-                min: min + by,
-                max: max + by,
-            }),
-            Self::Oriented(obb) => Self::Oriented(Obb {
-                center: obb.center + by,
-                ..obb
-            }),
-        }
-    }
-
     /// The size of the numbers that describe the box, which sets their rounding error.
     #[inline(always)]
     pub(crate) fn scale(self) -> T {

@@ -5,9 +5,9 @@ use crate::mover::MoveOptions;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Detection {
-    /// Moves, and then resolves overlaps. A fast body can tunnel.
+    /// Sees only the contacts that still hold at the end of the step. A fast body can tunnel.
     Discrete,
-    /// The same in parts, as many as [`substeps`](crate::substeps) asks for the fastest body.
+    /// The same in parts: for each pair, as many as [`substeps`](crate::substeps) asks for its bodies.
     Substeps,
     /// Stops a body when its swept bounds meet another's, which can be short of the contact.
     Swept,
@@ -28,8 +28,13 @@ pub struct StepOptions<T = f64> {
     pub max_substeps: u32,
     /// The impacts of one body in one step after which it is held back; 256 by default.
     pub max_impacts: u32,
-    /// How characters move. The step sets `dt`, and sets `up` against gravity. With no gravity,
-    /// no slope is too steep.
+    /// The most contacts that a step may begin with; no limit by default.
+    ///
+    /// With more, the step fails with [`Error::TooManyPairs`](crate::Error::TooManyPairs) and
+    /// changes nothing. So does one with a pile that has far more pairs to test.
+    pub max_pairs: usize,
+    /// How characters move, unless they have [their own](crate::World::set_move_options). The step
+    /// sets `dt`, and sets `up` against gravity. With no gravity, no slope is too steep.
     pub character: MoveOptions<T>,
 }
 
@@ -40,20 +45,23 @@ impl<T: Scalar> Default for StepOptions<T> {
             detection: Detection::Continuous,
             max_substeps: 16_384,
             max_impacts: 256,
+            max_pairs: usize::MAX,
             character: MoveOptions::default(),
         }
     }
 }
 
-/// Which limits a step reached.
+/// What a step did, and which limits it reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StepReport {
-    /// The number of parts that the step had.
+    /// The most parts that any body needed.
     pub substeps: u32,
     /// Whether more were needed than `max_substeps`. A body may then have tunnelled.
     pub substeps_capped: bool,
     /// The bodies that went less far than they should: they were jammed, used up
     /// `max_impacts`, or reached the limit of coordinates. None went through anything for it.
     pub held_back: usize,
+    /// The dynamic bodies that are not asleep at the end.
+    pub awake: usize,
 }

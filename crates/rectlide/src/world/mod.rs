@@ -7,12 +7,12 @@ use alloc::vec::Vec;
 
 pub use query::Query;
 
-use crate::bodies::{Bodies, Body, Contacts, Event, Handle};
+use crate::bodies::{Bodies, Body, BodyKind, Contacts, Event, Handle};
 use crate::error::{Error, check_vector};
 use crate::math::{Scalar, Vec2, widen};
-use crate::mover::Mover;
+use crate::mover::{Mover, Walkers};
 use crate::pair::Policy;
-use crate::shape::Shape;
+use crate::shape::{Rect, Shape};
 use crate::step::Stepper;
 
 /// Bodies with a value of type `D` each: move them, ask about them, and step them.
@@ -41,6 +41,7 @@ pub struct World<T: Scalar = f64, D = ()> {
     data: Vec<Option<D>>,
     contacts: Contacts<T>,
     mover: Mover<T>,
+    walkers: Walkers<T>,
     stepper: Stepper,
     changed: Vec<u32>,
 }
@@ -52,6 +53,7 @@ impl<T: Scalar, D> Default for World<T, D> {
             data: Vec::new(),
             contacts: Contacts::default(),
             mover: Mover::default(),
+            walkers: Walkers::default(),
             stepper: Stepper::default(),
             changed: Vec::new(),
         }
@@ -79,6 +81,9 @@ impl<T: Scalar, D> World<T, D> {
         let index = self.bodies.insert(body)?;
         self.data.resize_with(self.bodies.traits.len(), || None);
         self.data[index as usize] = Some(data);
+        if body.kind == BodyKind::Character {
+            self.walkers.enrol(index, self.bodies.shape(index));
+        }
         Ok(self.bodies.handle(index))
     }
 
@@ -87,6 +92,7 @@ impl<T: Scalar, D> World<T, D> {
         let index = self.bodies.index(handle)?;
         self.contacts.forget(&self.bodies, index);
         self.bodies.remove(index);
+        self.walkers.forget(index);
         self.data[index as usize].take().ok_or(Error::StaleHandle)
     }
 
@@ -123,22 +129,30 @@ impl<T: Scalar, D> World<T, D> {
     /// Changes any of a body's fields. If the result is invalid, the body stays as it was.
     pub fn edit(&mut self, handle: Handle, change: impl FnOnce(&mut Body<T>)) -> Result<(), Error> {
         let mut body = self.body(handle)?;
+        let old = body.shape;
         change(&mut body);
-        self.bodies.replace(handle.index, body)
+        self.bodies.replace(handle.index, body)?;
+        if body.kind == BodyKind::Character || body.shape.size() != old.size() {
+            self.walkers.enrol(handle.index, old);
+        }
+        self.walkers.note_placement(handle.index, body.shape);
+        Ok(())
     }
 
     /// Moves, turns or resizes a body, whatever is in the way.
+    ///
+    /// An outline stays, and `shape` is its new frame. A hull has to fit that.
     #[inline]
     pub fn set_shape(&mut self, handle: Handle, shape: impl Shape<T>) -> Result<(), Error> {
         let index = self.bodies.index(handle)?;
-        self.bodies.write_shape(index, shape.rect());
+        self.place(index, shape.rect())?;
         self.bodies.sync(index);
         Ok(())
     }
 
     /// [`set_shape`](Self::set_shape) for many bodies, and faster when they are most of the world.
     ///
-    /// It stops at a stale handle, and keeps the changes before it.
+    /// It stops at the first error, and keeps the changes before it.
     pub fn set_shapes<S: Shape<T>>(
         &mut self,
         shapes: impl IntoIterator<Item = (Handle, S)>,
@@ -146,12 +160,27 @@ impl<T: Scalar, D> World<T, D> {
         self.changed.clear();
         let outcome = shapes.into_iter().try_for_each(|(handle, shape)| {
             let index = self.bodies.index(handle)?;
-            self.bodies.write_shape(index, shape.rect());
+            self.place(index, shape.rect())?;
             self.changed.push(index);
             Ok(())
         });
         self.bodies.sync_many(&self.changed);
         outcome
+    }
+
+    #[inline(always)]
+    fn place(&mut self, index: u32, shape: Rect<T>) -> Result<(), Error> {
+        let shape = self.bodies.framed(index, shape)?;
+        self.bodies.write_shape(index, shape);
+        self.walkers.note_placement(index, shape);
+        Ok(())
+    }
+
+    /// Puts a body on top of the others, for [`at_point`](Self::at_point) and
+    /// [`in_region`](Self::in_region). Its handle, its events and its motion are as they were.
+    pub fn bring_to_front(&mut self, handle: Handle) -> Result<(), Error> {
+        self.bodies.bring_to_front(self.bodies.index(handle)?);
+        Ok(())
     }
 
     /// Moves a body by `offset`, whatever is in the way. Its size does not drift with rounding.
@@ -162,6 +191,7 @@ impl<T: Scalar, D> World<T, D> {
             .bodies
             .displaced(index, widen(check_vector("offset", offset)?))?;
         self.bodies.write_pose(index, shape);
+        self.walkers.note_placement(index, shape);
         self.bodies.sync(index);
         Ok(())
     }
@@ -203,8 +233,7 @@ impl<T: Scalar, D> World<T, D> {
     /// ```
     pub fn update_contacts(&mut self, policy: impl Into<Policy<T>>) -> &[Event<T>] {
         self.contacts.open(&self.bodies);
-        self.contacts
-            .update(&mut self.bodies, policy.into(), T::ZERO);
+        self.contacts.update(&mut self.bodies, policy.into());
         self.contacts.close();
         self.events()
     }

@@ -1,15 +1,15 @@
 use super::World;
-use crate::bodies::Handle;
+use crate::bodies::{Face, Handle};
 use crate::error::Error;
 use crate::math::{Scalar, Vec2};
-use crate::mover::{Move, MoveOptions, Mover, Response};
-use crate::step::{StepOptions, StepReport};
+use crate::mover::{Move, MoveOptions, Mover, Request, Response};
+use crate::step::{Stage, StepOptions, StepReport};
 
 impl<T: Scalar, D> World<T, D> {
     /// Moves a body by `way` as far as it can go, sliding along what it meets.
     ///
     /// Seams between neighbours do not catch it. A start inside solids is first resolved to the
-    /// nearest free position. The final pose is confirmed with the exact test.
+    /// nearest free position that it can reach without crossing one. The final pose is confirmed with the exact test.
     ///
     /// ```
     /// use rectlide::{Aabb, Body, MoveOptions, Vec2, World};
@@ -43,14 +43,14 @@ impl<T: Scalar, D> World<T, D> {
         respond: impl Fn(Handle, &D) -> Response,
     ) -> Result<Move<T>, Error> {
         let (index, data) = (self.bodies.index(handle)?, &self.data);
-        let moved = self
-            .mover
-            .run(&self.bodies, index, way.into(), options, &|other| {
-                ask(data, other, &respond)
-            })?;
-        self.bodies.write_pose(index, moved.shape);
-        self.bodies.sync(index);
-        Ok(moved)
+        let request = Request {
+            index,
+            way: way.into(),
+            options,
+            respond: &|other| ask(data, other, &respond),
+            is_stepped: self.stepper.has_run(),
+        };
+        (self.mover).walk(&mut self.bodies, &mut self.walkers, &request)
     }
 
     /// What [`move_with`](Self::move_with) would do. The world does not change.
@@ -61,14 +61,78 @@ impl<T: Scalar, D> World<T, D> {
         options: &MoveOptions<T>,
         respond: impl Fn(Handle, &D) -> Response,
     ) -> Result<Move<T>, Error> {
-        let respond = |other| ask(&self.data, other, &respond);
-        Mover::default().run(
-            &self.bodies,
-            self.bodies.index(handle)?,
-            way.into(),
+        let request = Request {
+            index: self.bodies.index(handle)?,
+            way: way.into(),
             options,
-            &respond,
-        )
+            respond: &|other| ask(&self.data, other, &respond),
+            is_stepped: self.stepper.has_run(),
+        };
+        Mover::default().plan(&self.bodies, self.walkers.get(request.index), &request)
+    }
+
+    /// Gives a body a new size if there is room, and returns whether there was.
+    ///
+    /// The face `anchor` stays in place, with its middle: the feet, to crouch and to stand up.
+    /// Sensors leave room, and so does a one-way body that is not pressed on its solid face.
+    ///
+    /// ```
+    /// use rectlide::{Aabb, Body, Face, World};
+    /// let mut world = World::new();
+    /// world.insert(Body::new(Aabb::new([-9.0, 1.5], [9.0, 2.0])?), "roof")?;
+    /// let hero = world.insert(Body::new(Aabb::new([0.0, 0.0], [1.0, 1.0])?), "hero")?;
+    /// assert!(!world.resize(hero, [1.0, 2.0], Face::MinY)?);
+    /// assert!(world.resize(hero, [1.0, 1.5], Face::MinY)?);
+    /// # Ok::<(), rectlide::Error>(())
+    /// ```
+    pub fn resize(
+        &mut self,
+        handle: Handle,
+        size: impl Into<Vec2<T>>,
+        anchor: Face,
+    ) -> Result<bool, Error> {
+        let index = self.bodies.index(handle)?;
+        let Some(shape) = self
+            .mover
+            .resized(&self.bodies, index, size.into(), anchor)?
+        else {
+            return Ok(false);
+        };
+        self.set_shape(handle, shape).map(|()| true)
+    }
+
+    /// Gives a character options of its own for [`step`](Self::step), in place of
+    /// [`StepOptions::character`]; `None` takes them away. The step sets `dt` and `up` in them too.
+    pub fn set_move_options(
+        &mut self,
+        handle: Handle,
+        options: Option<MoveOptions<T>>,
+    ) -> Result<(), Error> {
+        let index = self.bodies.index(handle)?;
+        options.as_ref().map(MoveOptions::rules).transpose()?;
+        self.walkers.enrol(index, self.bodies.shape(index)).options = options;
+        Ok(())
+    }
+
+    /// The options that a body has of its own.
+    pub fn move_options(&self, handle: Handle) -> Result<Option<MoveOptions<T>>, Error> {
+        let walker = self.walkers.get(self.bodies.index(handle)?);
+        Ok(walker.and_then(|walker| walker.options))
+    }
+
+    /// A character's move in the latest step, or the move by hand that took its place.
+    pub fn last_move(&self, handle: Handle) -> Result<Option<&Move<T>>, Error> {
+        let walker = self.walkers.get(self.bodies.index(handle)?);
+        Ok(walker.and_then(|walker| walker.last_move.as_ref()))
+    }
+
+    /// Whether a dynamic body has come to rest, so that steps cost nothing for it.
+    ///
+    /// It wakes when it is touched or edited, when its support moves or goes, and when gravity changes.
+    pub fn is_asleep(&self, handle: Handle) -> Result<bool, Error> {
+        Ok(self
+            .stepper
+            .is_asleep(&self.bodies, self.bodies.index(handle)?))
     }
 
     /// Advances the world by `dt` seconds, resolves the contacts, and fills [`events`](Self::events).
@@ -88,13 +152,14 @@ impl<T: Scalar, D> World<T, D> {
     /// # Ok::<(), rectlide::Error>(())
     /// ```
     pub fn step(&mut self, dt: T, options: &StepOptions<T>) -> Result<StepReport, Error> {
-        self.stepper.run(
-            &mut self.bodies,
-            &mut self.contacts,
-            &mut self.mover,
-            dt,
-            options,
-        )
+        let stage = Stage {
+            bodies: &mut self.bodies,
+            contacts: &mut self.contacts,
+            mover: &mut self.mover,
+            walkers: &mut self.walkers,
+            stepper: &mut self.stepper,
+        };
+        stage.run(dt, options)
     }
 }
 

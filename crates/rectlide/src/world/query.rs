@@ -124,7 +124,7 @@ impl<T: Scalar, D> World<T, D> {
     pub fn in_region(&self, region: &impl Shape<T>, query: &Query<T>) -> Vec<Handle> {
         let mut found = Vec::new();
         self.for_each_in_region(region, query, |handle| found.push(handle));
-        self.bodies.sort_by_insertion(&mut found);
+        self.bodies.sort_for_drawing(&mut found);
         found
     }
 

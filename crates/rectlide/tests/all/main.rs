@@ -12,6 +12,7 @@ mod glides;
 mod mover;
 mod oracle;
 mod pair_queries;
+mod promises;
 mod random;
 mod shapes;
 mod splitter;

@@ -1,0 +1,101 @@
+//! A changing set of pairs of bodies, in which each body can list its own.
+
+use alloc::vec::Vec;
+
+const NONE: u32 = u32::MAX;
+
+/// Half of a pair, in one body's list. Pair `k` has the links `2k` and `2k + 1`.
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    other: u32,
+    previous: u32,
+    next: u32,
+}
+
+/// A place in one body's list. The pair that it gave last may be parted meanwhile.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor(u32);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links {
+    heads: Vec<u32>,
+    links: Vec<Link>,
+    spare: Vec<u32>,
+}
+
+impl Links {
+    pub fn make_room(&mut self, bodies: usize) {
+        self.heads.resize(bodies, NONE);
+    }
+
+    /// The number of pairs.
+    pub fn len(&self) -> usize {
+        self.links.len() / 2 - self.spare.len()
+    }
+
+    /// Adds a pair, and returns its number. The numbers of parted pairs are used again.
+    pub fn join(&mut self, [a, b]: [u32; 2]) -> u32 {
+        let unused = Link {
+            other: NONE,
+            previous: NONE,
+            next: NONE,
+        };
+        let pair = self.spare.pop().unwrap_or_else(|| {
+            self.links.extend([unused; 2]);
+            self.spare.reserve(self.links.capacity() / 2);
+            self.links.len() as u32 / 2 - 1
+        });
+        for (link, owner, other) in [(2 * pair, a, b), (2 * pair + 1, b, a)] {
+            let next = core::mem::replace(&mut self.heads[owner as usize], link);
+            self.links[link as usize] = Link {
+                other,
+                next,
+                ..unused
+            };
+            if next != NONE {
+                self.links[next as usize].previous = link;
+            }
+        }
+        pair
+    }
+
+    pub fn part(&mut self, pair: u32) {
+        for half in [2 * pair, 2 * pair + 1] {
+            let Link { previous, next, .. } = self.links[half as usize];
+            match previous {
+                NONE => self.heads[self.links[half as usize ^ 1].other as usize] = next,
+                _ => self.links[previous as usize].next = next,
+            }
+            if next != NONE {
+                self.links[next as usize].previous = previous;
+            }
+        }
+        self.spare.push(pair);
+    }
+
+    #[inline]
+    pub fn start(&self, body: u32) -> Cursor {
+        Cursor(self.heads.get(body as usize).copied().unwrap_or(NONE))
+    }
+
+    /// The next pair's number, and the other body.
+    #[inline]
+    pub fn next(&self, cursor: &mut Cursor) -> Option<(u32, u32)> {
+        let link = self.links.get(cursor.0 as usize)?;
+        Some((core::mem::replace(&mut cursor.0, link.next) / 2, link.other))
+    }
+
+    #[inline]
+    pub fn of(&self, body: u32) -> impl Iterator<Item = (u32, u32)> {
+        let mut cursor = self.start(body);
+        core::iter::from_fn(move || self.next(&mut cursor))
+    }
+
+    pub fn between(&self, [a, b]: [u32; 2]) -> Option<u32> {
+        // Walking both lists in step ends with the shorter: a floor's can be very long.
+        self.of(a).zip(self.of(b)).find_map(|(of_a, of_b)| {
+            let from_a = (of_a.1 == b).then_some(of_a.0);
+            from_a.or((of_b.1 == a).then_some(of_b.0))
+        })
+    }
+}

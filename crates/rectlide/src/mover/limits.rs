@@ -1,0 +1,100 @@
+//! What the faces that a move ended on leave of a velocity.
+
+use super::options::Rules;
+use super::surfaces::Support;
+use crate::math::Vec2;
+use crate::response::planes::{Conflict, Plane, nearest_allowed};
+
+/// In a plane, more faces than this repeat what these say, or leave no room at all.
+const MAX_PLANES: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Limits {
+    /// One place is kept for the upright.
+    planes: [Plane; MAX_PLANES + 1],
+    count: u8,
+    has_upright: bool,
+    up: Vec2,
+    /// The normal of ground that it has been snapped to, or zero.
+    cling: Vec2,
+}
+
+/// A face that is too steep, as the wall that it is to anything that would climb it.
+pub(super) fn upright(
+    rules: &Rules,
+    supports: &[Support],
+    limit: impl Fn(Vec2, &Support) -> f64,
+) -> Option<Plane> {
+    let steep = supports
+        .iter()
+        .find(|it| !it.is_ground && rules.leans_back(it.normal))?;
+    let normal = rules.sideways(steep.normal).direction()?;
+    let limit = limit(normal, steep);
+    Some(Plane { normal, limit })
+}
+
+/// The velocity nearest to `wanted` that the planes allow. If the last of them is an upright, it
+/// counts only where sliding would go up.
+pub(super) fn allowed(
+    wanted: Vec2,
+    planes: &[Plane],
+    has_upright: bool,
+    up: Vec2,
+) -> Result<Vec2, Conflict> {
+    let velocity = nearest_allowed(wanted, &planes[..planes.len() - usize::from(has_upright)])?;
+    if has_upright && velocity.dot(up) > wanted.dot(up).max(0.0) {
+        return Ok(nearest_allowed(wanted, planes).unwrap_or(velocity));
+    }
+    Ok(velocity)
+}
+
+impl Limits {
+    #[inline]
+    pub(super) fn new(rules: &Rules, supports: &[Support], cling: Option<Vec2>) -> Self {
+        let mut limits = Self {
+            up: rules.up,
+            cling: cling.unwrap_or(Vec2::ZERO),
+            ..Self::default()
+        };
+        // A platform's push or carry is not the body's own speed; but behind a wall that
+        // retreats, it keeps the wall's.
+        let retreat = |normal: Vec2, support: &Support| match support.is_ground || rules.dt == 0.0 {
+            true => 0.0,
+            false => normal.dot(support.travel).max(0.0) / rules.dt,
+        };
+        for support in supports.iter().rev() {
+            // Ground with grip takes only what goes straight down.
+            let normal = if support.is_ground && rules.grip {
+                -rules.up
+            } else {
+                support.normal
+            };
+            let (limit, count) = (retreat(normal, support), usize::from(limits.count));
+            if count < MAX_PLANES && !limits.planes[..count].contains(&Plane { normal, limit }) {
+                limits.push(Plane { normal, limit });
+            }
+        }
+        if let Some(plane) = upright(rules, supports, retreat) {
+            limits.push(plane);
+            limits.has_upright = true;
+        }
+        limits
+    }
+
+    #[inline]
+    fn push(&mut self, plane: Plane) {
+        self.planes[usize::from(self.count)] = plane;
+        self.count += 1;
+    }
+
+    pub(super) fn apply(&self, velocity: Vec2) -> Vec2 {
+        let planes = &self.planes[..usize::from(self.count)];
+        let velocity = allowed(velocity, planes, self.has_upright, self.up).unwrap_or(Vec2::ZERO);
+        let (rise, leaving) = (velocity.dot(self.up), -velocity.dot(self.cling));
+        if rise > 0.0 && leaving > 0.0 {
+            // The speed that a slope gave it would throw it off the crest.
+            return velocity - self.up * rise.min(leaving / -self.up.dot(self.cling));
+        }
+        velocity
+    }
+}

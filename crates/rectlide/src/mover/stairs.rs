@@ -1,0 +1,141 @@
+//! Getting past what is only just in the way: risers, lips and clipped corners.
+
+use super::nearby::Nearby;
+use crate::bodies::widen_shape;
+use crate::math::{Scalar, Vec2};
+use crate::shape::Shape;
+
+/// A lip at the foot or the head of a slope is overlooked up to this share of the body's height.
+const LIP: f64 = 0.01;
+/// The faces, or turns of a curve, that one riser may have.
+const MAX_FACETS: u32 = 8;
+/// On a riser, the ground below is found a little way off, where it may be lower. So a riser that
+/// has been begun may seem higher by this factor.
+const BEGUN: f64 = 1.25;
+
+/// A way onto the top of a riser: up to `lifted`, ahead by `run`, and down.
+#[derive(Clone, Copy)]
+pub(super) struct Ledge {
+    pub lifted: Vec2,
+    pub forward: Vec2,
+    pub run: f64,
+    pub rise: f64,
+    /// The normal towards the top.
+    pub top: Vec2,
+}
+
+impl<T: Scalar> Nearby<'_, T> {
+    pub fn lip(&self) -> f64 {
+        let obb = self.shape.to_obb();
+        2.0 * LIP * obb.half.dot(self.rules.up.seen_from(obb.axis).abs())
+    }
+
+    /// How far a face leans back over this height.
+    fn lean(&self, normal: Vec2, forward: Vec2, height: f64) -> f64 {
+        height * -normal.dot(self.rules.up) / normal.dot(forward)
+    }
+
+    /// The top of the riser that the body touches, if that is ground within `height` and there is
+    /// room to get there.
+    pub fn ledge(&mut self, at: Vec2, time: f64, normal: Vec2, height: f64) -> Option<Ledge> {
+        let (up, foothold) = (self.rules.up, self.foothold());
+        let forward = self.rules.sideways(normal).direction()?;
+        // Under an overhang, the way up goes back along it.
+        let back = self.lean(normal, forward, height).min(0.0);
+        let (lifted, _) = self.probe(at, time, up * height + forward * back);
+        let drop = up * (at - lifted).dot(up);
+        let (mut ahead, mut below, mut face) = (lifted, at, normal);
+        for _ in 0..MAX_FACETS {
+            let lean = self.lean(face, forward, (lifted - below).dot(up)).max(0.0);
+            let behind = (below - ahead).dot(forward);
+            let (next, _) = self.probe(ahead, time, forward * (behind + lean + foothold));
+            if (next - ahead).dot(forward) < behind + 0.5 * foothold {
+                return None;
+            }
+            let (landed, hit) = self.probe(next, time, drop);
+            (ahead, below, face) = (next, landed, hit?.1.face.normal);
+            if self.rules.is_ground(face) {
+                let ledge = Ledge {
+                    lifted,
+                    forward,
+                    run: (ahead - lifted).dot(forward),
+                    rise: (landed - at).dot(up),
+                    top: face,
+                };
+                return (ledge.rise > 0.0).then_some(ledge);
+            }
+            if face.dot(forward) <= 0.0 {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// If the steep face that the body is on is a riser: how much higher that may go.
+    pub fn rest_of_riser(&mut self, at: Vec2, time: f64, normal: Vec2) -> Option<f64> {
+        let (up, height) = (self.rules.up, self.rules.step_height);
+        if height == 0.0 || !self.rules.leans_back(normal) {
+            return None;
+        }
+        let forward = self.rules.sideways(normal).direction()?;
+        let (mut from, mut face) = (at, normal);
+        for _ in 0..MAX_FACETS {
+            let left = height - (at - from).dot(up);
+            let run = self.lean(face, forward, left) + self.foothold();
+            let (behind, _) = self.probe(from, time, forward * -run);
+            let (landed, hit) = self.probe(behind, time, up * -(left + self.foothold()));
+            (from, face) = (landed, hit?.1.face.normal);
+            if self.rules.is_ground(face) {
+                let rest = BEGUN * height - (at - landed).dot(up);
+                return self.ledge(at, time, normal, rest).map(|_| rest);
+            }
+            if face.dot(forward) <= 0.0 {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// The nearest place beside the obstacle `index` from which the body can go on along `normal`.
+    pub fn way_round(
+        &mut self,
+        (at, time): (Vec2, f64),
+        index: u32,
+        normal: Vec2,
+        velocity: Vec2,
+    ) -> Option<Vec2> {
+        let ahead = if self.rules.up == Vec2::ZERO {
+            normal
+        } else {
+            self.rules.up
+        };
+        let relative = self
+            .barriers()
+            .find(|it| it.0.index == index)?
+            .0
+            .relative(at, time);
+        let shape = self.platform_shape(index, widen_shape(self.stored(index)));
+        let (own, other) = (self.core(self.index, self.shape), self.core(index, shape));
+        let offset = shape.center() - self.shape.center() - relative;
+        let clearance = |side: Vec2| {
+            let reach = other.support(side) + own.support(-side) + other.radius + own.radius;
+            (side.dot(offset) + reach, side)
+        };
+        let mut ways = [ahead.perp(), -ahead.perp()].map(clearance);
+        ways.sort_unstable_by(|p, q| p.0.total_cmp(&q.0));
+        let (most, foothold) = (self.rules.corner_correction, self.foothold());
+        // It is never nudged against the way that it is going.
+        let is_near = |&(distance, side): &(f64, Vec2)| {
+            distance <= most + foothold && side.dot(velocity) >= 0.0
+        };
+        ways.into_iter()
+            .filter(is_near)
+            .find_map(|(distance, side)| {
+                let (beside, blocked) = self.probe(at, time, side * distance);
+                let has_arrived =
+                    blocked.is_none() || (beside - at).dot(side) >= distance - foothold;
+                (has_arrived && self.probe(beside, time, ahead * foothold).1.is_none())
+                    .then_some(beside)
+            })
+    }
+}

@@ -1,0 +1,119 @@
+//! Moves the characters that have not been moved by hand, and tells the engine of all their moves.
+
+use core::f64::consts::FRAC_PI_2;
+
+use super::exchange::storable;
+use super::{Stage, StepOptions};
+use crate::bodies::{BodyKind, Meeting};
+use crate::math::{Scalar, Vec2, widen};
+use crate::mover::{MoveOptions, Request, Response};
+use crate::shape::{Core, Shape};
+
+impl<T: Scalar> Stage<'_, T> {
+    /// Returns how many went less far than they should.
+    pub(super) fn move_characters(&mut self, dt: T, options: &StepOptions<T>) -> usize {
+        let (bodies, characters) = (&*self.bodies, &mut self.stepper.characters);
+        if core::mem::take(&mut self.stepper.are_characters_stale) {
+            let walks = |&index: &u32| {
+                bodies.is_live(index) && bodies.get(index).kind == BodyKind::Character
+            };
+            characters.retain(walks);
+            characters.sort_unstable_by_key(|&index| bodies.order[index as usize]);
+            characters.dedup();
+        }
+        let mut unfinished = 0;
+        for at in 0..characters.len() {
+            let index = self.stepper.characters[at];
+            if !self.walkers.is_ahead(index) {
+                unfinished += usize::from(!self.move_character(index, dt, options));
+            }
+        }
+        self.hand_over_edits(usize::MAX);
+        for at in 0..self.stepper.characters.len() {
+            self.report_move(self.stepper.characters[at], dt);
+        }
+        self.walkers.catch_up();
+        unfinished
+    }
+
+    /// Returns whether the move was made to its end.
+    fn move_character(&mut self, index: u32, dt: T, step: &StepOptions<T>) -> bool {
+        let body = *self.bodies.get(index);
+        let walker = self.walkers.enrol(index, self.bodies.shape(index));
+        let mut options = MoveOptions {
+            dt,
+            ..walker.options.unwrap_or(step.character)
+        };
+        match step.gravity == Vec2::ZERO {
+            true => options.max_slope = T::from_f64(FRAC_PI_2),
+            false if body.gravity_scale < T::ZERO => options.up = step.gravity,
+            false => options.up = -step.gravity,
+        }
+        if let Some(old) = walker.last_move.take() {
+            self.mover.recycle(old);
+        }
+        let pull = widen(step.gravity) * (body.gravity_scale.to_f64() * dt.to_f64());
+        let velocity = storable::<T>(widen(body.velocity) + pull);
+        let request = Request {
+            index,
+            way: velocity * dt,
+            options: &options,
+            respond: &|_| Response::Slide,
+            is_stepped: true,
+        };
+        let Ok(moved) = self.mover.make(self.bodies, self.walkers, &request) else {
+            return false;
+        };
+        self.bodies.traits[index as usize].velocity = storable(widen(moved.slide(velocity)));
+        let is_finished = !moved.unfinished;
+        let walker = self.walkers.enrol(index, moved.shape);
+        walker.last_move = Some(moved);
+        is_finished
+    }
+
+    fn report_move(&mut self, index: u32, dt: T) {
+        let (bodies, engine) = (&*self.bodies, &mut self.stepper.engine);
+        let Some(walker) = self.walkers.get(index) else {
+            return;
+        };
+        let Some(moved) = &walker.last_move else {
+            return;
+        };
+        // A move by hand may name a body that has been removed since.
+        let slot = |handle| bodies.index(handle).ok();
+        for contact in &moved.contacts {
+            let Some(other) =
+                slot(contact.body).filter(|&other| !engine.are_touching([index, other]))
+            else {
+                continue;
+            };
+            let (normal, time) = (widen(contact.normal), (contact.time * dt).to_f64());
+            let center = widen(bodies.shape(other).center());
+            let foreseen = match bodies.get(other).kind {
+                BodyKind::Kinematic => widen(bodies.get(other).velocity) * time,
+                _ => Vec2::ZERO,
+            };
+            let cores = [index, other].map(|index| Core::new(bodies.figure(index)));
+            let (from, skin) = (
+                widen(contact.position),
+                1e-6 * widen(moved.shape.size()).largest(),
+            );
+            let offset = center + foreseen - from;
+            let (arm, _) =
+                crate::pair::envelope::meeting([&cores[0], &cores[1]], offset, normal, skin);
+            let closing = walker.velocity - bodies.velocity_at(other, || arm - offset);
+            let meeting = Meeting {
+                normal,
+                point: from + arm,
+                speed: normal.dot(closing).max(0.0),
+            };
+            engine.note_meeting([index, other], meeting, time);
+        }
+        let crush = moved.crush.filter(|_| walker.foreseen >= 1.0);
+        if let Some((crush, by)) = crush.and_then(|crush| Some((crush, slot(crush.by)?))) {
+            (self.contacts).crush(bodies, [index, by], slot(crush.against), crush.time * dt);
+        }
+        let ground = moved.ground.and_then(|ground| slot(ground.body));
+        engine.note_walk(index, ground, walker.foreseen * dt.to_f64());
+    }
+}
