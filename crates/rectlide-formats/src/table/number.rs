@@ -98,19 +98,8 @@ impl NumberStyle {
     }
 
     /// The finite number in the cell, or words for [`Error::advise`](crate::Error::advise).
-    #[inline(always)]
+    #[inline]
     pub fn parse(self, cell: &[u8]) -> Result<f64, &'static str> {
-        match self
-            .mark
-            .and_then(|mark| parse_short(cell, mark.mark() as u8))
-        {
-            Some(value) => Ok(value),
-            None => self.parse_long(cell),
-        }
-    }
-
-    #[inline(never)]
-    fn parse_long(self, cell: &[u8]) -> Result<f64, &'static str> {
         let plain = match self.mark {
             Some(Decimal::Point) => fast_float2::parse(cell).ok(),
             Some(Decimal::Comma) => parse_plain_comma(cell),
@@ -138,31 +127,6 @@ impl NumberStyle {
                  give the decimal mark with {decimal} point or {decimal} comma"),
         }
     }
-}
-
-/// Up to 15 plain digits, as most cells are. They and their power of ten are exact as floats, so
-/// the one division rounds correctly.
-#[inline(always)]
-fn parse_short(cell: &[u8], mark: u8) -> Option<f64> {
-    const POWERS: [f64; 15] = [
-        1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14,
-    ];
-    let (sign, digits) = match cell {
-        [b'-', digits @ ..] => (-1.0, digits),
-        digits => (1.0, digits),
-    };
-    if digits.len() > POWERS.len() || !digits.last()?.is_ascii_digit() {
-        return None;
-    }
-    let (mut whole, mut decimals) = (0, 0);
-    for (at, &byte) in digits.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => whole = whole * 10 + i64::from(byte - b'0'),
-            _ if byte == mark && decimals == 0 => decimals = digits.len() - 1 - at,
-            _ => return None,
-        }
-    }
-    Some(sign * whole as f64 / POWERS[decimals])
 }
 
 fn parse_plain_comma(cell: &[u8]) -> Option<f64> {

@@ -8,11 +8,9 @@ use csv_core::ReadRecordResult;
 const LONGEST_ROW: usize = 1 << 20;
 #[cfg(feature = "parallel")]
 const USUAL_ROW: usize = 1 << 12;
-const BLOCK: usize = u128::BITS as usize;
 
 pub(super) struct Records<R> {
     source: R,
-    separator: u8,
     parser: csv_core::Reader,
     record: Record,
     next_line: u64,
@@ -23,8 +21,6 @@ pub(super) struct Records<R> {
 pub(super) struct Record {
     bytes: Vec<u8>,
     ends: Vec<usize>,
-    /// The bytes between one cell and the next: 1 if the separators are still there.
-    gap: usize,
     pub len: usize,
     pub line: u64,
 }
@@ -36,9 +32,7 @@ impl Record {
         if index >= self.len {
             return &[];
         }
-        let start = index
-            .checked_sub(1)
-            .map_or(0, |before| self.ends[before] + self.gap);
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         let cell = &self.bytes[start..self.ends[index]];
         match cell {
             [b'!'..=u8::MAX, .., b'!'..=u8::MAX] => cell,
@@ -73,7 +67,6 @@ impl<R: BufRead> Records<R> {
     pub fn new(source: R, separator: u8) -> Self {
         Self {
             source,
-            separator,
             parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
             record: Record::default(),
             next_line: 1,
@@ -104,9 +97,7 @@ impl<R: BufRead> Records<R> {
     /// Moves to the next row that holds something; false at the end.
     pub fn advance(&mut self) -> io::Result<bool> {
         while self.skip_line_ends()? {
-            if !self.read_plain_record()? {
-                self.read_record()?;
-            }
+            self.read_record()?;
             if !self.record.is_filler() {
                 return Ok(true);
             }
@@ -129,39 +120,10 @@ impl<R: BufRead> Records<R> {
         }
     }
 
-    /// Takes the row if it has no quotes and is whole in the buffer, as nearly all are. This is
-    /// several times faster than the parser, which goes byte by byte.
-    fn read_plain_record(&mut self) -> io::Result<bool> {
-        let buffer = self.source.fill_buf()?;
-        let end = memchr::memchr3(b'\n', b'\r', b'"', buffer);
-        let Some(end) = end.filter(|&end| buffer[end] != b'"') else {
-            return Ok(false);
-        };
-        let record = &mut self.record;
-        record.bytes.clear();
-        record.bytes.extend_from_slice(&buffer[..end]);
-        record.ends.clear();
-        // One bit for each byte, so that a row takes few loops whose length has to be guessed.
-        for start in (0..end).step_by(BLOCK) {
-            let mut found = matching_bytes(&buffer[start..], self.separator);
-            found &= u128::MAX >> BLOCK.saturating_sub(end - start);
-            while found != 0 {
-                record.ends.push(start + found.trailing_zeros() as usize);
-                found &= found - 1;
-            }
-        }
-        record.ends.push(end);
-        (record.len, record.gap, record.line) = (record.ends.len(), 1, self.next_line);
-        self.next_line += 1;
-        self.after_carriage_return = buffer[end] == b'\r';
-        self.source.consume(end + 1);
-        Ok(true)
-    }
-
     fn read_record(&mut self) -> io::Result<()> {
         let record = &mut self.record;
         record.line = self.next_line;
-        (record.len, record.gap) = (0, 0);
+        record.len = 0;
         let first_line = self.parser.line();
         let mut written = 0;
         loop {
@@ -193,21 +155,6 @@ impl<R: BufRead> Records<R> {
         self.next_line += self.parser.line() - first_line + u64::from(self.after_carriage_return);
         Ok(())
     }
-}
-
-/// A bit for each of the first [`BLOCK`] bytes that equals `byte`.
-#[inline(always)]
-fn matching_bytes(bytes: &[u8], byte: u8) -> u128 {
-    let Some(block) = bytes.first_chunk::<BLOCK>() else {
-        return (bytes.iter().rev()).fold(0, |bits, &it| bits << 1 | u128::from(it == byte));
-    };
-    // The compiler compares in SIMD, and multiplying gathers eight answers in the highest byte.
-    let answers: [u8; BLOCK] = std::array::from_fn(|at| u8::from(block[at] == byte));
-    let gather = |word| u64::from_le_bytes(word).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    let half =
-        |words: &[[u8; 8]]| (words.iter().rev()).fold(0, |bits, &word| bits << 8 | gather(word));
-    let (low, high) = answers.as_chunks().0.split_at(8);
-    u128::from(half(high)) << 64 | u128::from(half(low))
 }
 
 fn grow<T: Clone + Default>(buffer: &mut Vec<T>) -> io::Result<()> {
