@@ -30,26 +30,36 @@ enum Occasion {
 }
 
 impl Engine {
-    /// Solves every island that has an awake body, or only those with a tangled one.
-    pub(super) fn solve_islands(&mut self, only_tangled: bool) {
+    /// Solves every island that has an awake body. Crowds come first, as they take in what is near.
+    pub(super) fn solve_islands(&mut self) {
         self.stamp += 1;
         let mut at = 0;
         while let Some(&index) = self.awake.get(at) {
             at += 1;
-            if self.marks[index as usize] == self.stamp {
-                continue;
-            }
             let actor = &self.actors[index as usize];
-            let may_press = if only_tangled {
-                actor.is_tangled
-            } else {
-                actor.touches != 0 || actor.crowded != 0
-            };
-            if actor.is_dynamic() && may_press {
-                self.gather(index, 0.0, Occasion::Start);
-                if !self.solver.rows.is_empty() {
-                    self.solve_start();
-                }
+            if actor.crowded != 0 {
+                self.solve_island(index);
+            } else if actor.touches != 0 {
+                self.seeds.push(index);
+            }
+        }
+        for at in 0..self.seeds.len() {
+            self.solve_island(self.seeds[at]);
+        }
+        self.seeds.clear();
+        // What these have woken was asleep on them, but may reach further.
+        while let Some(&index) = self.awake.get(at) {
+            at += 1;
+            self.solve_island(index);
+        }
+    }
+
+    /// Solves the island of a body, unless that has been done since the last new stamp.
+    pub(super) fn solve_island(&mut self, index: u32) {
+        if self.marks[index as usize] != self.stamp && self.actors[index as usize].is_dynamic() {
+            self.gather(index, 0.0, Occasion::Start);
+            if !self.solver.rows.is_empty() {
+                self.solve_start();
             }
         }
     }
@@ -242,6 +252,12 @@ impl Engine {
                 face.normal.dot(pair.normal).max(0.0)
             };
             (row.impulse, row.rub) = (pair.impulse * kept, pair.rub * kept);
+        }
+        if is_start && self.is_soft(pair) {
+            for index in [a, b] {
+                let actor = &mut self.actors[index as usize];
+                actor.crowded = actor.crowded.max(actor.is_dynamic().into());
+            }
         }
         let pair = &mut self.pairs[id as usize];
         pair.normal = face.normal;

@@ -120,6 +120,8 @@ pub(super) struct Engine {
     ahead: Vec<u32>,
     walkers: Vec<u32>,
     changed: Vec<u32>,
+    /// Actors whose islands wait for the crowds.
+    seeds: Vec<u32>,
     /// Pairs: to be looked at when the step ends, and with an impact that the mode did not see.
     watched: Vec<u32>,
     unseen: Vec<u32>,
@@ -218,7 +220,7 @@ impl Engine {
         }
         if self.dt >= SHORTEST_STEP {
             self.start();
-            self.solve_islands(false);
+            self.solve_islands();
             self.carry_riders();
             self.is_solving = false;
             self.sweep();

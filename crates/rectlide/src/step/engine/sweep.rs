@@ -7,7 +7,7 @@ use core::cmp::Reverse;
 
 use super::contact::Contact;
 use super::group::State;
-use super::pair::{Pair, Role};
+use super::pair::Role;
 use super::slabs::{Course, Crossing};
 use super::turning::Outlook;
 use super::{Engine, NONE};

@@ -71,7 +71,10 @@ impl Engine {
     }
 
     fn push_apart(&mut self) {
-        self.solve_islands(true);
+        self.stamp += 1;
+        for at in 0..self.tangled.len() {
+            self.solve_island(self.tangled[at]);
+        }
         self.sweep();
         self.update_touches(self.dt, 0.0);
         for at in 0..self.parts.len() {
