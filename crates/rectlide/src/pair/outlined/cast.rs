@@ -8,6 +8,7 @@ use fearless_simd::Simd;
 
 use super::faces::{Faces, Span};
 use super::solid::{Kind, Pair};
+use super::track::Unclear;
 use crate::math::eight::{Eight, widest};
 use crate::math::simd::Vector;
 use crate::math::{Lanes, Vec2, root};
@@ -91,12 +92,12 @@ impl Pair<'_> {
     /// With its point in the world, if that is wanted.
     #[inline(always)]
     pub fn cast(&self, moves: [Vec2; 2], with_point: bool) -> Option<Impact> {
-        if (self.a.is_point() | self.b.is_point())
-            && let Ok(answer) = self.cast_point(moves)
-        {
-            return answer;
-        }
-        self.cast_cores(moves, with_point)
+        let answer = match (self.a.is_point(), self.b.is_point()) {
+            (true, true) => self.cast_points(moves),
+            (a, b) if a | b => self.cast_point(moves),
+            _ => Err(Unclear),
+        };
+        answer.unwrap_or_else(|Unclear| self.cast_cores(moves, with_point))
     }
 
     #[inline(never)]
@@ -140,6 +141,15 @@ impl Pair<'_> {
     #[inline(always)]
     fn clip<S: Simd>(&self, simd: S, travel: Vec2, with_point: bool) -> Option<Found> {
         let ([a, b], radius, slack) = (self.faces(simd), self.radius(), self.slack(travel));
+        // Most misses pass to one side, which is seen for a fraction of the work.
+        let (aside, reach) = (
+            travel.perp(),
+            (radius + slack) * travel.taxicab() + slack * slack,
+        );
+        let (of_a, of_b) = (a.along(aside), b.along(aside));
+        if (of_b.up_to(of_a.highest() + reach) == 0) | (of_b.down_to(of_a.lowest() - reach) == 0) {
+            return None;
+        }
         let mut on_a = Closing {
             depth: a.depths(&b) + Eight::splat(simd, radius),
             speed: a.outward(-travel),

@@ -9,7 +9,7 @@ use crate::math::{Lanes, Vec2};
 use crate::pair::{Contact, Relation};
 use crate::shape::MAX_VERTICES;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Gap {
     /// Negative by the depth.
     pub width: f64,
@@ -20,13 +20,19 @@ pub(super) struct Gap {
 }
 
 impl Pair<'_> {
-    /// The widest gap on a face's normal. Between round figures that are no further apart than
-    /// `near`, it is the true distance.
+    /// The widest gap on a face's normal. Between round figures, it is the true distance.
+    #[inline(never)]
+    pub fn gap(&self) -> Gap {
+        self.gap_within(f64::INFINITY).unwrap_or_default()
+    }
+
+    /// The [`gap`](Self::gap), unless some face shows that it is wider than `near`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn gap(&self, near: f64) -> Gap {
-        let ((depth, face), radius) = (self.core_depth(), self.radius());
+    fn gap_within(&self, near: f64) -> Option<Gap> {
+        let radius = self.radius();
+        let (depth, face) = self.core_depth(-(radius + near))?;
         let (mut width, mut normal) = (-depth - radius, self.normal_of(face));
-        if radius > 0.0 && depth < 0.0 && width <= near {
+        if radius > 0.0 && depth < 0.0 {
             let span = self.shortest_span();
             width = span.length - radius;
             // Over a face, its own normal is free of the span's rounding.
@@ -34,20 +40,31 @@ impl Pair<'_> {
                 normal = span.direction + Vec2::ZERO;
             }
         }
-        Gap {
+        Some(Gap {
             width,
             normal,
             face,
-        }
+        })
     }
 
-    /// The least depth of one core behind a face of the other, and that face.
+    /// The least depth of one core behind a face of the other, and that face, if it is over `floor`.
     #[inline(never)]
-    fn core_depth(&self) -> (f64, usize) {
-        widest!(simd => {
-            let [a, b] = self.faces(simd);
-            self.least([a.depths(&b), b.depths(&a)])
-        })
+    fn core_depth(&self, floor: f64) -> Option<(f64, usize)> {
+        widest!(simd => self.core_depth_with(simd, floor))
+    }
+
+    #[inline(always)]
+    fn core_depth_with<S: Simd>(&self, simd: S, floor: f64) -> Option<(f64, usize)> {
+        let [a, b] = self.faces(simd);
+        let on_a = a.depths(&b);
+        if on_a.up_to(floor) != 0 {
+            return None;
+        }
+        let on_b = b.depths(&a);
+        if on_b.up_to(floor) != 0 {
+            return None;
+        }
+        Some(self.least([on_a, on_b]))
     }
 
     /// The shortest span between cores that are apart.
@@ -100,7 +117,7 @@ impl Pair<'_> {
     #[inline]
     pub fn relation(&self) -> Relation {
         let slack = self.slack(Vec2::ZERO);
-        self.settle(self.gap(slack).width, slack)
+        (self.gap_within(slack)).map_or(Relation::Separated, |gap| self.settle(gap.width, slack))
     }
 
     #[inline(always)]
@@ -116,16 +133,12 @@ impl Pair<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn contact(&self) -> Option<(Contact, usize)> {
         let slack = self.slack(Vec2::ZERO);
-        let gap = self.gap(slack);
+        let gap = self.gap_within(slack)?;
         let contact = Contact {
             relation: self.settle(gap.width, slack),
             depth: -gap.width,
             normal: gap.normal,
         };
-        core::hint::select_unpredictable(
-            self.counts(contact.relation),
-            Some((contact, gap.face)),
-            None,
-        )
+        self.counts(contact.relation).then_some((contact, gap.face))
     }
 }

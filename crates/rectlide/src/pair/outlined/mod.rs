@@ -140,7 +140,7 @@ impl<'a, T: Scalar> Outlined<'a, T> {
     /// The direction of the shortest span between the cores, if a figure is round and they are apart.
     pub fn round_axis(&self) -> Option<Vec2<T>> {
         let pair = self.pair(Policy::new(Touch::Include));
-        let gap = pair.gap(f64::INFINITY);
+        let gap = pair.gap();
         let is_round = |figure: FigureRef<T>| matches!(figure.outline, Outline::Round);
         let is_outside = gap.width >= -pair.radius();
         ((is_round(self.a) || is_round(self.b)) && is_outside).then(|| narrow(gap.normal))

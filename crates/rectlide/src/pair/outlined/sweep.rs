@@ -83,7 +83,7 @@ impl<'a> Approach<'a> {
         let thickness = 2.0 * course.thickness();
         if start.touch == Touch::Exclude
             && least_widths[0].greater(least_widths[1]) < thickness
-            && start.gap(f64::INFINITY).width > 2.0 * thickness
+            && start.gap().width > 2.0 * thickness
         {
             course.threshold += thickness;
         }
@@ -154,7 +154,7 @@ impl<'a> Advance<f64> for Approach<'a> {
             turned(&mut pair.b, &self.turns[1]),
         ];
         pair.offset = self.course.between_at(time) + arms[1] - arms[0];
-        let gap = pair.gap(f64::INFINITY);
+        let gap = pair.gap();
         (
             Moment {
                 time,

@@ -17,6 +17,9 @@ use crate::pair::Impact;
 /// Over twice the root of the error, as a share of the size.
 const EXACT_MARGIN: f64 = 2e-7;
 
+/// Products of four shorter lengths would underflow.
+const SHORTEST_SQUARE: f64 = 1e-100;
+
 /// Only a clear hit or a clear miss is answered.
 pub(super) struct Unclear;
 
@@ -25,6 +28,50 @@ impl Pair<'_> {
     #[inline(never)]
     pub fn cast_point(&self, moves: [Vec2; 2]) -> Result<Option<Impact>, Unclear> {
         widest!(simd => self.follow_track(simd, moves))
+    }
+
+    /// At this distance from a doubtful case, along the track or across it, the path is clear of
+    /// the boundary by the slack: a convex shape meets such a track at no flatter an angle.
+    #[inline(always)]
+    fn margin(&self, travel: Vec2) -> f64 {
+        match self.tolerance > 0.0 {
+            true => 2.0 * root(self.slack(travel) * (self.size(travel) + self.tolerance)),
+            false => self.size(travel) * EXACT_MARGIN + self.error(travel),
+        }
+    }
+
+    /// The same for two points, with every length times that of the travel.
+    #[inline(always)]
+    pub fn cast_points(&self, moves: [Vec2; 2]) -> Result<Option<Impact>, Unclear> {
+        let (travel, radius) = (moves[1] - moves[0], self.radius());
+        let (square, margin) = (travel.dot(travel), self.margin(travel));
+        let (lead, aside) = (-self.offset.dot(travel), self.offset.cross(travel));
+        if square < SHORTEST_SQUARE {
+            return Err(Unclear);
+        } else if aside * aside > (radius + margin) * (radius + margin) * square {
+            return Ok(None);
+        }
+        let (reach, margin) = (radius * root(square), margin * root(square));
+        let half_chord = root(((reach - aside) * (reach + aside)).greater(0.0));
+        let (entry, exit, is_square_on) = (
+            lead - half_chord,
+            lead + half_chord,
+            aside.abs() < reach - margin,
+        );
+        if !(is_square_on & (entry > margin) & (entry < square - margin)) {
+            let misses = is_square_on & ((exit < -margin) | (entry > square + margin));
+            return if misses { Ok(None) } else { Err(Unclear) };
+        }
+        let (time, exit) = (entry / square, exit / square);
+        let normal =
+            Vec2::new(-half_chord, -aside).rotated(travel) / (radius * square) + Vec2::ZERO;
+        Ok(Some(Impact {
+            time,
+            normal,
+            point: self.a.center() + (moves[0] * time + normal * self.a.radius),
+            exit: select_unpredictable(exit <= 1.0, Some(exit), None),
+            start: None,
+        }))
     }
 
     #[inline(always)]
@@ -36,13 +83,7 @@ impl Pair<'_> {
         );
         let (travel, radius) = (moves[1] - moves[0], self.radius());
         let (length, rim) = (travel.length(), other.rim);
-        // At this distance from a corner case along the track or across it, the path is clear of
-        // the boundary by the slack: a convex shape meets such a track at no flatter an angle.
-        let size = self.size(travel);
-        let margin = match self.tolerance > 0.0 {
-            true => 2.0 * root(self.slack(travel) * (size + self.tolerance)),
-            false => size * EXACT_MARGIN + self.error(travel),
-        };
+        let margin = self.margin(travel);
         if length <= margin {
             return Err(Unclear);
         }
