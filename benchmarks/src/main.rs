@@ -35,6 +35,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("sweep", motion::sweep),
     ("contact-hulls", outlines::contact_hulls),
     ("contact-round", outlines::contact_round),
+    ("pairs-circles", outlines::pairs_circles),
     ("cast-mixed", outlines::cast_mixed),
     ("frame-all", world::frame_all),
     ("frame-few", world::frame_few),

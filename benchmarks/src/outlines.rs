@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::box2d::{self, b2Circle, b2Polygon, b2ShapeCastPairInput, b2ShapeProxy};
 use crate::parry;
 use crate::race::Race;
-use crate::scenes::{Plain, Random, pair_lists, vector};
+use crate::scenes::{Plain, Random, pair_lists, uniform, vector};
 
 const COUNT: usize = 16_384;
 /// Box2D also reports pairs within its speculative distance of 0.02, and casts stop a slop short.
@@ -212,6 +212,33 @@ pub fn contact_round() -> Vec<Value> {
         .ours("/f64", ours::<f64>(&cases))
         .peer("Box2D 3.2 b2CollidePolygonAndCircle", box2d)
         .peer("parry2d 0.31 cuboid and ball", parry)
+        .run()
+}
+
+pub fn pairs_circles() -> Vec<Value> {
+    fn ours<T: Scalar>(circles: &[Inscribed]) -> impl FnMut() -> f64 {
+        let figures: Vec<_> = circles.iter().map(Inscribed::figure::<T>).collect();
+        move || {
+            let mut count = 0u64;
+            (rectlide::pairs(&figures).for_each(|i, j| count += u64::from(i != j))).unwrap();
+            count as f64
+        }
+    }
+    let circles: Vec<_> = uniform(100_000).into_iter().map(Inscribed::circle).collect();
+    let plain: Vec<_> = circles.iter().map(|it| (it.frame.center, it.radius())).collect();
+    let broccoli = move || {
+        let bounded = |&([x, y], r): &([f32; 2], f32)| (broccoli::rect(x - r, x + r, y - r, y + r), [x, y, r]);
+        let (mut circles, mut count) = (Vec::from_iter(plain.iter().map(bounded)), 0u64);
+        broccoli::Tree::new(&mut circles).find_colliding_pairs(|a, b| {
+            let (x, y, reach) = (a.1[0] - b.1[0], a.1[1] - b.1[1], a.1[2] + b.1[2]);
+            count += u64::from(x * x + y * y < reach * reach);
+        });
+        count as f64
+    };
+    Race::new("pairs-circles", 1, 1e-3)
+        .ours("", ours::<f32>(&circles))
+        .ours("/f64", ours::<f64>(&circles))
+        .peer("broccoli 6 and a distance test", broccoli)
         .run()
 }
 

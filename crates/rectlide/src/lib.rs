@@ -50,6 +50,8 @@ pub use error::Error;
 pub use math::{Interval, Scalar, Vec2};
 pub use pair::*;
 pub use response::{bounce, push_apart, rebound, slide};
+#[doc(hidden)]
+pub use shape::FigureRef;
 pub use shape::{Aabb, Convex, Figure, Hull, Obb, Outline, Rect, Shape};
 
 #[cfg(feature = "alloc")]

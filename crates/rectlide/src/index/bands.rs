@@ -7,7 +7,7 @@ use super::lens::{Lens, Ruler};
 use super::source::Source;
 use super::{CONTINUED, Entry, sample};
 use crate::math::Scalar;
-use crate::shape::Shape;
+use crate::shape::{Convex, Framed};
 
 /// The fewest boxes worth a band of their own.
 pub(super) const SMALLEST_BAND: u32 = 64;
@@ -25,9 +25,9 @@ pub(super) struct Cells<T> {
 impl<T: Scalar> Cells<T> {
     /// Cells over most of a sample's range, so that an outlier does not squeeze the rest into one.
     #[inline(never)]
-    pub fn over<S: Shape<T>>(lens: &Lens<T>, source: impl Source<S>) -> Self {
+    pub fn over<S: Convex<T>>(lens: &Lens<T>, source: impl Source<S>) -> Self {
         let boxes = source.count();
-        let low = |at| lens.bounds_of_sample(source.entry(at).shape.rect()).min.y;
+        let low = |at| lens.bounds_of_sample(source.entry(at).shape.frame()).min.y;
         Self::over_sample(boxes, sample(boxes).map(low))
     }
 
@@ -77,7 +77,7 @@ impl<S: Copy> Part<S> {
         lens: &Lens<T>,
         source: impl Source<S>,
     ) where
-        S: Shape<T>,
+        S: Convex<T>,
     {
         self.boxes = boxes.clone();
         self.spans.clear();

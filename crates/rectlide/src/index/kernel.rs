@@ -123,3 +123,33 @@ impl<T: Scalar> Kernel<T, 6> for Oriented {
         }
     }
 }
+
+/// Compares the distance between two centres with the sum of the radii, squared.
+#[derive(Clone, Copy)]
+pub(super) struct Circles;
+
+impl<T: Scalar> Kernel<T, 3> for Circles {
+    #[inline(always)]
+    fn test<S: Simd>(self, simd: S, one: [T; 3], block: [&[T]; 3], len: usize) -> Verdicts {
+        let (mut maybe, mut surely) = (0, 0);
+        for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
+            let x = T::Vector::<S>::load(simd, &block[0][lane..]) - Vector::splat(simd, one[0]);
+            let y = T::Vector::<S>::load(simd, &block[1][lane..]) - Vector::splat(simd, one[1]);
+            let radius =
+                T::Vector::<S>::load(simd, &block[2][lane..]) + Vector::splat(simd, one[2]);
+            let (apart, reach) = (x * x + y * y, radius * radius);
+            // The two sides are off by four roundings and by three, or by what underflow loses.
+            let error = reach * Vector::splat(simd, T::EPSILON * T::from_f64(8.0))
+                + Vector::splat(simd, T::TINY);
+            maybe |= T::Vector::<S>::bits(apart.at_most(reach + error)) << lane;
+            surely |= T::Vector::<S>::bits((apart + error).below(reach)) << lane;
+            if len <= lane + T::Vector::<S>::LEN {
+                break;
+            }
+        }
+        Verdicts {
+            maybe: maybe as u16,
+            surely: surely as u16,
+        }
+    }
+}

@@ -9,7 +9,7 @@ use super::sinks::Sinks;
 use super::{Entry, SECOND_SET};
 use crate::bodies::Layers;
 use crate::math::Scalar;
-use crate::shape::Shape;
+use crate::shape::Convex;
 
 /// Each group is indexed once for every group it meets, so with more it is quicker to search
 /// them as one and leave the layers to the filter.
@@ -56,7 +56,7 @@ fn groups<S: Copy>(sets: [&[S]; 2], layers: &[Layers]) -> Vec<Group<S>> {
 
 /// Finds every pair whose layers meet, and perhaps others. Within one set, either box of a pair
 /// may come first.
-pub(super) fn search<T: Scalar, S: Shape<T>>(
+pub(super) fn search<T: Scalar, S: Convex<T>>(
     first: &[S],
     second: &[S],
     layers: &[Layers],

@@ -2,7 +2,7 @@ use alloc::vec::Vec;
 
 use crate::math::{Scalar, Vec2};
 use crate::pair::Policy;
-use crate::shape::{Aabb, Obb, Rect, Shape};
+use crate::shape::{Aabb, Convex, Framed, Obb, Rect, Shape};
 
 /// How a search sees a box: as bounds, widened by the tolerance, in the search's own axes.
 #[derive(Clone, Copy)]
@@ -75,11 +75,11 @@ impl<T: Scalar> Lens<T> {
     pub fn extend<V>(
         &self,
         out: &mut Vec<V>,
-        shapes: impl Iterator<Item = impl Shape<T>>,
+        shapes: impl Iterator<Item = impl Convex<T>>,
         mut map: impl FnMut(Aabb<T>) -> V,
     ) {
         if self.plain && !self.transposed {
-            out.extend(shapes.map(|shape| map(shape.rect().loose_bounds())));
+            out.extend(shapes.map(|shape| map(shape.frame().loose_bounds())));
         } else {
             out.extend(shapes.map(|shape| map(self.bounds(&shape))));
         }
@@ -91,8 +91,8 @@ impl<T: Scalar> Lens<T> {
     }
 
     #[inline(always)]
-    fn bounds(&self, shape: &impl Shape<T>) -> Aabb<T> {
-        let mut rect = shape.rect();
+    fn bounds(&self, shape: &impl Convex<T>) -> Aabb<T> {
+        let mut rect = shape.frame();
         let bounds = if self.plain {
             rect.loose_bounds()
         } else {

@@ -9,6 +9,7 @@
 //! a crate use the copy of one that it depends on.
 
 mod bands;
+mod figures;
 mod kernel;
 mod layers;
 mod lens;

@@ -6,14 +6,14 @@ use super::search::Wanted;
 use super::sinks::Sinks;
 use super::sorted::{Bins, merge};
 use super::source::Numbered;
-use super::{Entry, MAX_BOXES, SECOND_SET};
+use super::{Entry, MAX_BOXES, SECOND_SET, figures};
 use crate::bodies::Layers;
 use crate::error::{Error, check_length};
 use crate::math::Scalar;
 use crate::pair::{Policy, Touch};
-use crate::shape::Shape;
+use crate::shape::{Convex, Framed};
 
-/// Starts a search for every pair of `boxes` that overlap. A pair is two indices, `i < j`.
+/// Starts a search for every pair of `boxes`, or of figures, that overlap. A pair is two indices, `i < j`.
 ///
 /// There is nothing to tune. Time and memory grow with the boxes plus the pairs of bounds that meet.
 ///
@@ -24,20 +24,26 @@ use crate::shape::Shape;
 /// assert_eq!(pairs(&row).policy(Touch::Include).collect()?, [[0, 1], [1, 2]]);
 /// # Ok::<(), rectlide::Error>(())
 /// ```
-pub fn pairs<T: Scalar, S: Shape<T>>(boxes: &[S]) -> PairSearch<'_, T, S> {
+pub fn pairs<T: Scalar, S: Convex<T>>(boxes: &[S]) -> PairSearch<'_, T, S> {
     PairSearch::new(boxes, None, |boxes, _, _, wanted, sinks| {
+        if const { S::OUTLINED } {
+            return figures::search(boxes, &boxes[..0], &[], wanted, sinks);
+        }
         sinks.search(wanted, Numbered(boxes))
     })
 }
 
 /// As [`pairs`], for pairs of a box `i` of `a` and a box `j` of `b`.
-pub fn pairs_between<'a, T: Scalar, A: Shape<T>, B: Shape<T>>(
+pub fn pairs_between<'a, T: Scalar, A: Convex<T>, B: Convex<T>>(
     a: &'a [A],
     b: &'a [B],
 ) -> PairSearch<'a, T, A, B> {
     PairSearch::new(a, Some(b), |a, b, _, wanted, sinks| {
-        let first = a.iter().map(Shape::rect).zip(0..);
-        let both = first.chain(b.iter().map(Shape::rect).zip(SECOND_SET..));
+        if const { A::OUTLINED || B::OUTLINED } {
+            return figures::search(a, b, &[], wanted, sinks);
+        }
+        let first = a.iter().map(Framed::frame).zip(0..);
+        let both = first.chain(b.iter().map(Framed::frame).zip(SECOND_SET..));
         let entries: Vec<_> = both.map(|(shape, tag)| Entry { shape, tag }).collect();
         sinks.search(wanted, &entries[..])
     })
@@ -63,7 +69,7 @@ pub struct PairSearch<'a, T, A, B = A> {
     method: Method<T, A, B>,
 }
 
-impl<'a, T: Scalar, S: Shape<T>> PairSearch<'a, T, S> {
+impl<'a, T: Scalar, S: Convex<T>> PairSearch<'a, T, S> {
     /// Keeps only the pairs whose [`Layers`] meet. Unlike a [`filter`](Self::filter), it spends no
     /// time on a crowd that ignores itself, as long as there are at most 16 kinds of layers.
     ///
@@ -84,12 +90,17 @@ impl<'a, T: Scalar, S: Shape<T>> PairSearch<'a, T, S> {
         if a != b {
             return Err(Error::LengthMismatch { a, b });
         }
-        (self.layers, self.method) = (layers, super::layers::search);
+        self.layers = layers;
+        self.method = if const { S::OUTLINED } {
+            figures::search
+        } else {
+            super::layers::search
+        };
         Ok(self)
     }
 }
 
-impl<'a, T: Scalar, A: Shape<T>, B: Shape<T>> PairSearch<'a, T, A, B> {
+impl<'a, T: Scalar, A: Convex<T>, B: Convex<T>> PairSearch<'a, T, A, B> {
     fn new(first: &'a [A], second: Option<&'a [B]>, method: Method<T, A, B>) -> Self {
         Self {
             first,

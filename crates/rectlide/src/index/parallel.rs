@@ -11,7 +11,7 @@ use super::bands::{Cells, Part, cut};
 use super::search::{Nesting, Search, Wanted};
 use super::source::Source;
 use crate::math::Scalar;
-use crate::shape::Shape;
+use crate::shape::Convex;
 
 /// Below this many boxes, waking the threads costs more than it saves.
 pub(super) const WORTH_THREADS: usize = 8192;
@@ -39,7 +39,7 @@ pub(super) fn for_each<I: Send>(
 
 /// Runs the search with a sink for each thread.
 #[inline(never)]
-pub(super) fn search<T: Scalar, S: Shape<T>>(
+pub(super) fn search<T: Scalar, S: Convex<T>>(
     wanted: &Wanted<T>,
     source: impl Source<S>,
     sinks: &mut [OwnedSink<'_>],

@@ -10,7 +10,7 @@ use super::lens::{Lens, Ruler};
 use super::{CONTINUED, Entry, MAX_BOXES, SECOND_SET};
 use crate::math::Scalar;
 use crate::math::simd::{BLOCK, level};
-use crate::shape::{Aabb, Shape};
+use crate::shape::{Aabb, Convex};
 
 /// Takes pairs of box numbers, some at a time.
 pub(super) type Sink<'a> = dyn FnMut(&[[u32; 2]]) -> ControlFlow<()> + 'a;
@@ -64,7 +64,7 @@ fn make_room<V: Copy + Default>(buffer: &mut Vec<V>, len: usize) -> &mut [V] {
 
 impl<T: Scalar> Scan<T> {
     /// Sorts a band, and returns how many comparisons scanning it would take.
-    pub fn load<S: Shape<T>>(&mut self, band: &[Entry<S>], lens: &Lens<T>, two_sets: bool) -> u64 {
+    pub fn load<S: Convex<T>>(&mut self, band: &[Entry<S>], lens: &Lens<T>, two_sets: bool) -> u64 {
         let (mut low, mut high) = (T::INFINITY, -T::INFINITY);
         self.bounds.clear();
         lens.extend(

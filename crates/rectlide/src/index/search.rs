@@ -4,14 +4,14 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::bands::{Cells, Part, SMALLEST_BAND, cut};
-use super::kernel::{Bounds, Oriented};
+use super::kernel::{Bounds, Circles, Oriented};
 use super::lens::Lens;
 use super::scan::{Scan, Sink};
 use super::source::Source;
 use super::{Entry, sample};
 use crate::math::Scalar;
 use crate::pair::{Policy, Touch, distance};
-use crate::shape::{Rect, Shape};
+use crate::shape::{Convex, Framed, Rect};
 
 /// Past this many comparisons for each box, cutting a band again is worth trying.
 const CROWDED: u64 = 96;
@@ -62,11 +62,11 @@ pub(super) struct Nesting<T> {
 }
 
 impl<T: Scalar> Nesting<T> {
-    pub fn outermost<S: Shape<T>>(wanted: &Wanted<T>, source: impl Source<S>) -> Self {
+    pub fn outermost<S: Convex<T>>(wanted: &Wanted<T>, source: impl Source<S>) -> Self {
         let mut lens = Lens::new(wanted.policy, wanted.within);
         if source.count() >= 256 {
             lens =
-                lens.aligned_with(&sample(source.count()).map(|at| source.entry(at).shape.rect()));
+                lens.aligned_with(&sample(source.count()).map(|at| source.entry(at).shape.frame()));
         }
         Self {
             lens,
@@ -85,7 +85,7 @@ impl<T: Scalar> Nesting<T> {
     }
 }
 
-impl<T: Scalar, S: Shape<T>> Search<T, S> {
+impl<T: Scalar, S: Convex<T>> Search<T, S> {
     /// Gives `sink` every wanted pair of `source`, once. Breaks if there are too many.
     pub fn run(
         &mut self,
@@ -160,13 +160,28 @@ impl<T: Scalar, S: Shape<T>> Search<T, S> {
             let (a, b) = (&band[a].shape, &band[b].shape);
             match wanted.within {
                 None => policy.collides(a, b),
-                Some(within) => distance(a, b) <= within + policy.slack(a.rect(), b.rect()),
+                Some(within) => distance(a, b) <= within + policy.slack(a.frame(), b.frame()),
             }
         };
         let exact = policy.is_exact() && wanted.within.is_none();
-        let all = |holds: fn(Rect<T>) -> bool| band.iter().all(|entry| holds(entry.shape.rect()));
+        let all = |holds: fn(Rect<T>) -> bool| band.iter().all(|entry| holds(entry.shape.frame()));
         let scan = &mut self.scan;
         // The constants keep a kernel from being compiled for boxes that never use it.
+        if const { S::OUTLINED } {
+            if exact
+                && band
+                    .iter()
+                    .all(|entry| entry.shape.figure_ref().is_circle())
+            {
+                scan.fill_columns(band, |shape, _| {
+                    let obb = shape.frame().to_obb();
+                    [obb.center.x, obb.center.y, obb.half.x]
+                });
+                return scan.run(Circles, &test, sink);
+            }
+            scan.fill_columns(band, |_, it| [it.min.x, it.min.y, it.max.x, it.max.y]);
+            return scan.run(Bounds::<false> { decisive: 0 }, &test, sink);
+        }
         let are_aligned = const { !matches!(S::ORIENTED, Some(true)) }
             && exact
             && all(|rect| matches!(rect, Rect::Aligned(_)));
@@ -175,7 +190,7 @@ impl<T: Scalar, S: Shape<T>> Search<T, S> {
             && !are_aligned
             && all(Rect::is_exact_as_obb)
         {
-            scan.fill_columns(band, |shape, _| shape.rect().to_obb().to_array());
+            scan.fill_columns(band, |shape, _| shape.frame().to_obb().to_array());
             return scan.run(Oriented, &test, sink);
         }
         scan.fill_columns(band, |_, it| [it.min.x, it.min.y, it.max.x, it.max.y]);

@@ -6,7 +6,7 @@ use super::scan::Sink;
 use super::search::{Search, Wanted};
 use super::source::Source;
 use crate::math::Scalar;
-use crate::shape::Shape;
+use crate::shape::Convex;
 
 pub(super) enum Sinks<'a, 'b> {
     ThisThread(&'a mut Sink<'b>),
@@ -17,7 +17,7 @@ pub(super) enum Sinks<'a, 'b> {
 
 impl Sinks<'_, '_> {
     /// Takes every wanted pair of `source`, once. Breaks if there are too many.
-    pub fn search<T: Scalar, S: Shape<T>>(
+    pub fn search<T: Scalar, S: Convex<T>>(
         &mut self,
         wanted: &Wanted<T>,
         source: impl Source<S>,

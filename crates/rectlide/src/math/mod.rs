@@ -18,7 +18,7 @@ pub(crate) use four::{Four, baseline};
 pub use interval::Interval;
 pub(crate) use scalar::Lanes;
 pub use scalar::Scalar;
-pub(crate) use turn::{crossing, precedes, segments_cross, turn};
+pub(crate) use turn::{crossing, least_place, precedes, segments_cross, turn};
 pub use vec2::Vec2;
 pub(crate) use vec2::widen;
 

@@ -28,6 +28,17 @@ pub(crate) fn precedes(a: Vec2, b: Vec2) -> bool {
     (a.x, a.y) < (b.x, b.y)
 }
 
+/// The place of the first point that none [`precedes`].
+pub(crate) fn least_place(len: usize, point: &dyn Fn(usize) -> Vec2) -> Option<usize> {
+    (0..len).reduce(|best, k| {
+        if precedes(point(k), point(best)) {
+            k
+        } else {
+            best
+        }
+    })
+}
+
 /// Whether each segment has one end strictly on either side of the other.
 pub(crate) fn segments_cross([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
     let opposite = |first: Ordering, second: Ordering| first.is_ne() && first == second.reverse();

@@ -27,7 +27,7 @@ pub struct FigureRef<'a, T> {
 impl<'a, T: Scalar> FigureRef<'a, T> {
     /// The frame has to be one that [`Figure::new`] gave for this outline, moved or turned.
     #[inline(always)]
-    pub(crate) fn new(frame: Rect<T>, outline: &'a Outline<T>) -> Self {
+    pub fn new(frame: Rect<T>, outline: &'a Outline<T>) -> Self {
         Self { frame, outline }
     }
 }

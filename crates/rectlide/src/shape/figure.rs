@@ -245,6 +245,11 @@ impl<T: Scalar> FigureRef<'_, T> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn is_circle(self) -> bool {
+        matches!((self.outline, self.frame), (Outline::Round, Rect::Oriented(obb)) if obb.half.x == obb.half.y)
+    }
+
     #[inline]
     pub(crate) fn area(self) -> T {
         if let Outline::Full = self.outline {

@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 
 use super::hull::MAX_VERTICES;
 use crate::error::Error;
-use crate::math::{Vec2, crossing, precedes, segments_cross, turn};
+use crate::math::{Vec2, crossing, least_place, precedes, segments_cross, turn};
 
 /// A longer ring that is not convex is called concave, with no search for a crossing.
 const MAX_SEARCHED: usize = 256;
@@ -45,8 +45,7 @@ impl Ring<'_> {
     /// Goes round once from the least point, which is a corner of any ring.
     fn walk(self, slack: f64) -> Result<Corners, Error> {
         let at = |k: usize| (self.point)(k % self.len);
-        let lesser = |best, k| if precedes(at(k), at(best)) { k } else { best };
-        let start = (0..self.len).reduce(lesser).ok_or(Error::NoArea)?;
+        let start = least_place(self.len, self.point).ok_or(Error::NoArea)?;
         let mut onward = (start + 1..=start + self.len).filter(|&k| at(k) != at(k - 1));
         let mut here = onward.next().ok_or(Error::NoArea)?;
         let last = (start..start + self.len).rfind(|&k| at(k) != at(start));

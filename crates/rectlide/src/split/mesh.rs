@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-use crate::math::{Vec2, turn};
+use crate::math::{Vec2, least_place, turn};
 use crate::shape::MAX_VERTICES;
 
 const NONE: usize = usize::MAX;
@@ -165,7 +165,9 @@ impl Mesh {
                 }
                 side = next;
             }
-            if !corners.is_empty() {
+            // A piece that is stored and read again begins at its least corner too.
+            if let Some(least) = least_place(corners.len(), &|k| corners[k]) {
+                corners.rotate_left(least);
                 emit(&corners);
             }
         }

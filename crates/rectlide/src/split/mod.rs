@@ -9,7 +9,7 @@ mod sweep;
 use alloc::vec::Vec;
 
 use crate::error::{Error, check_vector};
-use crate::math::{Scalar, Vec2, narrow, precedes, turn, widen};
+use crate::math::{Scalar, Vec2, least_place, narrow, precedes, turn, widen};
 use crate::shape::{Figure, Hull, MAX_VERTICES};
 
 /// The most points that [`split_polygon`] takes, those of the holes included.
@@ -110,13 +110,7 @@ fn corners(mut points: Vec<Vec2>) -> Vec<Vec2> {
 fn split(mut rings: Vec<Vec<Vec2>>, emit: &mut dyn FnMut(&[Vec2])) -> Result<(), Error> {
     for ring in &mut rings {
         // The least point is a corner, so the ring can be opened there.
-        let least = (0..ring.len()).reduce(|best, k| {
-            if precedes(ring[k], ring[best]) {
-                k
-            } else {
-                best
-            }
-        });
+        let least = least_place(ring.len(), &|k| ring[k]);
         ring.rotate_left(least.unwrap_or(0));
         ring.extend(ring.first().copied());
         *ring = corners(core::mem::take(ring));

@@ -381,3 +381,54 @@ fn bounds_hold_the_figure_exactly_and_are_tight() {
     check::<f64>(1e-13);
     check::<f32>(1e-4);
 }
+
+#[test]
+fn all_pairs_of_figures_agree_with_brute_force() {
+    fn check<T: Scalar>(seed: u64, kinds: &[Kind]) {
+        let mut random = Random(seed);
+        let mut figure = |k: usize| {
+            let spot = crate::random::vector::<T>(random.below(30) as f64, random.below(30) as f64);
+            (random
+                .awkward_figure::<T>(kinds[k % kinds.len()], 0.0)
+                .translated(spot))
+            .unwrap()
+        };
+        let figures: Vec<_> = (0..400).map(&mut figure).collect();
+        let wanted = |keep: &dyn Fn(usize, usize) -> bool| -> Vec<[u32; 2]> {
+            let all = (0..400).flat_map(|i| (i + 1..400).map(move |j| [i, j]));
+            all.filter(|&[i, j]| keep(i as usize, j as usize)).collect()
+        };
+        for policy in [Touch::Exclude, Touch::Include].map(Policy::new) {
+            let expected = wanted(&|i, j| policy.collides(&figures[i], &figures[j]));
+            assert!(expected.len() > 100);
+            assert_eq!(pairs(&figures).policy(policy).collect().unwrap(), expected);
+        }
+        let near = T::from_f64(0.3125);
+        let expected = wanted(&|i, j| distance(&figures[i], &figures[j]) <= near);
+        assert_eq!(
+            pairs(&figures).within(near).unwrap().collect().unwrap(),
+            expected
+        );
+
+        let teams: Vec<_> = (0..400)
+            .map(|k| Layers {
+                layer: 1 << (k % 2),
+                mask: 2 >> (k % 2),
+            })
+            .collect();
+        let expected = wanted(&|i, j| (i + j) % 2 == 1 && overlaps(&figures[i], &figures[j]));
+        assert_eq!(
+            pairs(&figures).layers(&teams).unwrap().collect().unwrap(),
+            expected
+        );
+
+        let frames: Vec<_> = figures.iter().map(Figure::frame).collect();
+        let mut between = pairs_between(&figures, &frames).collect().unwrap();
+        between.retain(|[i, j]| i < j);
+        assert_eq!(between, wanted(&|i, j| overlaps(&figures[i], &frames[j])));
+    }
+    for kinds in [&KINDS[..], &[Kind::Circle]] {
+        check::<f64>(14, kinds);
+        check::<f32>(15, kinds);
+    }
+}

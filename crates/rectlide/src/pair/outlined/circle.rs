@@ -4,19 +4,15 @@ use core::hint::select_unpredictable;
 
 use crate::math::{Scalar, Vec2};
 use crate::pair::frame::{Frame, rounding_bound};
-use crate::shape::{FigureRef, Outline, Rect};
+use crate::shape::{FigureRef, Outline};
 
 /// The depth (negative by the gap), its normal and a bound on its error, if this path applies.
 #[inline(always)]
 pub(super) fn penetration<T: Scalar>(a: FigureRef<T>, b: FigureRef<T>) -> Option<(T, Vec2<T>, T)> {
     let is_hull = |figure: FigureRef<T>| matches!(figure.outline, Outline::Hull(_));
-    let is_circle = |figure: FigureRef<T>| match (figure.outline, figure.frame) {
-        (Outline::Round, Rect::Oriented(obb)) => obb.half.x == obb.half.y,
-        _ => false,
-    };
     let other = match () {
-        _ if is_circle(b) && !is_hull(a) => a,
-        _ if is_circle(a) && !is_hull(b) => b,
+        _ if b.is_circle() && !is_hull(a) => a,
+        _ if a.is_circle() && !is_hull(b) => b,
         _ => return None,
     };
     // The other core is a box, which looks the same from both ends of the offset.
