@@ -43,7 +43,7 @@ pub fn read(name: &str, data: &[u8]) {
 fn check(scene: &Scene) {
     assert_eq!(
         scene.ids.iter().collect::<HashSet<_>>().len(),
-        scene.shapes.len()
+        scene.whole_shapes()
     );
     let mut csv = Vec::new();
     let mut report = Report::new(&mut csv, Format::Csv);

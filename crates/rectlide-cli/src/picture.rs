@@ -21,7 +21,7 @@ impl Picture {
         self.0.is_some()
     }
 
-    /// Draws the scene with the boxes in `hits` picked out.
+    /// Draws the scene with the shapes in `hits`, all their pieces, picked out.
     pub fn draw(
         &mut self,
         caption: &str,
@@ -31,7 +31,11 @@ impl Picture {
     ) -> Result<()> {
         if let Some(file) = &mut self.0 {
             let mut is_hit = vec![false; scene.shapes.len()];
-            hits.for_each(|index| is_hit[index] = true);
+            for pieces in hits.map(|index| scene.pieces(index)) {
+                if !is_hit[pieces.start] {
+                    is_hit[pieces].fill(true);
+                }
+            }
             write_svg(file, caption, scene, &|index| is_hit[index], marks)?;
             file.flush()?;
         }

@@ -8,6 +8,14 @@ use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions, Scene, Solid, open_sc
 
 use crate::values::{self, one_of};
 
+/// Such as `3 boxes`, or `3 shapes` if they are not all boxes.
+pub fn count_of(scene: &Scene) -> String {
+    match scene.has_outlines() {
+        true => crate::counted(scene.whole_shapes(), "shape", "shapes"),
+        false => crate::counted(scene.whole_shapes(), "box", "boxes"),
+    }
+}
+
 #[derive(clap::Args)]
 pub struct SceneArgs {
     /// A scene (CSV, JSON), level (Tiled, LDtk) or layout (MovingAI, ROS); - for standard input

@@ -2,12 +2,16 @@
 
 use std::io::{self, Write};
 
-use rectlide::{Aabb, BodyKind, Rect, Shape, Vec2};
+use rectlide::{Aabb, BodyKind, Figure, Outline, Rect, Shape, Vec2};
 
 use crate::{Scene, escape};
 
 /// Something drawn over a scene.
 #[derive(Clone, Copy, Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "marks are drawn as they are made"
+)]
 pub enum Mark {
     /// A contact point or a hit.
     Point(Vec2),
@@ -17,6 +21,8 @@ pub enum Mark {
     Line(Vec2, Vec2),
     /// A dashed box: a region, or a box at another time.
     Outline(Rect),
+    /// A dashed figure.
+    Figure(Figure),
     /// A thin line: a part of a vehicle's track.
     Track(Vec2, Vec2),
     /// A red cross: a collision.
@@ -35,7 +41,7 @@ const ARROW_LENGTH: f64 = 26.0;
 const MOST_LABELS: usize = 400;
 
 const STYLE: &str = "\
-polygon{fill:#4c8fd6;fill-opacity:.3;stroke:#2b5f96;stroke-linejoin:round}\
+polygon,g rect{fill:#4c8fd6;fill-opacity:.3;stroke:#2b5f96;stroke-linejoin:round}\
 .static{fill:#7d8793;stroke:#4a535e}\
 .hit{fill:#f08c2e;fill-opacity:.4;stroke:#a84a00;stroke-width:2}\
 .dashed{fill:none;stroke:#6b3fb5;stroke-width:1.5;stroke-dasharray:5 4}\
@@ -64,8 +70,11 @@ impl View {
             Mark::Cross(at) | Mark::Ring(at) => Aabb::new(at, at).ok(),
             Mark::Track(from, to) => Aabb::from_corners(from, to).ok(),
             Mark::Outline(shape) => Some(shape.bounds()),
+            Mark::Figure(figure) => Some(figure.bounds()),
         });
-        let all = scene.shapes.iter().map(Shape::bounds).chain(of_marks);
+        let all = (0..scene.shapes.len())
+            .map(|index| scene.figure(index).bounds())
+            .chain(of_marks);
         let bounds = all.reduce(|all, one| all.union(&one));
         let (corner, extent) = bounds.map_or((Vec2::ZERO, Vec2::ZERO), |it| (it.min(), it.size()));
         let scale = SPAN / extent.x.max(extent.y);
@@ -85,11 +94,31 @@ impl View {
         local * self.scale + Vec2::new(MARGIN, MARGIN + CAPTION_HEIGHT)
     }
 
-    fn outline(&self, shape: &Rect) -> String {
-        let corners = shape.corners().map(|corner| self.pixel(corner));
-        corners
-            .map(|at| format!("{:.2},{:.2}", at.x, at.y))
-            .join(" ")
+    /// An element that draws the figure, with these attributes and children.
+    fn element(&self, figure: &Figure, class: &str, title: &str) -> String {
+        if *figure.outline() != Outline::Round {
+            let corners = figure.vertices().map(|corner| self.pixel(corner));
+            let points =
+                Vec::from_iter(corners.map(|at| format!("{:.2},{:.2}", at.x, at.y))).join(" ");
+            return format!("<polygon{class} points=\"{points}\">{title}</polygon>");
+        }
+        let (frame, Vec2 { x, y }) = (figure.frame(), self.pixel(figure.center()));
+        let degrees = frame.angle().to_degrees() * if self.y_down { 1.0 } else { -1.0 };
+        let (
+            Vec2 {
+                x: width,
+                y: height,
+            },
+            radius,
+        ) = (frame.size() * self.scale, figure.radius() * self.scale);
+        // A rectangle with no size would not be drawn at all.
+        let (width, height) = (width.max(0.01), height.max(0.01));
+        format!(
+            "<g transform=\"translate({x:.2} {y:.2}) rotate({degrees:.3})\"><rect{class} x=\"{:.2}\" \
+             y=\"{:.2}\" width=\"{width:.2}\" height=\"{height:.2}\" rx=\"{radius:.2}\">{title}</rect></g>",
+            width / -2.0,
+            height / -2.0
+        )
     }
 }
 
@@ -117,7 +146,7 @@ pub fn write_svg(
         escape::markup(&caption)
     )?;
     for index in 0..scene.shapes.len() {
-        write_box(out, &view, scene, index, is_hit(index))?;
+        write_shape(out, &view, scene, index, is_hit(index))?;
     }
     for mark in marks {
         write_mark(out, &view, mark)?;
@@ -130,29 +159,35 @@ fn text_width(text: &str) -> f64 {
     text.chars().count() as f64 * LETTER_WIDTH
 }
 
-fn write_box(
+fn write_shape(
     out: &mut dyn Write,
     view: &View,
     scene: &Scene,
     index: usize,
     is_hit: bool,
 ) -> io::Result<()> {
-    let (shape, attributes) = (scene.shapes[index], scene.attributes(index));
+    let (figure, attributes) = (scene.figure(index), scene.attributes(index));
     let class = match attributes.kind {
         _ if is_hit => " class=\"hit\"",
         BodyKind::Static => " class=\"static\"",
         _ => "",
     };
-    let (points, id) = (view.outline(&shape), escape::markup(scene.ids.get(index)));
-    writeln!(
-        out,
-        "<polygon{class} points=\"{points}\"><title>{id}</title></polygon>"
-    )?;
-    if let Some(face) = attributes.one_way {
-        let outward = face.outward(shape.axis());
-        let mut corners = shape.corners();
+    let title = format!("<title>{}</title>", escape::markup(scene.ids.get(index)));
+    writeln!(out, "{}", view.element(&figure, class, &title))?;
+    let Some(face) = attributes.one_way else {
+        return Ok(());
+    };
+    let outward = face.outward(figure.frame().axis());
+    let mut corners = Vec::from_iter(figure.vertices());
+    if !matches!(figure.outline(), Outline::Hull(_)) {
+        corners = figure.frame().corners().into();
         corners.sort_by(|a, b| b.dot(outward).total_cmp(&a.dot(outward)));
-        write_line(out, "face", view.pixel(corners[0]), view.pixel(corners[1]))?;
+        return write_line(out, "face", view.pixel(corners[0]), view.pixel(corners[1]));
+    }
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        if ((to - from).perp() / (to - from).length()).meets_one_way(outward) {
+            write_line(out, "face", view.pixel(from), view.pixel(to))?;
+        }
     }
     Ok(())
 }
@@ -164,7 +199,8 @@ fn write_labels(
     scene: &Scene,
     is_hit: &dyn Fn(usize) -> bool,
 ) -> io::Result<()> {
-    let named = (0..scene.shapes.len()).filter(|&index| !scene.ids.get(index).is_empty());
+    let named = (0..scene.shapes.len())
+        .filter(|&index| !scene.ids.get(index).is_empty() && scene.pieces(index).start == index);
     let mut order: Vec<usize> = named.take(MOST_LABELS + 1).collect();
     if order.len() > MOST_LABELS {
         return Ok(());
@@ -172,8 +208,15 @@ fn write_labels(
     order.sort_by_key(|&index| !is_hit(index));
     let mut taken: Vec<Aabb> = Vec::new();
     for index in order {
-        let (shape, id) = (scene.shapes[index], scene.ids.get(index));
-        let (at, size) = (view.pixel(shape.center()), [text_width(id), 12.0]);
+        let pieces = scene.pieces(index).map(|piece| scene.figure(piece));
+        let Some(shape) = pieces.max_by(|a, b| a.area().total_cmp(&b.area())) else {
+            continue;
+        };
+        let (id, count) = (scene.ids.get(index), shape.vertices().len() as f64);
+        let middle = shape
+            .vertices()
+            .fold(Vec2::ZERO, |sum, vertex| sum + vertex / count);
+        let (at, size) = (view.pixel(middle), [text_width(id), 12.0]);
         let room = shape.bounds().size() * view.scale;
         let Ok(label) = Aabb::from_center_size(at, size) else {
             continue;
@@ -219,10 +262,8 @@ fn write_mark(out: &mut dyn Write, view: &View, mark: Mark) -> io::Result<()> {
                 "<circle class=\"ring\" cx=\"{x:.2}\" cy=\"{y:.2}\" r=\"7\"/>"
             )
         }
-        Mark::Outline(shape) => {
-            let points = view.outline(&shape);
-            writeln!(out, "<polygon class=\"dashed\" points=\"{points}\"/>")
-        }
+        Mark::Outline(shape) => write_mark(out, view, Mark::Figure(shape.into())),
+        Mark::Figure(figure) => writeln!(out, "{}", view.element(&figure, " class=\"dashed\"", "")),
     }
 }
 

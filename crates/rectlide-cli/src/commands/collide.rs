@@ -3,22 +3,23 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rectlide::{Policy, Rect, Relation, Shape, Touch, Vec2};
+use rectlide::{FigureRef, Policy, Relation, Touch, Vec2};
+use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Format, Row, Value};
 
 use super::policy::PolicyArgs;
-use super::search::{PairLimit, Search};
+use super::search::{PairLimit, Search, by_whole_shapes, least_of};
 use crate::global::Global;
 use crate::picture::Picture;
-use crate::scene::SceneArgs;
+use crate::scene::{SceneArgs, count_of};
 use crate::{Outcome, counted, values};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     policy: PolicyArgs,
-    /// Compare each box's enclosing axis-aligned box instead
+    /// Compare each shape's enclosing axis-aligned box instead
     #[arg(long)]
     bounds: bool,
     /// Also list pairs that touch or are no further apart than this
@@ -33,7 +34,7 @@ pub struct Args {
     /// Exit with status 1 if any pair is listed
     #[arg(long)]
     check: bool,
-    /// Draw the boxes, contact points and normals
+    /// Draw the shapes, contact points and normals
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -46,7 +47,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;
     let mut scene = args.scene.load()?;
     if args.bounds {
-        (scene.shapes.iter_mut()).for_each(|shape| *shape = shape.bounds().into());
+        scene = scene.bounds_only();
     }
     let inclusive = args.policy.with_touch(Touch::Include)?;
     let policy = match args.within {
@@ -58,13 +59,24 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         within: args.within,
         filter: None,
     };
-    let pairs = search.run(&scene, &scene.shapes, &args.limit)?;
-    let shapes_of = |pair: [u32; 2]| pair.map(|index| &scene.shapes[index as usize]);
+    let (mut pairs, mut areas) = (search.run_on(&scene, &args.limit)?, Vec::new());
+    let shapes_of = |pair: [u32; 2]| pair.map(|index| scene.borrow(index as usize));
+    if scene.has_pieces() {
+        let runs = by_whole_shapes(&scene, &mut pairs);
+        if args.area {
+            areas = shared_areas(&scene, &runs);
+        }
+        let gap = |pair: [usize; 2]| {
+            let found = Finding::new(inclusive, pair.map(|index| scene.borrow(index)));
+            found.distance - found.depth
+        };
+        pairs = runs.into_iter().map(|run| least_of(run, gap)).collect();
+    }
 
     let summary = format!(
         "{} among {}",
         counted(pairs.len(), "pair", "pairs"),
-        counted(scene.shapes.len(), "box", "boxes")
+        count_of(&scene)
     );
     picture.draw(
         &format!("{}: {summary}", args.scene.title()),
@@ -79,13 +91,20 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     } else {
         global.report(|report| {
             report.note(&summary)?;
-            let id_and_shape = |at: u32| (scene.ids.get(at as usize), scene.shapes[at as usize]);
+            let id_and_shape = |at: u32| (scene.ids.get(at as usize), scene.borrow(at as usize));
             report.gathered_list(
                 "contacts",
                 &columns(args),
                 pairs.len(),
-                |index| [id_and_shape(pairs[index][0]), id_and_shape(pairs[index][1])],
-                |[a, b], row| fill(row.text(a.0).text(b.0), args, inclusive, [&a.1, &b.1]),
+                |index| {
+                    (
+                        [id_and_shape(pairs[index][0]), id_and_shape(pairs[index][1])],
+                        areas.get(index),
+                    )
+                },
+                |([a, b], area), row| {
+                    fill(row.text(a.0).text(b.0), args, inclusive, [a.1, b.1], *area)
+                },
             )
         })?;
     }
@@ -104,7 +123,39 @@ fn columns(args: &Args) -> Vec<Column> {
     columns
 }
 
-fn fill(row: &mut Row, args: &Args, policy: Policy, [a, b]: [&Rect; 2]) {
+/// The shared area and the intersection over union of the whole shapes of each run.
+fn shared_areas(scene: &Scene, runs: &[&[[u32; 2]]]) -> Vec<[f64; 2]> {
+    let mut whole = vec![0.0; scene.shapes.len()];
+    for piece in 0..whole.len() {
+        whole[scene.pieces(piece).start] += scene.figure(piece).area();
+    }
+    let of_run = |run: &&[[u32; 2]]| {
+        let shapes = run
+            .iter()
+            .map(|pair| pair.map(|index| scene.borrow(index as usize)));
+        let shared: f64 = shapes
+            .map(|[a, b]| rectlide::intersection_area(&a, &b))
+            .sum();
+        let [a, b] = run[0].map(|index| whole[scene.pieces(index as usize).start]);
+        [
+            shared,
+            if shared > 0.0 {
+                (shared / (a + b - shared)).min(1.0)
+            } else {
+                0.0
+            },
+        ]
+    };
+    runs.iter().map(of_run).collect()
+}
+
+fn fill(
+    row: &mut Row,
+    args: &Args,
+    policy: Policy,
+    [a, b]: [FigureRef<f64>; 2],
+    of_pieces: Option<&[f64; 2]>,
+) {
     let found = Finding::new(policy, [a, b]);
     let relation = match found.relation {
         Relation::Overlapping => "overlapping",
@@ -120,8 +171,9 @@ fn fill(row: &mut Row, args: &Args, policy: Policy, [a, b]: [&Rect; 2]) {
         row.number(found.distance);
     }
     if args.area && found.relation == Relation::Overlapping {
-        row.number(rectlide::intersection_area(a, b));
-        row.number(rectlide::iou(a, b));
+        let own = || [rectlide::intersection_area(&a, &b), rectlide::iou(&a, &b)];
+        let [area, iou] = of_pieces.copied().unwrap_or_else(own);
+        row.number(area).number(iou);
     } else if args.area {
         row.number(0.0).number(0.0);
     }
@@ -134,15 +186,15 @@ struct Finding {
     distance: f64,
     normal: Vec2,
     mtv: Vec2,
-    /// Contact points or, for a separated pair, the closest point on each box.
+    /// Contact points or, for a separated pair, the closest point on each shape.
     points: [Vec2; 2],
     point_count: usize,
 }
 
 impl Finding {
-    fn new(policy: Policy, [a, b]: [&Rect; 2]) -> Self {
-        let Some(found) = policy.contact_points(a, b) else {
-            return Self::separated(a, b);
+    fn new(policy: Policy, [a, b]: [FigureRef<f64>; 2]) -> Self {
+        let Some(found) = policy.contact_points(&a, &b) else {
+            return Self::separated(&a, &b);
         };
         let (contact, points) = (found.contact, found.points());
         Self {
@@ -156,7 +208,7 @@ impl Finding {
         }
     }
 
-    fn separated(a: &Rect, b: &Rect) -> Self {
+    fn separated(a: &FigureRef<f64>, b: &FigureRef<f64>) -> Self {
         let closest = rectlide::closest_points(a, b);
         let gap = closest.on_b - closest.on_a;
         let normal = Vec2::new(gap.x / gap.length(), gap.y / gap.length());

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::Outcome;
 use crate::global::Global;
 use crate::picture::Picture;
-use crate::scene::SceneArgs;
-use crate::{Outcome, counted};
+use crate::scene::{SceneArgs, count_of};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Draw the boxes
+    /// Draw the shapes
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;
     let scene = args.scene.load()?;
-    let summary = counted(scene.shapes.len(), "box", "boxes");
+    let summary = count_of(&scene);
     let caption = format!("{}: {summary}", args.scene.title());
     picture.draw(&caption, &scene, iter::empty(), iter::empty())?;
     global.report(|report| {

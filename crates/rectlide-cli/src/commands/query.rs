@@ -1,16 +1,17 @@
-//! `rectlide query`. One question is answered fastest by asking every box, with no index.
+//! `rectlide query`. One question is answered fastest by asking every shape, with no index.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use rectlide::{Aabb, Policy, Ray, Rect, Touch, Vec2};
+use rectlide::{Aabb, Figure, Policy, Ray, Touch, Vec2};
+use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Value};
 
 use super::policy::PolicyArgs;
 use crate::global::Global;
 use crate::picture::Picture;
-use crate::scene::SceneArgs;
+use crate::scene::{SceneArgs, count_of};
 use crate::values::numbers;
 use crate::{Outcome, counted};
 
@@ -21,15 +22,15 @@ use crate::{Outcome, counted};
 pub struct Args {
     #[command(flatten)]
     question: Question,
-    /// With --box: only boxes wholly inside it
+    /// With --box or --circle: only shapes wholly inside it
     #[arg(long, conflicts_with_all = ["point", "ray", "nearest"])]
     contained: bool,
     #[command(flatten)]
     policy: PolicyArgs,
-    /// Exit with status 1 if any box is listed
+    /// Exit with status 1 if any shape is listed
     #[arg(long)]
     check: bool,
-    /// Draw the boxes, the question and its answer
+    /// Draw the shapes, the question and its answer
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -39,10 +40,10 @@ pub struct Args {
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
 struct Question {
-    /// Boxes under a point, the topmost (the file's last) first
+    /// Shapes under a point, the topmost (the file's last) first
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = numbers::<2>)]
     point: Option<[f64; 2]>,
-    /// Boxes that collide with a region
+    /// Shapes that collide with a region
     #[arg(
         long = "box",
         value_name = "MINX,MINY,MAXX,MAXY",
@@ -50,10 +51,13 @@ struct Question {
     )]
     #[arg(value_parser = numbers::<4>)]
     region: Option<[f64; 4]>,
-    /// Boxes on the segment from X,Y to X+DX,Y+DY, the nearest first
+    /// Shapes that collide with a round region
+    #[arg(long, value_name = "X,Y,RADIUS", allow_hyphen_values = true, value_parser = numbers::<3>)]
+    circle: Option<[f64; 3]>,
+    /// Shapes on the segment from X,Y to X+DX,Y+DY, the nearest first
     #[arg(long, value_name = "X,Y,DX,DY", allow_hyphen_values = true, value_parser = numbers::<4>)]
     ray: Option<[f64; 4]>,
-    /// The box nearest to a point
+    /// The shape nearest to a point
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = numbers::<2>)]
     nearest: Option<[f64; 2]>,
 }
@@ -61,7 +65,7 @@ struct Question {
 struct Answer {
     /// Those after `id`.
     columns: &'static [Column],
-    /// A box, and a value for each of the columns.
+    /// A shape, and a value for each of the columns.
     hits: Vec<(usize, Vec<Value<'static>>)>,
     marks: Vec<Mark>,
 }
@@ -79,11 +83,11 @@ impl Answer {
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;
     let scene = args.scene.load()?;
-    let answer = ask(args, &scene.shapes)?;
+    let answer = ask(args, &scene)?;
     let summary = format!(
         "{} among {}",
         counted(answer.hits.len(), "hit", "hits"),
-        counted(scene.shapes.len(), "box", "boxes")
+        count_of(&scene)
     );
     picture.draw(
         &format!("{}: {summary}", args.scene.title()),
@@ -106,33 +110,49 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     Ok(Outcome::of_check(args.check, !answer.hits.is_empty()))
 }
 
-fn ask(args: &Args, shapes: &[Rect]) -> Result<Answer> {
-    let (question, all) = (&args.question, 0..shapes.len());
-    if let Some([min_x, min_y, max_x, max_y]) = question.region {
-        let region = Aabb::new([min_x, min_y], [max_x, max_y]).context("--box")?;
+impl Question {
+    fn region(&self) -> Result<Option<Figure>> {
+        if let Some([x, y, radius]) = self.circle {
+            return Ok(Some(Figure::circle([x, y], radius).context("--circle")?));
+        }
+        let region =
+            |[a, b, c, d]: [f64; 4]| Ok(Aabb::new([a, b], [c, d]).context("--box")?.into());
+        self.region.map(region).transpose()
+    }
+}
+
+/// The first piece of each shape.
+fn whole_shapes(scene: &Scene) -> impl DoubleEndedIterator<Item = usize> {
+    (0..scene.shapes.len()).filter(|&index| scene.pieces(index).start == index)
+}
+
+fn ask(args: &Args, scene: &Scene) -> Result<Answer> {
+    let (question, all) = (&args.question, whole_shapes(scene));
+    let pieces = |index| scene.pieces(index).map(|piece| scene.borrow(piece));
+    if let Some(region) = question.region()? {
         let policy = args.policy.policy(Touch::Exclude)?;
         let hits = all.filter(|&index| match args.contained {
-            true => policy.contains(&region, &shapes[index]),
-            false => policy.collides(&region, &shapes[index]),
+            true => pieces(index).all(|piece| policy.contains(&region, &piece)),
+            false => pieces(index).any(|piece| policy.collides(&region, &piece)),
         });
-        return Ok(Answer::plain(hits, Mark::Outline(region.into())));
+        return Ok(Answer::plain(hits, Mark::Figure(region)));
     }
     let policy = args.policy.policy(Touch::Include)?;
     if let Some([x, y, dx, dy]) = question.ray {
         let ray = Ray::new([x, y], [dx, dy]).context("--ray")?;
-        return Ok(along(&ray, policy, shapes));
+        return Ok(along(&ray, policy, scene));
     }
     if let Some(point) = question.nearest {
         return Ok(nearest(
             &Aabb::new(point, point).context("--nearest")?,
-            shapes,
+            scene,
         ));
     }
     let point = question.point.context("no question was given")?;
     let spot = Aabb::new(point, point).context("--point")?;
     let hits = all
         .rev()
-        .filter(|&it| policy.contains_point(&shapes[it], point));
+        .filter(|&it| pieces(it).any(|piece| policy.contains_point(&piece, point)));
     Ok(Answer::plain(hits, Mark::Point(spot.min())))
 }
 
@@ -140,10 +160,16 @@ fn vector(vector: Vec2) -> Value<'static> {
     Value::Vector(vector.into())
 }
 
-fn along(ray: &Ray, policy: Policy, shapes: &[Rect]) -> Answer {
-    let mut found: Vec<_> = (shapes.iter().enumerate())
-        .filter_map(|(index, shape)| Some((index, policy.raycast(ray, shape)?)))
-        .collect();
+fn along(ray: &Ray, policy: Policy, scene: &Scene) -> Answer {
+    let first_hit = |index| {
+        let hits =
+            (scene.pieces(index)).filter_map(|piece| policy.raycast(ray, &scene.borrow(piece)));
+        Some((
+            index,
+            hits.min_by(|a, b| a.fraction.total_cmp(&b.fraction))?,
+        ))
+    };
+    let mut found: Vec<_> = whole_shapes(scene).filter_map(first_hit).collect();
     found.sort_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction));
     let mut answer = Answer {
         columns: &[
@@ -170,9 +196,10 @@ fn along(ray: &Ray, policy: Policy, shapes: &[Rect]) -> Answer {
 }
 
 /// Of several equally near, the topmost.
-fn nearest(spot: &Aabb, shapes: &[Rect]) -> Answer {
-    let best = (shapes.iter().enumerate().rev())
-        .map(|(index, shape)| (index, rectlide::closest_points(spot, shape)))
+fn nearest(spot: &Aabb, scene: &Scene) -> Answer {
+    let best = (0..scene.shapes.len())
+        .rev()
+        .map(|index| (index, rectlide::closest_points(spot, &scene.borrow(index))))
         .min_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
     let mut answer = Answer {
         columns: &[Column::Plain("distance"), Column::Vector("point")],

@@ -4,22 +4,23 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use rectlide::{
-    BodyKind, Impact, Motion, Policy, Rect, Relation, Shape, Sweep, SweepOptions, Touch, Vec2,
+    BodyKind, Figure, Impact, Motion, Policy, Rect, Relation, Shape, Sweep, SweepOptions, Touch,
+    Vec2,
 };
 use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Row, Value};
 
 use super::policy::PolicyArgs;
-use super::search::{PairLimit, Search, both_static};
+use super::search::{PairLimit, Search, both_static, by_whole_shapes, least_of};
 use crate::global::Global;
 use crate::picture::Picture;
-use crate::scene::SceneArgs;
+use crate::scene::{SceneArgs, count_of};
 use crate::{Outcome, counted, values, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How far ahead to look; each box keeps its vx, vy and omega
+    /// How far ahead to look; each shape keeps its vx, vy and omega
     #[arg(long, value_name = "SECONDS", default_value_t = 1.0, value_parser = values::non_negative)]
     dt: f64,
     #[command(flatten)]
@@ -27,7 +28,7 @@ pub struct Args {
     /// Exit with status 1 if any pair is listed
     #[arg(long)]
     check: bool,
-    /// Draw the boxes, their paths and their poses at each impact
+    /// Draw the shapes, their paths and their poses at each impact
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -48,10 +49,16 @@ const COLUMNS: [Column; 6] = [
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;
     let scene = args.scene.load()?;
+    let mut pivot = None;
     let (motions, bounds): (Vec<_>, Vec<_>) = (0..scene.shapes.len())
         .map(|index| {
-            let id = scene.ids.get(index);
-            motion(&scene, index, args.dt).with_context(|| format!("\"{id}\" goes too far in --dt"))
+            let (id, pieces) = (scene.ids.get(index), scene.pieces(index));
+            if pieces.start == index {
+                // The pieces of a shape turn as one.
+                pivot = (pieces.len() > 1).then(|| scene.bounds(index).center());
+            }
+            motion(&scene, index, pivot, args.dt)
+                .with_context(|| format!("\"{id}\" goes too far in --dt"))
         })
         .collect::<Result<_>>()?;
     if args.dt > 0.0 && motions.iter().all(|motion| *motion == Motion::STILL) {
@@ -67,13 +74,19 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         within: None,
         filter: Some(&|a, b| moving.collide([a, b])),
     };
-    let pairs = search.run(&scene, &bounds, &args.limit)?;
+    let mut pairs = search.run(&scene, &bounds, &args.limit)?;
+    if scene.has_pieces() {
+        let runs = by_whole_shapes(&scene, &mut pairs).into_iter();
+        pairs = runs
+            .map(|run| least_of(run, |pair| moving.earliness(pair)))
+            .collect();
+    }
     let pair = |index: usize| pairs[index].map(|index| index as usize);
 
     let summary = format!(
         "{} among {} within {} s",
         counted(pairs.len(), "impact", "impacts"),
-        counted(scene.shapes.len(), "box", "boxes"),
+        count_of(&scene),
         args.dt
     );
     picture.draw(
@@ -95,15 +108,22 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     Ok(Outcome::of_check(args.check, !pairs.is_empty()))
 }
 
-fn motion(scene: &Scene, index: usize, dt: f64) -> Result<(Motion, Rect), rectlide::Error> {
+fn motion(
+    scene: &Scene,
+    index: usize,
+    pivot: Option<Vec2>,
+    dt: f64,
+) -> Result<(Motion, Rect), rectlide::Error> {
     let attributes = scene.attributes(index);
     let motion = match attributes.kind {
         BodyKind::Static => Motion::STILL,
         _ => Motion::new(attributes.velocity * dt, attributes.omega * dt)?,
     };
+    let pivot = pivot.filter(|_| motion != Motion::STILL);
+    let motion = pivot.map_or(Ok(motion), |pivot| motion.about(pivot))?;
     Ok((
         motion,
-        rectlide::swept_bounds(&scene.shapes[index], &motion)?.into(),
+        rectlide::swept_bounds(&scene.borrow(index), &motion)?.into(),
     ))
 }
 
@@ -142,18 +162,18 @@ impl Moving<'_> {
             return false;
         }
         // A pile of boxes reaches the limit on pairs several times sooner without the sweep.
-        let [a, b] = pair.map(|index| &self.scene.shapes[index]);
+        let [a, b] = pair.map(|index| self.scene.borrow(index));
         let is_solid = |index| self.scene.attributes(index).one_way.is_none();
-        (pair.into_iter().all(is_solid) && self.policy.relation(a, b) == Relation::Overlapping)
+        (pair.into_iter().all(is_solid) && self.policy.relation(&a, &b) == Relation::Overlapping)
             || !matches!(self.sweep(pair), Sweep::Miss)
     }
 
     fn sweep(&self, [a, b]: [usize; 2]) -> Sweep {
-        let (shapes, motions) = (&self.scene.shapes, &self.motions);
+        let (scene, motions) = (self.scene, &self.motions);
         match rectlide::sweep(
-            &shapes[a],
+            &scene.borrow(a),
             &motions[a],
-            &shapes[b],
+            &scene.borrow(b),
             &motions[b],
             &SweepOptions::default().with_policy(self.policy),
         ) {
@@ -163,22 +183,31 @@ impl Moving<'_> {
         }
     }
 
+    /// Least for the deepest overlap, and then for the earliest impact.
+    fn earliness(&self, pair: [usize; 2]) -> f64 {
+        match self.sweep(pair) {
+            Sweep::Hit(hit) => hit.start.map_or(hit.time, |start| -start.depth),
+            Sweep::Unresolved { safe_time } => safe_time,
+            Sweep::Miss => f64::INFINITY,
+        }
+    }
+
     /// Whether a one-way box is met anywhere but on its solid face. `sign` turns the normal outward.
     fn lets_through(&self, index: usize, impact: &Impact, sign: f64) -> bool {
         self.scene.attributes(index).one_way.is_some_and(|face| {
-            let outward = face.outward(self.pose(index, impact.time).axis());
+            let outward = face.outward(self.pose(index, impact.time).frame().axis());
             starts_inside(impact) || !(impact.normal * -sign).meets_one_way(outward)
         })
     }
 
-    fn pose(&self, index: usize, time: f64) -> Rect {
-        let shape = self.scene.shapes[index];
-        (self.motions[index].pose(&shape, time)).map_or(shape, Rect::from)
+    fn pose(&self, index: usize, time: f64) -> Figure {
+        let shape = self.scene.figure(index);
+        (self.motions[index].figure_at(&shape, time)).unwrap_or(shape)
     }
 
     fn path(&self, index: usize) -> Option<Mark> {
         let [from, to]: [Vec2; 2] = [0.0, 1.0].map(|time| self.pose(index, time).center());
-        (from != to).then_some(Mark::Line(from, to))
+        (from != to && self.scene.pieces(index).start == index).then_some(Mark::Line(from, to))
     }
 
     fn marks(&self, pair: [usize; 2]) -> Vec<Mark> {
@@ -188,7 +217,9 @@ impl Moving<'_> {
         let moved = pair
             .into_iter()
             .filter(|&it| self.motions[it] != Motion::STILL);
-        let poses = moved.map(|index| Mark::Outline(self.pose(index, impact.time)));
+        let poses = moved
+            .flat_map(|index| self.scene.pieces(index))
+            .map(|index| Mark::Figure(self.pose(index, impact.time)));
         let contact = [
             Mark::Point(impact.point),
             Mark::Normal(impact.point, impact.normal),

@@ -6,6 +6,7 @@ mod collide;
 mod docs;
 mod fleet;
 mod motion;
+mod outlines;
 mod output;
 mod query;
 

@@ -1,5 +1,7 @@
 // Draws the boxes at one time, and lets the user pan and zoom.
 
+const ROUND_POINTS = 64;
+
 /** Where a track is at `time`, or null if it is not there. */
 function poseAt(track, time, maxGap) {
   const { samples } = track;
@@ -29,13 +31,29 @@ function corners(box) {
   return [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(([u, v]) => pointOf(box, u, v));
 }
 
+/** The points around what a box holds: all of it, a capsule, or a polygon of offsets. */
+function boundary(box, outline) {
+  if (!outline) return corners(box);
+  const [x, y, angle, width, height] = box;
+  const place = ([u, v]) => pointOf([x, y, angle, 1, 1], u, v);
+  if (outline !== "round") return outline.map(place);
+  const radius = Math.min(width, height) / 2;
+  return Array.from({ length: ROUND_POINTS }, (_, index) => {
+    const turn = ((index + 0.5) * 2 * Math.PI) / ROUND_POINTS;
+    const reach = (along, size) => along * radius + Math.sign(along) * (size / 2 - radius);
+    return place([reach(Math.cos(turn), width), reach(Math.sin(turn), height)]);
+  });
+}
+
 export class MapView {
   constructor(canvas, { scene, tracks, events }) {
     Object.assign(this, { canvas, scene, tracks, events, time: 0, chosen: null });
     this.context = canvas.getContext("2d");
     this.down = scene.yDown ? 1 : -1;
     this.bounds = [Infinity, Infinity, -Infinity, -Infinity];
-    for (const box of scene.fixed) this.include(box);
+    this.fixed = [...scene.fixed.map((box) => [box]), ...scene.fixedFigures];
+    this.outlines = new Map(scene.outlines);
+    for (const [box] of this.fixed) this.include(box);
     for (const { size, samples } of tracks) {
       for (const [, x, y, angle] of samples) this.include([x, y, angle, ...size]);
     }
@@ -137,15 +155,16 @@ export class MapView {
     const middle = [canvas.clientWidth / 2, canvas.clientHeight / 2];
     this.frame = { scale: this.scale, middle, color };
 
-    for (const box of scene.fixed) {
-      this.fill([corners(box)], color("wall"));
+    for (const [box, outline] of this.fixed) {
+      this.fill([boundary(box, outline)], color("wall"));
       this.stroke(color("wall"), 1);
     }
-    const shown = this.tracks.flatMap((track) => {
+    const shown = this.tracks.flatMap((track, index) => {
       const pose = poseAt(track, this.time, scene.maxGap);
       if (!pose) return [];
       const look = scene.states[pose.state] ?? { color: color("box"), badge: "" };
-      return { ...pose, look, id: track.id, isChosen: this.chosen?.ids.includes(track.id) };
+      const isChosen = this.chosen?.ids.includes(track.id);
+      return { ...pose, outline: this.outlines.get(index), look, id: track.id, isChosen };
     });
     for (const { zone, look } of shown) this.fill(zone.map(corners), look.color, 0.22);
     for (const body of shown) this.drawBody(body);
@@ -153,8 +172,8 @@ export class MapView {
     this.drawEvents();
   }
 
-  drawBody({ box, look, isChosen }) {
-    this.fill([corners(box)], look.color, 0.75);
+  drawBody({ box, outline, look, isChosen }) {
+    this.fill([boundary(box, outline)], look.color, 0.75);
     this.stroke(isChosen ? this.frame.color("ink") : look.color, isChosen ? 2 : 1);
     if (this.scene.showHeading) {
       const arrow = [[0.42, 0], [0.14, 0.3], [0.14, -0.3]].map(([u, v]) => pointOf(box, u, v));

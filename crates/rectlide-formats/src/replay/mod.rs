@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rectlide::{Rect, Shape, Vec2};
+use rectlide::{Figure, Outline, Rect, Shape, Vec2};
 use serde_json::{Value, json};
 
 use crate::escape;
@@ -18,6 +18,10 @@ pub struct Replay<'a> {
     pub y_down: bool,
     /// Boxes that never move.
     pub fixed: &'a [Rect],
+    /// Other shapes that never move.
+    pub fixed_figures: &'a [Figure],
+    /// What each track's box holds, where it is not full, by the track's index.
+    pub outlines: Vec<(usize, Outline)>,
     /// What [`Sample::state`] counts in, shown as a legend. May be empty.
     pub states: &'a [State],
     /// Boxes that move.
@@ -116,6 +120,15 @@ impl Rounding {
         shapes.iter().map(one).collect()
     }
 
+    /// `"round"`, a hull's offsets, or null.
+    fn outline(&self, outline: &Outline) -> Value {
+        match outline {
+            Outline::Round => json!("round"),
+            Outline::Hull(hull) => hull.offsets().map(|at| json!(self.point(at))).collect(),
+            _ => Value::Null,
+        }
+    }
+
     fn track(&self, track: &Track) -> Value {
         let sample = |sample: &Sample| {
             let [x, y] = self.point(sample.center);
@@ -173,6 +186,13 @@ impl Replay<'_> {
         )?;
         let rounding = Rounding::new(&self.tracks);
         let state = |it: &State| json!({"label": it.label, "color": it.color, "badge": it.badge});
+        let figure = |it: &Figure| {
+            json!([
+                rounding.boxes(&[it.frame()])[0],
+                rounding.outline(it.outline())
+            ])
+        };
+        let outline = |(track, it): &(usize, Outline)| json!([track, rounding.outline(it)]);
         let scene = json!({
             "summary": self.summary,
             "yDown": self.y_down,
@@ -180,6 +200,8 @@ impl Replay<'_> {
             "maxGap": self.max_gap,
             "states": self.states.iter().map(state).collect::<Value>(),
             "fixed": rounding.boxes(self.fixed),
+            "fixedFigures": self.fixed_figures.iter().map(figure).collect::<Value>(),
+            "outlines": self.outlines.iter().map(outline).collect::<Value>(),
         });
         write_json(out, &scene)?;
         out.write_all(b",\"tracks\":")?;

@@ -28,6 +28,11 @@ pub(super) enum Key {
     OneWay,
     /// What a box loses as centre, size and angle.
     Exact,
+    Radius,
+    Wkt,
+    Outline,
+    /// From 2 on, the row continues the shape above it.
+    Piece,
     /// Never read, but a sign that `height` may be the vertical size of a floor plan's box.
     ThirdSize,
     /// Never read: what other engines call `kind`.
@@ -62,7 +67,11 @@ pub(super) const FIELDS: [Field; SensorFlag as usize + 1] = [
     Field::text(&["layer"]),
     Field::text(&["mask"]),
     Field::text(&["one_way"]),
-    Field::text(&["exact"]),
+    Field::late(&["exact"]),
+    Field::late(&["radius", "radio", "r"]),
+    Field::late(&["wkt", "geometry", "geom", "the_geom", "wkt_geom"]),
+    Field::late(&["outline"]),
+    Field::late(&["piece"]),
     Field::text(&["length", "depth", "largo", "longitud", "fondo", "profundidad"]),
     Field::text(&["body_type", "type"]),
     Field::text(&["static", "is_static"]),
@@ -81,7 +90,7 @@ pub(super) const FORMS: [[Key; 4]; 4] = [
 ];
 
 pub(super) const EXPECTED_FORMS: &str = "expected cx, cy, width, height; \
-    or x, y, width, height; or min_x, min_y, max_x, max_y";
+    or x, y, width, height; or min_x, min_y, max_x, max_y; or cx, cy, radius; or wkt";
 
 /// What one header, or the keys of one JSON object, give.
 pub(super) struct Columns {
@@ -115,7 +124,9 @@ impl Columns {
             in_degrees: false,
             meters_per_unit: None,
         };
-        if columns.forms.is_empty() {
+        let has = |keys: &[Key]| keys.iter().all(|&key| columns.get(key).is_some());
+        let has_figures = has(&[Wkt]) || has(&[Cx, Cy, Radius]) || has(&[X, Y, Radius]);
+        if columns.forms.is_empty() && !has_figures {
             return Err(EXPECTED_FORMS.to_owned());
         }
         columns.meters_per_unit = columns.length_unit().and_then(unit::metres_per);
@@ -140,7 +151,18 @@ impl Columns {
 
     /// The scene's unit of length, if some column names one.
     fn length_unit(&self) -> Option<&str> {
-        LENGTHS.iter().find_map(|&key| self.unit(key))
+        let late = [Wkt, Radius].iter().filter(|_| self.forms.is_empty());
+        LENGTHS.iter().chain(late).find_map(|&key| self.unit(key))
+    }
+
+    /// Turns a length of a figure into the scene's unit, if it can be.
+    pub fn late_scale(&self, key: Key) -> Option<f64> {
+        match (self.unit(key), self.length_unit()) {
+            (Some(from), Some(base)) if from != base => {
+                Some(unit::metres_per(from)? / unit::metres_per(base)?)
+            }
+            _ => Some(1.0),
+        }
     }
 
     fn unknown_unit(&self, key: Key, expected: &str) -> String {

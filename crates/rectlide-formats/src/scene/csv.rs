@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::builder::Builder;
 use super::columns::{Columns, FIELDS};
-use super::record::{Builder, Cells, Parsed};
+use super::record::{Cells, Parsed};
 use crate::table::{Column, Row, Table};
 use crate::text::Stream;
 use crate::{Error, ReadOptions, Result, Scene};
@@ -45,6 +46,10 @@ impl Cells for Row<'_> {
 
     fn text(&self, column: &Column) -> Result<Cow<'_, str>> {
         Row::text(self, column)
+    }
+
+    fn any_text(&self, column: &Column) -> Cow<'_, str> {
+        Row::text(self, column).unwrap_or_else(|_| String::from_utf8_lossy(self.bytes(column)))
     }
 
     #[inline(always)]

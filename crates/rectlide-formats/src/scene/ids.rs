@@ -28,12 +28,13 @@ impl Ids {
         self.ends.push(self.text.len());
     }
 
-    /// The first use and the repeat, for the earliest id that is used again.
-    pub(super) fn first_repeat(&self) -> Option<[usize; 2]> {
+    /// The first use and the repeat, for the earliest id that is used again among those that count.
+    pub(super) fn first_repeat(&self, counts: impl Fn(usize) -> bool) -> Option<[usize; 2]> {
         // Sorting hashes walks memory in order, which a hash set of millions does not.
         // A key is half a hash, then the index.
         let hasher = RandomState::new();
         let mut keys: Vec<u64> = (self.iter().enumerate())
+            .filter(|&(index, _)| counts(index))
             .map(|(index, id)| hasher.hash_one(id) << 32 | index as u64)
             .collect();
         #[cfg(feature = "parallel")]

@@ -7,8 +7,9 @@ use std::fmt;
 use serde_core::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::builder::Builder;
 use super::columns::{Columns, FIELDS};
-use super::record::{Builder, Cells, Parsed};
+use super::record::{Cells, Parsed};
 use crate::source::{Source, invalid_json};
 use crate::table::{Column, NumberStyle, Schema};
 use crate::{Error, Result, Scene};
@@ -122,6 +123,10 @@ impl Cells for Object<'_> {
             Ok(text) => Ok(text.trim().to_owned().into()),
             Err(_) => Err(self.error(column, "expected a number or a string")),
         }
+    }
+
+    fn any_text(&self, column: &Column) -> Cow<'_, str> {
+        (self.text(column)).unwrap_or(self.values[column.index].into())
     }
 
     fn number(&self, column: &Column) -> Result<f64> {

@@ -1,26 +1,33 @@
-//! Boxes with ids, and the files that list them.
+//! Shapes with ids, and the files that list them.
 
+mod builder;
 mod columns;
 pub(crate) mod csv;
+mod drawn;
 mod ids;
 pub(crate) mod json;
+mod outline;
 mod record;
+mod walls;
+mod wkt;
 pub(crate) mod words;
 #[cfg(feature = "reports")]
 mod write;
 
-use rectlide::{Aabb, Body, BodyKind, Face, Layers, Obb, Rect, Shape, Vec2};
+use std::ops::Range;
+
+use rectlide::{Aabb, Body, BodyKind, Face, Figure, FigureRef, Layers, Outline, Rect, Shape, Vec2};
 
 use crate::Grid;
 pub use ids::Ids;
 
-/// The boxes of a scene, level or layout, in the file's order.
+/// The shapes of a scene, level or layout, in the file's order.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Scene {
-    /// One for each shape, all different.
+    /// One for each shape, all different but for those of the [`pieces`](Self::pieces) of one.
     pub ids: Ids,
-    /// The boxes, in the source's own coordinates.
+    /// The boxes, in the source's own coordinates. Of any other [`figure`](Self::figure), the frame.
     pub shapes: Vec<Rect>,
     /// Metres in the unit of those coordinates, if the file names one.
     pub meters_per_unit: Option<f64>,
@@ -33,6 +40,9 @@ pub struct Scene {
     pub warnings: Vec<String>,
     /// The last entry holds for every later box, so a scene of like boxes stores one.
     attributes: Vec<Attributes>,
+    outlines: outline::Outlines,
+    /// The runs of pieces, in order.
+    splits: Vec<Range<usize>>,
 }
 
 /// Everything about a box but its id and shape.
@@ -100,19 +110,104 @@ impl Scene {
         body
     }
 
-    /// The boxes as walls for vehicles. Coordinates of no named unit are taken as metres.
-    pub fn shapes_in_meters(&self) -> Vec<Rect> {
-        let Some(metres) = self.meters_per_unit.filter(|&metres| metres != 1.0) else {
-            return self.shapes.clone();
+    /// `shapes[index]` with its outline. Panics if the scene has no such shape.
+    ///
+    /// If you have put a frame there that is too small for its polygon, it is just that box.
+    pub fn figure(&self, index: usize) -> Figure {
+        let frame = self.shapes[index];
+        Figure::new(frame, *self.outlines.get(index)).unwrap_or(frame.into())
+    }
+
+    /// The same, without a copy of the outline, for frames that are as they were read.
+    #[doc(hidden)]
+    #[inline]
+    pub fn borrow(&self, index: usize) -> FigureRef<'_, f64> {
+        FigureRef::new(self.shapes[index], self.outlines.get(index))
+    }
+
+    /// Whether any shape is not a box.
+    pub fn has_outlines(&self) -> bool {
+        !self.outlines.is_empty()
+    }
+
+    /// The indices of all pieces of the shape that `index` is a piece of. They share one id.
+    ///
+    /// A concave polygon or a path has several; any other shape is its only piece.
+    #[inline]
+    pub fn pieces(&self, index: usize) -> Range<usize> {
+        let split = self
+            .splits
+            .get(self.splits.partition_point(|split| split.end <= index));
+        split
+            .filter(|split| split.start <= index)
+            .cloned()
+            .unwrap_or(index..index + 1)
+    }
+
+    /// Whether any shape has several [`pieces`](Self::pieces).
+    #[doc(hidden)]
+    pub fn has_pieces(&self) -> bool {
+        !self.splits.is_empty()
+    }
+
+    /// The number of shapes, where all pieces of one count once.
+    #[doc(hidden)]
+    pub fn whole_shapes(&self) -> usize {
+        self.shapes.len()
+            - self
+                .splits
+                .iter()
+                .map(|split| split.len() - 1)
+                .sum::<usize>()
+    }
+
+    /// The scene with each whole shape as its enclosing aligned box.
+    #[doc(hidden)]
+    pub fn bounds_only(&self) -> Self {
+        let mut boxes = Self {
+            y_down: self.y_down,
+            ..Self::default()
         };
-        let scaled = |shape: &Rect| match shape {
-            Rect::Aligned(it) => Aabb::new(it.min() * metres, it.max() * metres).map(Rect::from),
-            it => {
-                Obb::from_axis(it.center() * metres, it.size() * metres, it.axis()).map(Rect::from)
+        for first in (0..self.shapes.len()).filter(|&index| self.pieces(index).start == index) {
+            boxes.push(
+                self.ids.get(first),
+                self.bounds(first).into(),
+                self.attributes(first),
+            );
+        }
+        boxes
+    }
+
+    /// The bounds of all [`pieces`](Self::pieces) of a shape.
+    #[doc(hidden)]
+    pub fn bounds(&self, index: usize) -> Aabb {
+        let own = |piece| match self.outlines.get(piece) {
+            Outline::Full => self.shapes[piece].bounds(),
+            _ => self.figure(piece).bounds(),
+        };
+        let pieces = self.pieces(index);
+        (pieces.start + 1..pieces.end).fold(own(pieces.start), |all, piece| all.union(&own(piece)))
+    }
+
+    /// Adds one shape, of any number of pieces. The caller sees to it that ids differ.
+    #[doc(hidden)]
+    pub fn push_figures(&mut self, id: &str, pieces: &[Figure], attributes: Attributes) {
+        for (number, piece) in pieces.iter().enumerate() {
+            self.outlines.push(self.shapes.len(), piece.outline());
+            self.push(id, piece.frame(), attributes);
+            if number > 0 {
+                self.join_last();
             }
-        };
-        // One that is too large to scale is far beyond any vehicle's range as it is.
-        (self.shapes.iter().map(|it| scaled(it).unwrap_or(*it))).collect()
+        }
+    }
+
+    /// Makes the last shape a piece of the one before it.
+    fn join_last(&mut self) {
+        let last = self.shapes.len() - 1;
+        match self.splits.last_mut() {
+            Some(split) if split.end == last => split.end += 1,
+            _ => self.splits.push(last - 1..last + 1),
+        }
     }
 
     /// Adds a box. The caller sees to it that ids differ.

@@ -1,14 +1,14 @@
-//! Turns a CSV row or a JSON object into a box.
+//! Turns a CSV row or a JSON object into a shape.
 
 use std::borrow::Cow;
-use std::f64::consts::TAU;
 
 use rectlide::{Aabb, Obb, Rect, Scalar, Vec2};
 
+use super::Attributes;
 use super::columns::{Columns, Key};
+use super::drawn::Drawn;
 use super::words::{FACES, KINDS, Words};
-use super::{Attributes, Scene};
-use crate::table::{Column, normalize};
+use crate::table::Column;
 use crate::{Anchor, Error, ReadOptions, Result};
 
 /// A CSV row or a JSON object.
@@ -16,23 +16,25 @@ pub(super) trait Cells {
     fn line(&self) -> u64;
     fn is_empty(&self, column: &Column) -> bool;
     fn text(&self, column: &Column) -> Result<Cow<'_, str>>;
+    /// Also that of a JSON list, or of a cell that cannot be decoded.
+    fn any_text(&self, column: &Column) -> Cow<'_, str>;
     fn number(&self, column: &Column) -> Result<f64>;
     fn error(&self, column: &Column, message: &str) -> Error;
 }
 
-struct Record<'a, C> {
-    file: &'a str,
-    columns: &'a Columns,
-    cells: &'a C,
+pub(super) struct Record<'a, C> {
+    pub file: &'a str,
+    pub columns: &'a Columns,
+    pub cells: &'a C,
 }
 
 impl<C: Cells> Record<'_, C> {
-    fn filled(&self, key: Key) -> Option<&Column> {
+    pub fn filled(&self, key: Key) -> Option<&Column> {
         self.columns.get(key).filter(|it| !self.cells.is_empty(it))
     }
 
     #[cold]
-    fn error(&self, key: Key, message: &str) -> Error {
+    pub fn error(&self, key: Key, message: &str) -> Error {
         match self.columns.get(key) {
             Some(column) => self.cells.error(column, message),
             None => Error::new(self.file, message).at_line(self.cells.line()),
@@ -40,7 +42,7 @@ impl<C: Cells> Record<'_, C> {
     }
 
     #[inline(always)]
-    fn number(&self, key: Key) -> Result<Option<f64>> {
+    pub fn number(&self, key: Key) -> Result<Option<f64>> {
         let Some(column) = self.filled(key) else {
             return Ok(None);
         };
@@ -52,12 +54,12 @@ impl<C: Cells> Record<'_, C> {
         Ok(Some(number))
     }
 
-    fn required(&self, key: Key) -> Result<f64> {
+    pub fn required(&self, key: Key) -> Result<f64> {
         self.number(key)?
             .ok_or_else(|| self.error(key, "expected a number"))
     }
 
-    fn require(&self, holds: bool, key: Key, expected: &str) -> Result<()> {
+    pub fn require(&self, holds: bool, key: Key, expected: &str) -> Result<()> {
         holds.then_some(()).ok_or_else(|| self.error(key, expected))
     }
 
@@ -155,9 +157,10 @@ fn bits(text: &str) -> Result<u32, String> {
 
 /// What a row says by itself, which can be worked out on any thread.
 pub(super) struct Parsed {
-    angle: f64,
-    shape: Rect,
-    attributes: Attributes,
+    pub angle: f64,
+    pub shape: Rect,
+    pub drawn: Option<Box<Drawn>>,
+    pub attributes: Attributes,
 }
 
 impl Parsed {
@@ -173,149 +176,22 @@ impl Parsed {
             cells,
         };
         let angle = record.number(Key::Angle)?.unwrap_or(0.0);
-        Ok(Self {
-            angle,
-            shape: record.shape(angle, options.anchor)?,
-            attributes: record.attributes()?,
-        })
-    }
-}
-
-/// Collects the rows of a scene file, and checks what only the whole file shows.
-pub(super) struct Builder<'a> {
-    file: &'a str,
-    options: &'a ReadOptions,
-    scene: Scene,
-    lines: Vec<u64>,
-    total_width: f64,
-    /// The columns that have drawn their one warning.
-    warned: Vec<Key>,
-}
-
-impl<'a> Builder<'a> {
-    pub fn new(file: &'a str, options: &'a ReadOptions) -> Self {
-        Self {
-            file,
-            options,
-            scene: Scene::default(),
-            lines: Vec::new(),
-            total_width: 0.0,
-            warned: Vec::new(),
-        }
-    }
-
-    pub fn add(
-        &mut self,
-        columns: &Columns,
-        cells: &impl Cells,
-        parsed: Result<Parsed>,
-    ) -> Result<()> {
-        let record = Record {
-            file: self.file,
-            columns,
-            cells,
-        };
-        let count = self.lines.len() + 1;
-        self.options.check_boxes(self.file, count)?;
-        let id = match record.filled(Key::Id) {
-            Some(column) => cells.text(column)?,
-            None => count.to_string().into(),
-        };
-        if self.is_totals_row(&id, &record) {
-            self.warn(&record.error(Key::Id, "left out, as a row of totals"));
-            return Ok(());
-        }
-        let Parsed {
-            angle,
-            shape,
-            attributes,
-        } = parsed?;
-        self.scene.push(&id, shape, attributes);
-        self.lines.push(cells.line());
-        self.total_width += rectlide::Shape::size(&shape).x;
-
-        if let Some(metres) = columns.meters_per_unit {
-            let is_same = *self.scene.meters_per_unit.get_or_insert(metres) == metres;
-            let expected = "an earlier box has another unit of length; use one for all";
-            record.require(is_same, columns.forms[0][0], expected)?;
-        }
-        if let Some(title) = columns.likely_angle.as_ref().filter(|_| count == 1) {
-            let message = "not used; if it is the boxes' angle, name it angle or angle_deg";
-            self.warn(&Error::new(self.file, message).in_column(title));
-        }
-        self.warn_of_cells(&record, angle, &attributes);
-        Ok(())
-    }
-
-    /// Cells that are legal, but probably not read as they were meant.
-    fn warn_of_cells(&mut self, record: &Record<impl Cells>, angle: f64, attributes: &Attributes) {
-        let text = |key| record.cells.text(record.filled(key)?).ok();
-        let is_set = |key| text(key).is_some_and(|it| matches!(&*normalize(&it), "true" | "1"));
-        let is_kind = |key| text(key).is_some_and(|it| KINDS.parse(&it).is_ok());
-        let has_kind = record.columns.get(Key::Kind).is_some();
-        let mut warn = |key, is_doubtful: &dyn Fn() -> bool, message| {
-            if record.columns.get(key).is_some() && !self.warned.contains(&key) && is_doubtful() {
-                self.warned.push(key);
-                self.warn(&record.error(key, message));
+        let may_lack_box = columns.get(Key::Radius).or(columns.get(Key::Wkt)).is_some();
+        let figures = may_lack_box
+            .then(|| record.without_box(options.anchor))
+            .transpose()?;
+        let (shape, drawn) = match figures.flatten() {
+            Some(figures) => (figures[0].frame(), Some(Drawn::Figures(figures))),
+            None => {
+                let shape = record.shape(angle, options.anchor)?;
+                (shape, record.beside_box(shape))
             }
         };
-        warn(
-            Key::Angle,
-            // A whole turn typed as 6.3 is still radians.
-            &|| angle.abs() > TAU + 0.02 && record.columns.unit(Key::Angle).is_none(),
-            "read as radians, but it looks like degrees; if so, name it angle_deg",
-        );
-        warn(
-            Key::ThirdSize,
-            &|| record.filled(Key::ThirdSize).is_some(),
-            "not used: a box's size is its width along x and its height along y",
-        );
-        warn(
-            Key::Layer,
-            &|| attributes.layers.layer == 0,
-            "layers are bit masks, so this box meets nothing; the first layer is 1",
-        );
-        warn(
-            Key::OtherKind,
-            &|| !has_kind && is_kind(Key::OtherKind),
-            "not used; if it says how the box moves, name it kind",
-        );
-        warn(
-            Key::StaticFlag,
-            &|| !has_kind && is_set(Key::StaticFlag),
-            "not used; for a box that nothing moves, set kind to static",
-        );
-        warn(
-            Key::SensorFlag,
-            &|| is_set(Key::SensorFlag),
-            "not used: every box of a scene file is solid",
-        );
-    }
-
-    /// A box may well be called "total", so its width must also be the sum of those above it.
-    fn is_totals_row(&self, id: &str, record: &Record<impl Cells>) -> bool {
-        let starts_like_it = id.starts_with(['t', 'T', 's', 'S']) && id.len() < 10;
-        if !starts_like_it || !matches!(&*normalize(id), "total" | "totals" | "totales" | "suma") {
-            return false;
-        }
-        let number = |key| record.number(key).ok().flatten();
-        let width = number(Key::Width).or_else(|| Some(number(Key::MaxX)? - number(Key::MinX)?));
-        let is_sum = |width: f64| (width - self.total_width).abs() <= 1e-6 * width;
-        self.lines.len() > 1 && width.is_some_and(is_sum)
-    }
-
-    fn warn(&mut self, place_and_message: &Error) {
-        self.scene.warnings.push(place_and_message.to_string());
-    }
-
-    pub fn finish(self) -> Result<Scene> {
-        let Some([first, repeat]) = self.scene.ids.first_repeat() else {
-            return Ok(self.scene);
-        };
-        let message = format!("line {} has the same id", self.lines[first]);
-        Err(Error::new(self.file, message)
-            .at_line(self.lines[repeat])
-            .in_column("id")
-            .with_value(self.scene.ids.get(repeat)))
+        Ok(Self {
+            angle,
+            shape,
+            drawn: drawn.map(Box::new),
+            attributes: record.attributes()?,
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::words::{FACES, KINDS};
-use super::{Attributes, Scene};
+use super::{Attributes, Scene, outline};
 use crate::report::{Column, Format, Report, Value};
 
 const ALWAYS: [&str; 6] = ["id", "cx", "cy", "width", "height", "angle"];
@@ -25,7 +25,7 @@ const OPTIONAL: [(&str, Getter); 9] = [
 ];
 
 impl Scene {
-    /// Writes every box, with each optional column that some box needs.
+    /// Writes every shape, with each optional column that some shape needs.
     #[doc(hidden)]
     pub fn write(&self, report: &mut Report) -> io::Result<()> {
         let default = Attributes::default();
@@ -33,20 +33,45 @@ impl Scene {
             .filter(|(_, get)| self.attributes.iter().any(|it| get(it) != get(&default)))
             .collect();
         let names = ALWAYS.into_iter().chain(needed.iter().map(|it| it.0));
-        let needs_exact = self.shapes.iter().any(|shape| shape.exact().is_some());
-        let names = names.chain(needs_exact.then_some("exact"));
+        let needs_exact =
+            (0..self.shapes.len()).any(|index| self.figure(index).stored_frame().exact().is_some());
+        let last = [
+            ("outline", self.has_outlines()),
+            ("piece", self.has_pieces()),
+            ("exact", needs_exact),
+        ];
+        let names = names.chain(
+            last.into_iter()
+                .filter_map(|(name, needed)| needed.then_some(name)),
+        );
         let columns: Vec<_> = names.map(Column::Plain).collect();
         if self.y_down && report.format() == Format::Json {
             report.field("y_down", Value::Flag(true))?;
         }
         report.list("boxes", &columns, self.shapes.len(), |index, row| {
-            let shape = self.shapes[index];
+            let shape = self.figure(index).stored_frame();
             row.text(self.ids.get(index));
             for number in shape.numbers() {
                 row.number(number);
             }
             for (_, get) in &needed {
                 row.put(get(&self.attributes(index)));
+            }
+            if self.has_outlines() {
+                row.put(
+                    outline::spell(self.outlines.get(index))
+                        .as_deref()
+                        .map_or(Value::Absent, Value::Text),
+                );
+            }
+            if self.has_pieces() {
+                let pieces = self.pieces(index);
+                let number = Value::Count((index - pieces.start) as u64 + 1);
+                row.put(if pieces.len() > 1 {
+                    number
+                } else {
+                    Value::Absent
+                });
             }
             if let Some(exact) = needs_exact.then(|| shape.exact()).flatten() {
                 let numbers: Vec<_> = exact.map(|number| format!("{number:?}")).collect();

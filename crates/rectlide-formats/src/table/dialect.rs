@@ -89,6 +89,18 @@ impl Dialect {
             if row == first {
                 self.take_units(numeric.iter().map(|&at| (at, bare_unit(&cell(at)))));
             }
+            if row == first && self.rows_before_data > first {
+                let late = self
+                    .header
+                    .columns
+                    .iter_mut()
+                    .zip(fields)
+                    .filter(|(_, field)| field.is_late);
+                for column in late.filter_map(|(column, _)| column.as_mut()) {
+                    let unit = Some(bare_unit(&cell(column.index))).filter(|unit| is_unit(unit));
+                    column.unit = column.unit.take().or(unit);
+                }
+            }
             if row >= first {
                 numeric.iter().for_each(|&at| evidence.add(&cell(at)));
             }

@@ -7,6 +7,7 @@ use super::unit::is_unit;
 pub struct Field<'a> {
     names: &'a [&'a str],
     pub(super) is_number: bool,
+    pub(super) is_late: bool,
 }
 
 impl<'a> Field<'a> {
@@ -15,6 +16,7 @@ impl<'a> Field<'a> {
         Self {
             names,
             is_number: false,
+            is_late: false,
         }
     }
 
@@ -23,6 +25,17 @@ impl<'a> Field<'a> {
         Self {
             names,
             is_number: true,
+            is_late: false,
+        }
+    }
+
+    /// A column that the first release did not read, so that stored files may have anything in it.
+    /// It says nothing of the decimal mark, and of two with one name the first is taken.
+    pub const fn late(names: &'a [&'a str]) -> Self {
+        Self {
+            names,
+            is_number: false,
+            is_late: true,
         }
     }
 }
@@ -83,7 +96,10 @@ fn split_unit(title: &str) -> Option<(&str, String)> {
 const LONGEST_TITLE: usize = 200;
 
 /// The names of a list of fields, ready for matching.
-pub struct Schema(Vec<Vec<String>>);
+pub struct Schema {
+    names: Vec<Vec<String>>,
+    are_late: Vec<bool>,
+}
 
 /// The columns of one header.
 #[derive(Debug, Default)]
@@ -98,12 +114,16 @@ impl Schema {
     /// Prepares the names of `fields`.
     pub fn new(fields: &[Field]) -> Self {
         let names = |field: &Field| field.names.iter().map(|name| normalize(name)).collect();
-        Self(fields.iter().map(names).collect())
+        let are_late = fields.iter().map(|field| field.is_late).collect();
+        Self {
+            names: fields.iter().map(names).collect(),
+            are_late,
+        }
     }
 
     fn find(&self, name: &str) -> Option<(usize, usize)> {
         let name = normalize(name);
-        self.0.iter().enumerate().find_map(|(field, names)| {
+        self.names.iter().enumerate().find_map(|(field, names)| {
             Some((field, names.iter().position(|known| *known == name)?))
         })
     }
@@ -127,14 +147,15 @@ impl Schema {
 
     /// Finds each field among `titles`.
     pub fn header<S: AsRef<str>>(&self, titles: impl IntoIterator<Item = S>) -> Header {
-        let mut columns: Vec<Option<Column>> = vec![None; self.0.len()];
-        let mut rivals = vec![None; self.0.len()];
+        let mut columns: Vec<Option<Column>> = vec![None; self.names.len()];
+        let mut rivals = vec![None; self.names.len()];
         for (index, title) in titles.into_iter().enumerate() {
             let Some((field, column)) = self.column(index, title.as_ref()) else {
                 continue;
             };
             match &columns[field] {
                 Some(held) if held.synonym < column.synonym => {}
+                Some(held) if held.synonym == column.synonym && self.are_late[field] => {}
                 Some(held) if held.synonym == column.synonym => {
                     rivals[field] = Some([held.title.clone(), column.title]);
                 }

@@ -43,7 +43,8 @@ pub enum Fleet {
 
 impl Scenario {
     /// Seeded tasks on `map`. Unless `warehouse` has a floor, it gets that of the map's cells.
-    pub fn on_map(map: Scene, mut warehouse: Warehouse) -> Self {
+    pub fn on_map(mut map: Scene, mut warehouse: Warehouse) -> Self {
+        map.warnings.extend(map.wall_warning());
         let layout = map.shapes_in_meters();
         warehouse.floor = warehouse.floor.or(map.grid.map(|grid| {
             let size = Vec2::new(grid.columns() as f64, grid.rows() as f64) * grid.cell();

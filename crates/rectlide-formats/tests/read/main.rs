@@ -3,6 +3,7 @@
 mod exact;
 mod layouts;
 mod ldtk;
+mod outlines;
 mod platformer;
 mod real_data;
 mod saved;

@@ -14,6 +14,9 @@ pub(crate) fn turn(a: Vec2, b: Vec2, c: Vec2) -> Ordering {
     if (left - right).abs() > error {
         return left.total_cmp(&right);
     }
+    if a == b || b == c || a == c {
+        return Ordering::Equal;
+    }
     let mut sum = ExactSum::new();
     for (from, to) in [(a, b), (b, c), (c, a)] {
         sum.add_product(1.0, from.x, to.y);

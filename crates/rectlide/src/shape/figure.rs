@@ -150,6 +150,16 @@ impl<T: Scalar> Figure<T> {
         self.frame
     }
 
+    /// The frame as it is written down. Around an outline, an aligned one becomes oriented again
+    /// with no rounding, and needs nothing beyond its five numbers.
+    #[doc(hidden)]
+    pub fn stored_frame(&self) -> Rect<T> {
+        match self.outline {
+            Outline::Full => self.frame,
+            _ => Rect::aligned_if_exact(self.frame.to_obb()),
+        }
+    }
+
     /// What part of the frame the figure fills.
     #[inline]
     pub fn outline(&self) -> &Outline<T> {

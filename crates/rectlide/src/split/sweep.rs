@@ -69,12 +69,7 @@ pub(super) fn triangulate(rings: &[Vec<Vec2>]) -> Result<(Vec<Vec2>, Vec<[u32; 3
 impl Sweep {
     fn turn(&self, a: u32, b: u32, c: u32) -> Ordering {
         let [a, b, c] = [a, b, c].map(|point| self.points[point as usize]);
-        // An edge is often asked about its own end, which floats cannot settle.
-        if b == c {
-            Ordering::Equal
-        } else {
-            turn(a, b, c)
-        }
+        turn(a, b, c)
     }
 
     fn edge(&mut self, rank: usize) -> &mut Edge {

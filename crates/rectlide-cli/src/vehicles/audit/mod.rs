@@ -129,6 +129,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         copy: None,
     };
 
+    layout.wall_warning().iter().for_each(|it| warn(it));
     let ((findings, obstacles), log) = Log::read_in_order(
         &mut reading,
         |reading| opener.open(reading, "auditing", draws),

@@ -106,6 +106,7 @@ impl Excerpt<'_> {
                 .iter()
                 .map(|incident| self.event(incident, zero))
                 .collect(),
+            ..Replay::default()
         };
         Ok(replay.write_html(out)?)
     }

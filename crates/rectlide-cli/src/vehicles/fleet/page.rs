@@ -153,6 +153,7 @@ impl Recording {
             show_heading: true,
             max_gap: None,
             events,
+            ..Replay::default()
         };
         replay.write_html(out)
     }

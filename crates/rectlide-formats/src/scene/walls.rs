@@ -1,0 +1,78 @@
+//! A scene as the walls of vehicles, which know only boxes.
+
+use rectlide::{Aabb, Figure, Obb, Outline, Rect, Shape, Vec2};
+
+use super::Scene;
+
+impl Scene {
+    /// The shapes as walls for vehicles: for one that is no box, the smallest box around it.
+    /// Coordinates of no named unit are taken as metres.
+    pub fn shapes_in_meters(&self) -> Vec<Rect> {
+        let boxes = (0..self.shapes.len()).map(|index| match self.outlines.get(index) {
+            Outline::Hull(_) => smallest_box(&self.figure(index)),
+            _ => self.shapes[index],
+        });
+        let Some(metres) = self.meters_per_unit.filter(|&metres| metres != 1.0) else {
+            return boxes.collect();
+        };
+        let scaled = |shape: Rect| match shape {
+            Rect::Aligned(it) => Aabb::new(it.min() * metres, it.max() * metres).map(Rect::from),
+            it => {
+                Obb::from_axis(it.center() * metres, it.size() * metres, it.axis()).map(Rect::from)
+            }
+        };
+        // One that is too large to scale is far beyond any vehicle's range as it is.
+        boxes.map(|it| scaled(it).unwrap_or(it)).collect()
+    }
+
+    /// What to tell the user if [`shapes_in_meters`](Self::shapes_in_meters) widens a shape.
+    #[doc(hidden)]
+    pub fn wall_warning(&self) -> Option<String> {
+        /// A rectangle's corners are saved with about six digits.
+        const FILLED: f64 = 1.0 - 1e-5;
+        let is_widened = |&index: &usize| {
+            let figure = self.figure(index);
+            figure.area() < FILLED * Figure::from(smallest_box(&figure)).area()
+                && figure.area() > 0.0
+        };
+        let first = (0..self.shapes.len())
+            .filter(|_| self.has_outlines())
+            .find(is_widened)?;
+        let id = crate::escape::terminal(self.ids.get(first));
+        Some(format!(
+            "vehicles meet only boxes, so \"{id}\" and any other round shape or polygon of the \
+             layout counts as the smallest box around it"
+        ))
+    }
+}
+
+/// It lies along one of the polygon's sides.
+fn smallest_box(figure: &Figure) -> Rect {
+    let (Outline::Hull(_), center) = (figure.outline(), figure.center()) else {
+        return figure.frame();
+    };
+    let corners = Vec::from_iter(figure.vertices().map(|vertex| vertex - center));
+    let along = |side: &[Vec2]| {
+        let axis = Obb::from_axis(Vec2::ZERO, Vec2::ZERO, side[1] - side[0])
+            .ok()?
+            .axis();
+        let range = |axis: Vec2| {
+            let places = corners.iter().map(|corner| corner.dot(axis));
+            [
+                places.clone().fold(f64::MAX, f64::min),
+                places.fold(f64::MIN, f64::max),
+            ]
+        };
+        let ([left, right], [low, high]) = (range(axis), range(axis.perp()));
+        let middle = Vec2::new(left + right, low + high).rotated(axis) * 0.5;
+        Obb::from_axis(center + middle, [right - left, high - low], axis).ok()
+    };
+    let (ring, area) = ([&corners[..], &corners[..1]].concat(), |it: &Obb| {
+        it.size().x * it.size().y
+    });
+    let smallest = ring
+        .windows(2)
+        .filter_map(along)
+        .min_by(|a, b| area(a).total_cmp(&area(b)));
+    smallest.map_or(figure.frame(), Rect::from)
+}
