@@ -32,7 +32,7 @@ export interface ReadOptions {
 }
 
 export interface Scene {
-  /** One for each body, all different. */
+  /** One for each body, all different but for the pieces of a concave polygon or a path. */
   ids: string[];
   /**
    * Ready for `World.insert`. A shape that five numbers would round also has a property `exact`,
@@ -69,6 +69,8 @@ const scene: decode.Decoder<Scene> = (from) => {
   const entries = decode.list((at) => {
     const [id, body, exact] = [decode.string(at), decode.body(at), decode.list(decode.number)(at)];
     if (exact.length) Object.assign(body.shape, { exact });
+    const outline = decode.outline(at);
+    if (outline !== "full") Object.assign(body, { outline });
     return [id, body] as const;
   })(from);
   return {

@@ -1,6 +1,7 @@
 /** Further questions about one box or two. */
 
 import { core } from "./core.js";
+import { encodeShape, type Shape } from "./figure.js";
 import type { AxisProjection, Box, ClosestPoints, ContactPoints, Policy, Polygon, Vec2 } from "./types.js";
 import * as wasm from "./wasm/core.js";
 import * as decode from "./wire/decode.js";
@@ -14,14 +15,14 @@ export function corners(shape: Box): Vec2[] {
 }
 
 /** The axis-aligned box around a shape, to rounding. */
-export function bounds(shape: Box): Required<Box> {
-  const sent = send(["shape", encode.box, shape]);
+export function bounds(shape: Shape): Required<Box> {
+  const sent = send(["shape", encodeShape, shape]);
   return core.ask(decode.box, () => wasm.bounds(sent));
 }
 
-/** The contact with one or two contact points, if the boxes collide. */
-export function contactPoints(a: Box, b: Box, policy?: Policy): ContactPoints | null {
-  const sent = send(["a", encode.box, a], ["b", encode.box, b], ["policy", encode.policy, policy]);
+/** The contact with one or two contact points, if the shapes collide. */
+export function contactPoints(a: Shape, b: Shape, policy?: Policy): ContactPoints | null {
+  const sent = send(["a", encodeShape, a], ["b", encodeShape, b], ["policy", encode.policy, policy]);
   return core.ask(
     decode.optional((from) => ({ contact: decode.contact(from), points: decode.list(decode.vec2)(from) })),
     () => wasm.contact_points(sent),
@@ -34,14 +35,20 @@ export function axes(a: Box, b: Box): AxisProjection[] {
   return core.ask(decode.list(decode.axisProjection), () => wasm.axes(sent));
 }
 
-/** Where two boxes are nearest. Boxes that meet give a point of both. */
-export function closestPoints(a: Box, b: Box): ClosestPoints {
-  const sent = send(["a", encode.box, a], ["b", encode.box, b]);
+/** As {@link axes}, for any two shapes: the normals of A's sides and of B's, and last the axis of a round one. */
+export function figureAxes(a: Shape, b: Shape): AxisProjection[] {
+  const sent = send(["a", encodeShape, a], ["b", encodeShape, b]);
+  return core.ask(decode.list(decode.axisProjection), () => wasm.figure_axes(sent));
+}
+
+/** Where two shapes are nearest. Shapes that meet give a point of both. */
+export function closestPoints(a: Shape, b: Shape): ClosestPoints {
+  const sent = send(["a", encodeShape, a], ["b", encodeShape, b]);
   return core.ask(decode.closestPoints, () => wasm.closest_points(sent));
 }
 
-/** The shortest distance between two boxes: positive exactly when they are separated. */
-export function distance(a: Box, b: Box): number {
+/** The shortest distance between two shapes: positive exactly when they are separated. */
+export function distance(a: Shape, b: Shape): number {
   return closestPoints(a, b).distance;
 }
 
@@ -54,27 +61,28 @@ export function intersection(a: Box, b: Box): Polygon {
   );
 }
 
-/** The area that two boxes have in common. */
-export function intersectionArea(a: Box, b: Box): number {
-  return intersection(a, b).area;
+/** The area that two shapes have in common. */
+export function intersectionArea(a: Shape, b: Shape): number {
+  const sent = send(["a", encodeShape, a], ["b", encodeShape, b]);
+  return core.ask(decode.number, () => wasm.intersection_area(sent));
 }
 
 /** Intersection over union, from 0 to 1. */
-export function iou(a: Box, b: Box): number {
-  const sent = send(["a", encode.box, a], ["b", encode.box, b]);
+export function iou(a: Shape, b: Shape): number {
+  const sent = send(["a", encodeShape, a], ["b", encodeShape, b]);
   return core.ask(decode.number, () => wasm.iou(sent));
 }
 
 /** Whether every point of `inner` belongs to `outer`. A flush edge is inside. */
-export function contains(outer: Box, inner: Box, policy?: Policy): boolean {
-  const sent = send(["outer", encode.box, outer], ["inner", encode.box, inner], ["policy", encode.policy, policy]);
+export function contains(outer: Shape, inner: Shape, policy?: Policy): boolean {
+  const sent = send(["outer", encodeShape, outer], ["inner", encodeShape, inner], ["policy", encode.policy, policy]);
   return core.ask(decode.boolean, () => wasm.contains(sent));
 }
 
-/** Whether a point is in a box. By default its edge counts. */
-export function containsPoint(shape: Box, point: Vec2, policy?: Policy): boolean {
+/** Whether a point is in a shape. By default its edge counts. */
+export function containsPoint(shape: Shape, point: Vec2, policy?: Policy): boolean {
   const sent = send(
-    ["shape", encode.box, shape],
+    ["shape", encodeShape, shape],
     ["point", encode.vec2, point],
     ["policy", encode.pointPolicy, policy],
   );

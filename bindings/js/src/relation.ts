@@ -1,6 +1,7 @@
 /** The calls that games make most. With valid boxes they skip the general encoding. */
 
 import { core } from "./core.js";
+import { encodeShape, type Shape } from "./figure.js";
 import type { Box, Contact, Policy, Relation } from "./types.js";
 import * as wasm from "./wasm/core.js";
 import { RELATIONS } from "./wire/choices.js";
@@ -12,7 +13,8 @@ const [SEPARATED, TOUCHING, OVERLAPPING] = [0, 1, 2];
 let contactIndex = 0;
 
 /** WebAssembly would turn "1" and null into numbers. It checks the ranges itself. */
-function isNumeric(box: Box | null | undefined): boolean {
+function isNumeric(shape: Shape): shape is Box {
+  const box = shape as Partial<Box> | null | undefined;
   return (
     typeof box?.cx === "number" &&
     typeof box.cy === "number" &&
@@ -22,17 +24,16 @@ function isNumeric(box: Box | null | undefined): boolean {
   );
 }
 
-function explain(a: Box, b: Box): never {
-  encode.send(["a", encode.box, a], ["b", encode.box, b]);
+function explain(a: Shape, b: Shape): never {
+  encode.send(["a", encodeShape, a], ["b", encodeShape, b]);
   throw new Error("a or b changed while it was being read");
 }
 
-function relate(a: Box, b: Box, policy: Policy | undefined, wantsContact: boolean): number {
+function relate(a: Shape, b: Shape, policy: Policy | undefined, wantsContact: boolean): number {
   contactIndex ||= core.run(wasm.contact_address) >>> 3;
   const tolerance = policy === undefined ? 0 : (encode.send(["policy", encode.policy, policy])[1] as number);
-  if (!isNumeric(a) || !isNumeric(b)) explain(a, b);
-  if ("exact" in a || "exact" in b) {
-    return wasm.exact_relation(encode.send(["a", encode.box, a], ["b", encode.box, b]), tolerance, wantsContact);
+  if (!isNumeric(a) || !isNumeric(b) || "exact" in a || "exact" in b) {
+    return wasm.exact_relation(encode.send(["a", encodeShape, a], ["b", encodeShape, b]), tolerance, wantsContact);
   }
   // prettier-ignore
   const found = wasm.relation(
@@ -47,23 +48,23 @@ function counts(found: number, policy: Policy | undefined): boolean {
   return found !== SEPARATED && (found !== TOUCHING || policy?.touch === "include");
 }
 
-/** How two boxes lie, exactly for their numbers. */
-export function relation(a: Box, b: Box, policy?: Policy): Relation {
+/** How two shapes lie, exactly for their numbers. */
+export function relation(a: Shape, b: Shape, policy?: Policy): Relation {
   return RELATIONS[relate(a, b, policy, false)] as Relation;
 }
 
-/** Whether two boxes overlap, exactly. Touching does not count; see {@link collides}. */
-export function overlaps(a: Box, b: Box): boolean {
+/** Whether two shapes overlap, exactly. Touching does not count; see {@link collides}. */
+export function overlaps(a: Shape, b: Shape): boolean {
   return relate(a, b, undefined, false) === OVERLAPPING;
 }
 
-/** Whether two boxes overlap, or touch if the policy includes that. */
-export function collides(a: Box, b: Box, policy?: Policy): boolean {
+/** Whether two shapes overlap, or touch if the policy includes that. */
+export function collides(a: Shape, b: Shape, policy?: Policy): boolean {
   return counts(relate(a, b, policy, false), policy);
 }
 
-/** The depth and the normal from A towards B, if the boxes collide. */
-export function contact(a: Box, b: Box, policy?: Policy): Contact | null {
+/** The depth and the normal from A towards B, if the shapes collide. */
+export function contact(a: Shape, b: Shape, policy?: Policy): Contact | null {
   const found = relate(a, b, policy, true);
   if (!counts(found, policy)) return null;
   const { numbers } = core;

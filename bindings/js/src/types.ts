@@ -15,6 +15,18 @@ export interface Box {
   angle?: number;
 }
 
+/** A convex polygon or a segment, whose offsets from the frame's centre are each point less `origin`. */
+export interface Hull {
+  readonly origin: Vec2;
+  readonly points: readonly Vec2[];
+}
+
+/**
+ * What part of a box is solid: all of it; the capsule that fits it, which in a square is a circle;
+ * or a convex polygon of up to eight offsets from its centre, along its axes.
+ */
+export type Outline = "full" | "round" | readonly Vec2[] | Hull;
+
 /** Five numbers for each box: cx, cy, width, height, angle. */
 export type Boxes = Float64Array | Float32Array;
 

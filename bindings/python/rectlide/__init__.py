@@ -1,4 +1,4 @@
-"""Exact collision detection for 2D rectangles.
+"""Exact collision detection for 2D rectangles, circles, capsules and polygons.
 
 A box is five numbers: ``cx, cy, width, height, angle``. Angles are radians from +x
 towards +y: counter-clockwise with y up, and clockwise in an image.
@@ -6,6 +6,7 @@ towards +y: counter-clockwise with y up, and clockwise in an image.
 
 from rectlide._audit import audit
 from rectlide._converters import corners, from_bounds, from_corner_size, from_degrees
+from rectlide._figures import Figures, split_polygon, split_polyline
 from rectlide._native import Guard, World, __version__, determinism_hash, read_scene
 from rectlide._queries import (
     cast,
@@ -42,6 +43,7 @@ __all__ = [
     "Contacts",
     "Crush",
     "Event",
+    "Figures",
     "Findings",
     "Guard",
     "Impact",
@@ -69,6 +71,8 @@ __all__ = [
     "overlaps",
     "pairs",
     "read_scene",
+    "split_polygon",
+    "split_polyline",
     "sweep",
     "time_to_collision",
 ]

@@ -13,7 +13,8 @@ from rectlide._results import ExactBoxes, Floats, Scene
 
 BOX = "cx, cy, width, height, angle"
 
-PLAIN, EXACT = 5, 9
+# The columns of a box; with what those lose; and with an outline too.
+PLAIN, EXACT, FIGURE = 5, 9, 28
 
 # Broadcasting copies rows, so a large matrix is worked through in parts of about this many.
 ROWS_AT_ONCE = 1 << 16
@@ -30,9 +31,16 @@ def as_boxes(name: str, values: ArrayLike) -> Floats:
     return np.asarray(values, np.float64) if _is_exact(values) else as_rows(name, values)
 
 
-def _as_exact(boxes: Floats) -> Floats:
+def as_exact(boxes: Floats) -> Floats:
     unused = np.full((*boxes.shape[:-1], EXACT - boxes.shape[-1]), np.nan)
     return np.concatenate([widened(boxes), unused], axis=-1)
+
+
+def as_figure_rows(rows: Floats) -> Floats:
+    """Return boxes as figures with a full outline, and figures as they are."""
+    if rows.shape[-1] == FIGURE:
+        return rows
+    return np.concatenate([as_exact(rows), np.zeros((*rows.shape[:-1], FIGURE - EXACT))], axis=-1)
 
 
 def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
@@ -58,8 +66,8 @@ def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
 def as_layout(layout: Scene | ArrayLike | None) -> Layout:
     """Return the ids, the boxes and their unit in metres. An array's ids are its row numbers."""
     if isinstance(layout, Scene):
-        return layout.ids, layout.exact_boxes.tolist(), layout.meters_per_unit
-    rows = _as_exact(as_boxes("layout", [] if layout is None else layout)).reshape(-1, EXACT)
+        return layout.ids, layout._rows.tolist(), layout.meters_per_unit
+    rows = as_exact(as_boxes("layout", [] if layout is None else layout)).reshape(-1, EXACT)
     return [str(row) for row in range(len(rows))], rows.tolist(), None
 
 
@@ -73,9 +81,11 @@ def widened(rows: Floats) -> Floats:
 
 
 def same_precision(*arrays: Floats) -> list[Floats]:
-    """Return ``float64`` arrays, unless all are ``float32``; and exact boxes, if any are."""
+    """Return ``float64`` arrays, unless all are ``float32``; and the widest kind of row."""
+    if any(array.shape[-1] == FIGURE for array in arrays):
+        return [as_figure_rows(array) for array in arrays]
     if any(array.shape[-1] == EXACT for array in arrays):
-        return [_as_exact(array) for array in arrays]
+        return [as_exact(array) for array in arrays]
     if all(array.dtype == np.float32 for array in arrays):
         return list(arrays)
     return [widened(array) for array in arrays]

@@ -1,4 +1,4 @@
-"""Questions about arrays of boxes, of shape ``(..., 5)``. They broadcast as NumPy does."""
+"""Questions about arrays of boxes, of shape ``(..., 5)``, or of figures. They broadcast."""
 
 from typing import Literal
 
@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
 from rectlide._arrays import (
-    as_boxes,
+    FIGURE,
     as_rows,
     broadcast_rows,
     check_finite,
@@ -16,58 +16,59 @@ from rectlide._arrays import (
     same_precision,
     widened,
 )
+from rectlide._figures import Figures, Shapes, as_shapes
 from rectlide._results import Contacts, ExactBoxes, Floats, Impacts
 
 Touch = Literal["exclude", "include"]
 Tolerance = float | Literal["rounding"]
 
 
-def overlaps(a: ArrayLike, b: ArrayLike) -> NDArray[np.bool_]:
+def overlaps(a: Shapes, b: Shapes) -> NDArray[np.bool_]:
     """Return whether each pair overlaps, exactly. Touching does not count; see ``collides``."""
     return collides(a, b)
 
 
 def collides(
-    a: ArrayLike, b: ArrayLike, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
+    a: Shapes, b: Shapes, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
 ) -> NDArray[np.bool_]:
     """Return whether each pair overlaps, or touches if ``touch`` is ``"include"``.
 
     Gaps and depths within ``tolerance`` are touches; ``"rounding"`` makes boxes that meet as
     typed touch.
     """
-    return row_by_row(_native.collides, as_boxes("a", a), as_boxes("b", b), touch, tolerance)[()]
+    return row_by_row(_native.collides, as_shapes("a", a), as_shapes("b", b), touch, tolerance)[()]
 
 
 def contact(
-    a: ArrayLike, b: ArrayLike, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
+    a: Shapes, b: Shapes, *, touch: Touch = "exclude", tolerance: Tolerance = 0.0
 ) -> Contacts:
     """Return each pair's depth and normal. The options are those of ``collides``."""
-    found = row_by_row(_native.contacts, as_boxes("a", a), as_boxes("b", b), touch, tolerance)
+    found = row_by_row(_native.contacts, as_shapes("a", a), as_shapes("b", b), touch, tolerance)
     return Contacts(~np.isnan(found[..., 0]), found[..., 0][()], found[..., 1:])
 
 
-def _measure(a: ArrayLike, b: ArrayLike, what: str) -> Floats:
-    return row_by_row(_native.measure, as_boxes("a", a), as_boxes("b", b), what)[()]
+def _measure(a: Shapes, b: Shapes, what: str) -> Floats:
+    return row_by_row(_native.measure, as_shapes("a", a), as_shapes("b", b), what)[()]
 
 
-def distance(a: ArrayLike, b: ArrayLike) -> Floats:
+def distance(a: Shapes, b: Shapes) -> Floats:
     """Return each pair's shortest distance: zero if they touch or overlap."""
     return _measure(a, b, "distance")
 
 
-def intersection_area(a: ArrayLike, b: ArrayLike) -> Floats:
+def intersection_area(a: Shapes, b: Shapes) -> Floats:
     """Return the area that each pair has in common."""
     return _measure(a, b, "intersection_area")
 
 
-def iou(a: ArrayLike, b: ArrayLike) -> Floats:
+def iou(a: Shapes, b: Shapes) -> Floats:
     """Return each pair's intersection over union. ``iou(a[:, None], b)`` is the matrix."""
     return _measure(a, b, "iou")
 
 
 def pairs(
-    boxes: ArrayLike,
-    others: ArrayLike | None = None,
+    boxes: Shapes,
+    others: Shapes | None = None,
     *,
     touch: Touch = "exclude",
     tolerance: Tolerance = 0.0,
@@ -80,11 +81,13 @@ def pairs(
     ``within`` adds the pairs that touch or are at most that far apart. More than
     ``max_pairs`` raise ``ValueError``.
     """
-    sets = {"boxes": as_boxes("boxes", boxes)}
+    sets = {"boxes": as_shapes("boxes", boxes)}
     if others is not None:
-        sets["others"] = as_boxes("others", others)
+        sets["others"] = as_shapes("others", others)
     for name, rows in sets.items():
         if rows.ndim != 2:
+            if rows.shape[-1] == FIGURE:
+                raise ValueError(f"{name} has shape {rows.shape[:-1]}; expected (n,)")
             raise ValueError(f"{name} has shape {rows.shape}; expected (n, 5)")
     first, *second = same_precision(*sets.values())
     with naming_bad_rows(**sets):
@@ -112,8 +115,8 @@ def _moving(
 
 
 def sweep(
-    a: ArrayLike,
-    b: ArrayLike,
+    a: Shapes,
+    b: Shapes,
     *,
     move_a: ArrayLike = (0, 0),
     move_b: ArrayLike = (0, 0),
@@ -124,12 +127,12 @@ def sweep(
     touch: Touch = "exclude",
     tolerance: Tolerance = 0.0,
 ) -> Impacts:
-    """Return the first impact of boxes that move and turn from time 0 to time 1.
+    """Return the first impact of shapes that move and turn from time 0 to time 1.
 
     A turn is in radians, about the box's centre or about a pivot: a world position at time 0,
     such as a vehicle's axle. The pivot goes in a straight line.
     """
-    a, b = same_precision(as_boxes("a", a), as_boxes("b", b))
+    a, b = same_precision(as_shapes("a", a), as_shapes("b", b))
     a, b = _moving("a", a, move_a, turn_a, pivot_a), _moving("b", b, move_b, turn_b, pivot_b)
     found = row_by_row(_native.impacts, a, b, touch, tolerance)
     status, time, leaving = (found[..., column][()] for column in (0, 1, 6))
@@ -139,15 +142,15 @@ def sweep(
 
 
 def cast(
-    a: ArrayLike,
-    b: ArrayLike,
+    a: Shapes,
+    b: Shapes,
     *,
     move_a: ArrayLike = (0, 0),
     move_b: ArrayLike = (0, 0),
     touch: Touch = "exclude",
     tolerance: Tolerance = 0.0,
 ) -> Impacts:
-    """Return the first impact of boxes that move in straight lines. Hit or miss is exact.
+    """Return the first impact of shapes that move in straight lines. Hit or miss is exact.
 
     Sliding along a face, leaving one and brushing a corner are no hits, unless
     ``touch`` is ``"include"``.
@@ -156,8 +159,8 @@ def cast(
 
 
 def time_to_collision(
-    a: ArrayLike,
-    b: ArrayLike,
+    a: Shapes,
+    b: Shapes,
     *,
     velocity_a: ArrayLike = (0, 0),
     velocity_b: ArrayLike = (0, 0),
@@ -172,7 +175,7 @@ def time_to_collision(
     if not 0 < horizon < np.inf:
         raise ValueError(f"horizon is {horizon}; expected a positive number of seconds")
     first, second = (
-        boxes if isinstance(boxes, ExactBoxes) else widened(as_rows(name, boxes))
+        boxes if isinstance(boxes, ExactBoxes | Figures) else widened(as_rows(name, boxes))
         for name, boxes in (("a", a), ("b", b))
     )
     move_a, move_b = (

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from rectlide._figures import Figures
 
 Floats = NDArray[np.floating[Any]]
 Point = tuple[float, float]
@@ -83,10 +86,12 @@ class ExactBoxes(np.ndarray[Any, np.dtype[np.float64]]):
 
 @dataclass(frozen=True)
 class Scene:
-    """The boxes of a file."""
+    """The shapes of a file."""
 
     ids: list[str]
+    """The pieces of a concave polygon or a path share one."""
     boxes: Floats
+    """Of a shape that is no box, its frame."""
     attributes: list[Mapping[str, Any]]
     """For each box, read-only keywords for ``World.insert``."""
     y_down: bool
@@ -94,6 +99,18 @@ class Scene:
     """Metres in the unit of the boxes, if the file names one."""
     warnings: list[str]
     _exact: Floats = field(repr=False)
+    _figure_rows: Floats | None = field(default=None, repr=False)
+
+    @property
+    def _rows(self) -> Floats:
+        return self.exact_boxes if self._figure_rows is None else self._figure_rows
+
+    @property
+    def figures(self) -> "Figures":
+        """Every shape with its outline and no rounding, for any array function."""
+        from rectlide._figures import Figures  # It imports this module.
+
+        return Figures(self._rows) if self._figure_rows is None else Figures._of(self._rows)
 
     @property
     def exact_boxes(self) -> Floats:

@@ -1,12 +1,13 @@
-//! Row-by-row queries on arrays of shape `(n, 5)`, on rayon's threads and without the GIL.
+//! Row-by-row queries on arrays of boxes or figures, on rayon's threads and without the GIL.
 
 use numpy::ndarray::{Array2, ArrayView2, Axis};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use rectlide::{Error, Motion, ObbBatch, Rect, Scalar, Sweep, SweepOptions, Vec2};
+use rectlide::{Convex, Error, Motion, ObbBatch, Rect, Scalar, Sweep, SweepOptions, Vec2};
 
 use crate::convert::{Slack, invalid, one_of, policy, rect, with_exact};
+use crate::figures::{FIGURE, figure_at};
 use crate::threads::on_threads;
 
 /// The rows in one job. A call with no more than this stays on its own thread.
@@ -25,16 +26,20 @@ pub enum Boxes<'py> {
     Wide(PyReadonlyArray2<'py, f64>),
 }
 
-/// Runs `$body` with `$a` and `$b` as views of the same precision.
+/// Runs `$body` with `$a` and `$b` as views of the same precision, and `$at` to read a row.
 macro_rules! in_their_precision {
-    ($a:ident, $b:ident => $body:expr) => {
+    ($a:ident, $b:ident, $at:ident => $body:expr) => {
         match (&$a, &$b) {
+            (Boxes::Wide($a), Boxes::Wide($b)) if $a.as_array().ncols() >= FIGURE => {
+                let ($a, $b, $at) = ($a.as_array(), $b.as_array(), figure_at);
+                $body
+            }
             (Boxes::Narrow($a), Boxes::Narrow($b)) => {
-                let ($a, $b) = ($a.as_array(), $b.as_array());
+                let ($a, $b, $at) = ($a.as_array(), $b.as_array(), box_at);
                 $body
             }
             (Boxes::Wide($a), Boxes::Wide($b)) => {
-                let ($a, $b) = ($a.as_array(), $b.as_array());
+                let ($a, $b, $at) = ($a.as_array(), $b.as_array(), box_at);
                 $body
             }
             _ => Err(invalid("the arrays differ in precision")),
@@ -42,8 +47,13 @@ macro_rules! in_their_precision {
     };
 }
 
+/// Reads a row as a box or as a figure.
+trait At<T, S>: Fn(&ArrayView2<T>, usize) -> Result<S, Error> + Sync {}
+
+impl<T, S, F: Fn(&ArrayView2<T>, usize) -> Result<S, Error> + Sync> At<T, S> for F {}
+
 #[inline(always)]
-fn at<T: Scalar>(boxes: &ArrayView2<T>, row: usize) -> Result<Rect<T>, Error> {
+fn box_at<T: Scalar>(boxes: &ArrayView2<T>, row: usize) -> Result<Rect<T>, Error> {
     let shape = rect(std::array::from_fn(|column| boxes[[row, column]]))?;
     Ok(match boxes.ncols() {
         PLAIN => shape,
@@ -107,8 +117,8 @@ pub fn widen_angles<'py>(angles: PyReadonlyArray1<'py, f32>) -> Bound<'py, PyArr
 #[pyfunction]
 pub fn first_invalid(boxes: Boxes<'_>) -> PyResult<Option<(usize, String)>> {
     let _same = &boxes;
-    in_their_precision!(boxes, _same => {
-        let fault = |row| if boxes.ncols() <= EXACT { at(&boxes, row).err() } else { moving(&boxes, row).err() };
+    in_their_precision!(boxes, _same, at => {
+        let fault = |row| if [PLAIN, EXACT, FIGURE].contains(&boxes.ncols()) { at(&boxes, row).err() } else { moving(&boxes, row, at).err() };
         Ok((0..boxes.nrows()).find_map(|row| Some((row, fault(row)?.to_string()))))
     })
 }
@@ -122,7 +132,7 @@ pub fn collides<'py>(
     tolerance: Slack,
 ) -> PyResult<Bound<'py, PyArray1<bool>>> {
     let exact = matches!(tolerance, Slack::Length(0.0));
-    let hits = in_their_precision!(a, b => {
+    let hits = in_their_precision!(a, b, at => {
         let policy = policy(touch, &tolerance)?;
         chunked(py, (a.nrows(), 1), |first, out| {
             for (out, first) in out.chunks_mut(BLOCK).zip((first..).step_by(BLOCK)) {
@@ -153,7 +163,7 @@ pub fn contacts<'py>(
     touch: &str,
     tolerance: Slack,
 ) -> PyResult<Bound<'py, PyAny>> {
-    in_their_precision!(a, b => {
+    in_their_precision!(a, b, at => {
         let policy = policy(touch, &tolerance)?;
         let values = chunked(py, (a.nrows(), 3), |first, out| {
             for (out, row) in out.as_chunks_mut().0.iter_mut().zip(first..) {
@@ -166,14 +176,15 @@ pub fn contacts<'py>(
     })
 }
 
-fn measured<'py, T: Scalar + Element>(
+fn measured<'py, T: Scalar + Element, S: Convex<T>>(
     py: Python<'py>,
     a: ArrayView2<T>,
     b: ArrayView2<T>,
     what: &str,
+    at: impl At<T, S>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    type Measure<T> = fn(&Rect<T>, &Rect<T>) -> T;
-    let measures: [(&str, Measure<T>); 3] = [
+    type Measure<T, S> = fn(&S, &S) -> T;
+    let measures: [(&str, Measure<T, S>); 3] = [
         ("distance", rectlide::distance),
         ("intersection_area", rectlide::intersection_area),
         ("iou", rectlide::iou),
@@ -195,11 +206,15 @@ pub fn measure<'py>(
     b: Boxes<'py>,
     what: &str,
 ) -> PyResult<Bound<'py, PyAny>> {
-    in_their_precision!(a, b => measured(py, a, b, what))
+    in_their_precision!(a, b, at => measured(py, a, b, what, at))
 }
 
-/// A row is a box, its move and turn, and its pivot.
-fn moving<T: Scalar>(rows: &ArrayView2<T>, row: usize) -> Result<(Rect<T>, Motion<T>), Error> {
+/// A row is a shape, its move and turn, and its pivot.
+fn moving<T: Scalar, S>(
+    rows: &ArrayView2<T>,
+    row: usize,
+    at: impl At<T, S>,
+) -> Result<(S, Motion<T>), Error> {
     let (boxes, motions) = rows.view().split_at(Axis(1), rows.ncols() - MOTION);
     let (shape, [x, y, turn, pivot_x, pivot_y]) =
         (at(&boxes, row)?, std::array::from_fn(|k| motions[[row, k]]));
@@ -236,11 +251,11 @@ pub fn impacts<'py>(
             }
         }
     }
-    in_their_precision!(a, b => {
+    in_their_precision!(a, b, at => {
         let options = SweepOptions::default().with_policy(policy(touch, &tolerance)?);
         let values = chunked(py, (a.nrows(), 7), |first, out| {
             for (out, row) in out.as_chunks_mut().0.iter_mut().zip(first..) {
-                let (a, b) = (moving(&a, row)?, moving(&b, row)?);
+                let (a, b) = (moving(&a, row, at)?, moving(&b, row, at)?);
                 *out = describe(rectlide::sweep(&a.0, &a.1, &b.0, &b.1, &options));
             }
             Ok(())
@@ -249,8 +264,11 @@ pub fn impacts<'py>(
     })
 }
 
-fn all<T: Scalar>(boxes: &ArrayView2<T>) -> Result<Vec<Rect<T>>, Error> {
-    let mut shapes = vec![rect([T::default(); 5])?; boxes.nrows()];
+fn all<T: Scalar, S: Convex<T> + From<Rect<T>>>(
+    boxes: &ArrayView2<T>,
+    at: impl At<T, S>,
+) -> Result<Vec<S>, Error> {
+    let mut shapes = vec![rect([T::default(); 5])?.into(); boxes.nrows()];
     let rows = shapes.par_iter_mut().with_min_len(CHUNK).enumerate();
     rows.try_for_each(|(row, shape)| at(boxes, row).map(|found| *shape = found))?;
     Ok(shapes)
@@ -268,10 +286,10 @@ pub fn pairs<'py>(
     max_pairs: usize,
 ) -> PyResult<Bound<'py, PyArray2<i64>>> {
     let (between, b) = (b.is_some(), b.as_ref().unwrap_or(&a));
-    let found = in_their_precision!(a, b => {
+    let found = in_their_precision!(a, b, at => {
         let policy = policy(touch, &tolerance)?;
         let found = on_threads(py, || {
-            let (first, second) = (all(&a)?, if between { all(&b)? } else { Vec::new() });
+            let (first, second) = (all(&a, at)?, if between { all(&b, at)? } else { Vec::new() });
             let search = if between { rectlide::pairs_between(&first, &second) } else { rectlide::pairs(&first) };
             let search = search.policy(policy).max_pairs(max_pairs);
             within.map_or(Ok(search), |within| search.within(Scalar::from_f64(within)))?.collect()

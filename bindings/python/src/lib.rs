@@ -3,6 +3,7 @@
 mod arrays;
 mod audit;
 mod convert;
+mod figures;
 mod guard;
 mod scene;
 mod threads;
@@ -35,6 +36,7 @@ mod _native {
         arrays::{collides, contacts, first_invalid, impacts, measure, pairs, widen_angles},
         audit::{audit_file, audit_rows, merge_windows, window_overlap},
         determinism_hash,
+        figures::{describe_figures, make_figures, split},
         guard::Guard,
         run_command,
         scene::read_scene,

@@ -4,30 +4,37 @@ use numpy::IntoPyArray;
 use numpy::ndarray::Array2;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use rectlide::Rect;
+use rectlide::{Outline, Rect};
 use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions, Scene};
 
 use crate::convert::{
-    FACES, KINDS, Keywords, apply, invalid, name_of, one_of, one_or_more, open, pair, record, rect,
-    with_exact,
+    FACES, KINDS, Keywords, apply, invalid, name_of, one_of, one_or_more, open, pair, record,
 };
+use crate::figures;
 use crate::threads::on_threads;
 
 pub const DECIMALS: [(&str, Decimal); 2] = [("point", Decimal::Point), ("comma", Decimal::Comma)];
 
 const ANCHORS: [(&str, Anchor); 2] = [("center", Anchor::Center), ("corner", Anchor::Corner)];
 
-/// Ids; rows of five numbers and the four that they lose; and the metres in their unit.
-pub type Layout = (Vec<String>, Vec<[f64; 9]>, Option<f64>);
+/// Ids; rows of exact boxes or of figures; and the metres in their unit.
+pub type Layout = (Vec<String>, Vec<Vec<f64>>, Option<f64>);
 
 /// A layout's ids, and its boxes in metres.
 pub fn in_meters((ids, rows, unit): Layout) -> PyResult<(Vec<String>, Vec<Rect>)> {
     let mut scene = Scene::default();
     scene.meters_per_unit = unit;
-    for (index, [x, y, width, height, angle, exact @ ..]) in rows.into_iter().enumerate() {
-        let shape = rect([x, y, width, height, angle]);
-        let shape = shape.map_err(|error| invalid(format!("layout[{index}]: {error}")))?;
-        scene.shapes.push(with_exact(shape, exact));
+    for (index, (id, row)) in ids.iter().zip(&rows).enumerate() {
+        let figure = figures::from_row(row.into());
+        let figure = figure.map_err(|error| invalid(format!("layout[{index}]: {error}")))?;
+        scene.push_figures(id, &[figure], Default::default());
+    }
+    if let Some(warning) = scene.wall_warning() {
+        Python::attach(|py| {
+            py.import("warnings")?
+                .call_method1("warn", (warning,))
+                .map(drop)
+        })?;
     }
     Ok((ids, scene.shapes_in_meters()))
 }
@@ -72,9 +79,11 @@ pub fn read_scene<'py>(
     let (count, mut attributes) = (scene.shapes.len(), Vec::<Bound<PyAny>>::new());
     let (mut exact_rows, mut shared) = (vec![[f64::NAN; 4]; count], None::<usize>);
     for (index, exact_row) in exact_rows.iter_mut().enumerate() {
-        let (given, exact) = (scene.attributes(index), scene.shapes[index].exact());
+        let (given, figure) = (scene.attributes(index), scene.figure(index));
+        let exact = figure.stored_frame().exact();
+        let is_plain = exact.is_none() && *figure.outline() == Outline::Full;
         // Most rows are like an earlier one, and share its dictionary.
-        if let Some(like) = shared.filter(|&it| exact.is_none() && scene.attributes(it) == given) {
+        if let Some(like) = shared.filter(|&it| is_plain && scene.attributes(it) == given) {
             attributes.push(attributes[like].clone());
             continue;
         }
@@ -90,7 +99,10 @@ pub fn read_scene<'py>(
         if let Some(exact) = exact.map(Vec::from_iter) {
             exact_row[..exact.len()].copy_from_slice(&exact);
             keywords.set_item("exact", PyTuple::new(py, exact)?)?;
-        } else {
+        }
+        if *figure.outline() != Outline::Full {
+            keywords.set_item("outline", figures::to_python(py, &figure)?)?;
+        } else if is_plain {
             shared = Some(index);
         }
         attributes.push(record(py, "Frozen", (keywords,))?);
@@ -112,6 +124,8 @@ pub fn read_scene<'py>(
             scene.meters_per_unit,
             &scene.warnings,
             Array2::from(exact_rows).into_pyarray(py),
+            (scene.has_outlines())
+                .then(|| figures::table(py, (0..count).map(|index| scene.figure(index)))),
         ),
     )
 }

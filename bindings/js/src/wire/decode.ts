@@ -44,6 +44,11 @@ export const box: Decoder<Required<Pair.Box>> = (from) => ({
   angle: number(from),
 });
 
+export const outline: Decoder<"full" | "round" | Pair.Hull> = (from) => {
+  const plain = boolean(from) ? "round" : "full";
+  return boolean(from) ? { origin: vec2(from), points: list(vec2)(from) } : plain;
+};
+
 export const contact: Decoder<Pair.Contact> = (from) => ({
   relation: oneOf(from, choices.RELATIONS) as Pair.Contact["relation"],
   depth: number(from),

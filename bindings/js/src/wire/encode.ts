@@ -152,6 +152,15 @@ export const box: Encoder = (out, value, name) => {
   out.push(...(isOurs ? [exact.length, ...exact] : [0]));
 };
 
+const hull = record({ origin: vec2, points: list(vec2) });
+
+export const outline: Encoder = (out, value, name) => {
+  const isHull = typeof value === "object" && value !== null;
+  if (!isHull && value !== "full" && value !== "round") refuse(name, value, '"full", "round" or an array of offsets');
+  out.push(Number(value === "round"), Number(isHull));
+  if (isHull) hull(out, Array.isArray(value) ? { origin: { x: 0, y: 0 }, points: value } : value, name);
+};
+
 export const ray = record({ origin: vec2, delta: vec2 });
 export const contact = record({ depth: length, normal: vec2 });
 export const motion = settings({}, { translation: vec2, turn: number, pivot: vec2 });

@@ -35,6 +35,10 @@ export class Module {
     return this.#loading;
   }
 
+  get isLoaded(): boolean {
+    return this.#memory !== undefined;
+  }
+
   get memory(): WebAssembly.Memory {
     if (!this.#memory) throw new Error(`call and await init() from "${this.entryPoint}" first`);
     return this.#memory;

@@ -1,13 +1,13 @@
 //! Questions about typed arrays of boxes.
 
-use rectlide::{PairSearch, Policy, Rect};
+use rectlide::{Convex, Figure, PairSearch, Policy, Rect};
 use wasm_bindgen::prelude::*;
 use wire::{Result, boxes, read};
 
 /// Twenty million pairs are 160 MB; a module has 4 GB at most, and never gives any back.
 const MAX_PAIRS: usize = 20_000_000;
 
-fn collect(search: PairSearch<'_, f64, Rect>, options: &[f64]) -> Result<Vec<u32>> {
+fn collect(search: PairSearch<'_, f64, impl Convex>, options: &[f64]) -> Result<Vec<u32>> {
     let (policy, within, max_pairs): (Policy, Option<f64>, Option<usize>) = read(options)?;
     let mut search = search
         .policy(policy)
@@ -35,6 +35,13 @@ pub fn pairs_between(
         rectlide::pairs_between(&boxes("a", a, narrow_a)?, &boxes("b", b, narrow_b)?),
         options,
     )
+}
+
+#[wasm_bindgen]
+pub fn figure_pairs(sets: &[f64], options: &[f64]) -> Result<Vec<u32>> {
+    let (a, b): (Vec<Figure>, Option<Vec<Figure>>) = read(sets)?;
+    let between = b.as_ref().map(|b| rectlide::pairs_between(&a, b));
+    collect(between.unwrap_or(rectlide::pairs(&a)), options)
 }
 
 fn rows(

@@ -1,6 +1,6 @@
-//! Questions about one box or two.
+//! Questions about one shape or two.
 
-use rectlide::{Contact, Motion, Policy, Ray, Rect, Shape, SweepOptions, Vec2};
+use rectlide::{Contact, Figure, Motion, Policy, Ray, Rect, Shape, SweepOptions, Vec2};
 use wasm_bindgen::prelude::*;
 use wire::{Reply, Result, read, reply};
 
@@ -13,14 +13,14 @@ pub fn corners(arguments: &[f64]) -> Result<Reply> {
 
 #[wasm_bindgen]
 pub fn bounds(arguments: &[f64]) -> Result<Reply> {
-    let shape: Rect = read(arguments)?;
+    let shape: Figure = read(arguments)?;
 
     Ok(reply(shape.bounds()))
 }
 
 #[wasm_bindgen]
 pub fn contact_points(arguments: &[f64]) -> Result<Reply> {
-    let (a, b, policy): (Rect, Rect, Policy) = read(arguments)?;
+    let (a, b, policy): (Figure, Figure, Policy) = read(arguments)?;
     let found = policy.contact_points(&a, &b);
     Ok(reply(found.as_ref().map(|it| (it.contact, it.points()))))
 }
@@ -34,7 +34,7 @@ pub fn axes(arguments: &[f64]) -> Result<Reply> {
 
 #[wasm_bindgen]
 pub fn closest_points(arguments: &[f64]) -> Result<Reply> {
-    let (a, b): (Rect, Rect) = read(arguments)?;
+    let (a, b): (Figure, Figure) = read(arguments)?;
 
     Ok(reply(rectlide::closest_points(&a, &b)))
 }
@@ -47,22 +47,41 @@ pub fn intersection(arguments: &[f64]) -> Result<Reply> {
 }
 
 #[wasm_bindgen]
+pub fn make_figures(arguments: &[f64]) -> Result<Reply> {
+    wire::make_figures(arguments)
+}
+
+#[wasm_bindgen]
+pub fn figure_axes(arguments: &[f64]) -> Result<Reply> {
+    let (a, b): (Figure, Figure) = read(arguments)?;
+
+    Ok(reply(Vec::from_iter(rectlide::figure_axes(&a, &b))))
+}
+
+#[wasm_bindgen]
+pub fn intersection_area(arguments: &[f64]) -> Result<Reply> {
+    let (a, b): (Figure, Figure) = read(arguments)?;
+
+    Ok(reply(rectlide::intersection_area(&a, &b)))
+}
+
+#[wasm_bindgen]
 pub fn iou(arguments: &[f64]) -> Result<Reply> {
-    let (a, b): (Rect, Rect) = read(arguments)?;
+    let (a, b): (Figure, Figure) = read(arguments)?;
 
     Ok(reply(rectlide::iou(&a, &b)))
 }
 
 #[wasm_bindgen]
 pub fn contains(arguments: &[f64]) -> Result<Reply> {
-    let (outer, inner, policy): (Rect, Rect, Policy) = read(arguments)?;
+    let (outer, inner, policy): (Figure, Figure, Policy) = read(arguments)?;
 
     Ok(reply(policy.contains(&outer, &inner)))
 }
 
 #[wasm_bindgen]
 pub fn contains_point(arguments: &[f64]) -> Result<Reply> {
-    let (shape, point, policy): (Rect, Vec2, Policy) = read(arguments)?;
+    let (shape, point, policy): (Figure, Vec2, Policy) = read(arguments)?;
 
     Ok(reply(policy.contains_point(&shape, point)))
 }
@@ -78,21 +97,21 @@ pub fn clamp_inside(arguments: &[f64]) -> Result<Reply> {
 
 #[wasm_bindgen]
 pub fn cast(arguments: &[f64]) -> Result<Reply> {
-    let (a, move_a, b, move_b, policy): (Rect, Vec2, Rect, Vec2, Policy) = read(arguments)?;
+    let (a, move_a, b, move_b, policy): (Figure, Vec2, Figure, Vec2, Policy) = read(arguments)?;
 
     Ok(reply(policy.cast(&a, move_a, &b, move_b)?))
 }
 
 #[wasm_bindgen]
 pub fn raycast(arguments: &[f64]) -> Result<Reply> {
-    let (ray, shape, policy): (Ray, Rect, Policy) = read(arguments)?;
+    let (ray, shape, policy): (Ray, Figure, Policy) = read(arguments)?;
 
     Ok(reply(policy.raycast(&ray, &shape)))
 }
 
 #[wasm_bindgen]
 pub fn sweep(arguments: &[f64]) -> Result<Reply> {
-    let (a, motion_a, b, motion_b, options): (Rect, Motion, Rect, Motion, SweepOptions) =
+    let (a, motion_a, b, motion_b, options): (Figure, Motion, Figure, Motion, SweepOptions) =
         read(arguments)?;
 
     Ok(reply(rectlide::sweep(
@@ -102,21 +121,21 @@ pub fn sweep(arguments: &[f64]) -> Result<Reply> {
 
 #[wasm_bindgen]
 pub fn pose(arguments: &[f64]) -> Result<Reply> {
-    let (shape, motion, time): (Rect, Motion, f64) = read(arguments)?;
+    let (shape, motion, time): (Figure, Motion, f64) = read(arguments)?;
 
     Ok(reply(motion.pose(&shape, time)?))
 }
 
 #[wasm_bindgen]
 pub fn swept_bounds(arguments: &[f64]) -> Result<Reply> {
-    let (shape, motion): (Rect, Motion) = read(arguments)?;
+    let (shape, motion): (Figure, Motion) = read(arguments)?;
 
     Ok(reply(rectlide::swept_bounds(&shape, &motion)?))
 }
 
 #[wasm_bindgen]
 pub fn substeps(arguments: &[f64]) -> Result<Reply> {
-    let (shape, motion, cap): (Rect, Motion, u32) = read(arguments)?;
+    let (shape, motion, cap): (Figure, Motion, u32) = read(arguments)?;
 
     Ok(reply(rectlide::substeps(&shape, &motion, cap)))
 }

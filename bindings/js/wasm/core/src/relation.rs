@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rectlide::{Policy, Rect, Relation, Tolerance, Touch};
+use rectlide::{Convex, Figure, Policy, Rect, Relation, Tolerance, Touch};
 use wasm_bindgen::prelude::*;
 use wire::{Result, read};
 
@@ -53,14 +53,14 @@ pub fn relation(
     }
 }
 
-/// As [`relation`], for boxes of which one has more than its five numbers.
+/// As [`relation`], for shapes of which one is more than five numbers.
 #[wasm_bindgen]
 pub fn exact_relation(boxes: &[f64], tolerance: f64, wants_contact: bool) -> Result<u32> {
-    let (a, b) = read(boxes)?;
+    let (a, b): (Figure, Figure) = read(boxes)?;
     Ok(relate(&a, &b, tolerance, wants_contact))
 }
 
-fn relate(a: &Rect, b: &Rect, tolerance: f64, wants_contact: bool) -> u32 {
+fn relate<S: Convex>(a: &S, b: &S, tolerance: f64, wants_contact: bool) -> u32 {
     let Some(policy) = policy(tolerance) else {
         return REFUSED;
     };

@@ -39,8 +39,23 @@ pub fn read_scene(name: &str, bytes: &[u8], files: &SideFiles, arguments: &[f64]
     let options = options(&mut Input(arguments))?;
     let scene =
         read(name, bytes, &|path: &str| files.open(path), &options).map_err(Refusal::new)?;
-    let exact = |index: usize| Vec::from_iter(scene.shapes[index].exact().into_iter().flatten());
-    let body = |index| (scene.ids.get(index), scene.body(index), exact(index));
+    let exact = |index: usize| {
+        Vec::from_iter(
+            scene
+                .figure(index)
+                .stored_frame()
+                .exact()
+                .into_iter()
+                .flatten(),
+        )
+    };
+    let body = |index| {
+        (
+            (scene.ids.get(index), scene.body(index)),
+            exact(index),
+            *scene.figure(index).outline(),
+        )
+    };
     let bodies = Vec::from_iter((0..scene.shapes.len()).map(body));
     Ok(reply((
         bodies,

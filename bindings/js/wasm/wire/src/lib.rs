@@ -4,12 +4,15 @@
 //! A choice is its index, a list starts with its length, and an option is a list of none or one.
 //! `src/wire/` is the other side: the two must name the same fields in the same order.
 
+mod figure;
 mod read;
 mod refusal;
 mod write;
 
 use std::cell::RefCell;
 
+use figure::Making;
+pub use figure::make_figures;
 pub use read::{Input, Read, boxes};
 use rectlide::{BodyKind, Detection, EventKind, Face, Relation, Response, Touch};
 use rectlide_vehicles::fleet;
@@ -63,6 +66,7 @@ choices! {
     Detection: Discrete Substeps Swept Continuous;
     EventKind: Begin Crushed End;
     Face: MinX MaxX MinY MaxY;
+    Making: Framed Circle Capsule Segment Polygon Translated Rotated SplitPolygon SplitPolyline;
     Mode: Predictive Reactive Off;
     Relation: Separated Touching Overlapping;
     Response: Slide Stop Bounce Cross Ignore;
