@@ -80,5 +80,5 @@ pub use {
     mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touching},
     split::{MAX_SPLIT_VERTICES, split_polygon, split_polygon_with_holes, split_polyline},
     step::{Detection, StepOptions, StepReport},
-    world::{Query, World},
+    world::{Matching, Query, World},
 };

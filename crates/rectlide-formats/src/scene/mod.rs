@@ -98,11 +98,11 @@ impl Scene {
         stored.copied().unwrap_or_default()
     }
 
-    /// `shapes[index]` with its kind, velocity, mass, layers and so on, ready for a
+    /// [`figure(index)`](Self::figure) with its kind, velocity, mass, layers and so on, ready for a
     /// [`World`](rectlide::World). Panics if the scene has no such box.
     pub fn body(&self, index: usize) -> Body {
         let given = self.attributes(index);
-        let mut body = Body::new(self.shapes[index])
+        let mut body = Body::new(self.figure(index))
             .with_kind(given.kind)
             .with_velocity(given.velocity);
         (body.omega, body.mass, body.restitution) = (given.omega, given.mass, given.restitution);

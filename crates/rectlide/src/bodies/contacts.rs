@@ -114,7 +114,7 @@ impl<T: Scalar> Contacts<T> {
                 if first & second & STATIC == 0
                     && ((first | second) & CHOOSY == 0 || bodies.get(a).meets(bodies.get(b)))
                     && (first & second & decisive != 0
-                        || policy.collides(&bodies.shape(a), &bodies.shape(b)))
+                        || policy.collides(&bodies.figure(a), &bodies.figure(b)))
                 {
                     visit([a.min(b), a.max(b)]);
                 }
@@ -201,10 +201,10 @@ fn find_partners<T: Scalar>(
     wanted: impl Fn(u32) -> bool,
     mut visit: impl FnMut([u32; 2]),
 ) {
-    let (traits, shape) = (bodies.get(index), bodies.shape(index));
-    bodies.near(&bodies.search_bounds(&shape, policy), |partner| {
+    let (traits, shape) = (bodies.get(index), bodies.figure(index));
+    bodies.near(&bodies.search_bounds(&shape.frame, policy), |partner| {
         if wanted(partner)
-            && policy.collides(&shape, &bodies.shape(partner))
+            && policy.collides(&shape, &bodies.figure(partner))
             && traits.meets(bodies.get(partner))
         {
             visit([index, partner]);

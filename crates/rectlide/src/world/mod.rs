@@ -1,11 +1,12 @@
 //! The public face of the store, the queries, the mover and stepping.
 
+mod asking;
 mod motion;
 mod query;
 
 use alloc::vec::Vec;
 
-pub use query::Query;
+pub use query::{Matching, Query};
 
 use crate::bodies::{Bodies, Body, BodyKind, Contacts, Event, Handle};
 use crate::error::{Error, check_vector};

@@ -6,6 +6,7 @@ mod casts;
 mod figure_motion;
 mod figure_oracle;
 mod figure_queries;
+mod figure_world;
 mod figures;
 mod five_numbers;
 mod glides;
