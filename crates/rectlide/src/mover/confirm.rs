@@ -22,7 +22,7 @@ impl<T: Scalar> Nearby<'_, T> {
             return Ok(Some(self.stored(index)));
         }
         let travel = widen(body.velocity) * self.rules.dt;
-        let is_known = turn == 0.0 || time == self.clock.to;
+        let is_known = turn * time == 0.0 || time == self.clock.to;
         is_known
             .then(|| self.bodies.advanced(index, travel * time, turn * time))
             .transpose()

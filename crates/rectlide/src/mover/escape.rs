@@ -8,6 +8,7 @@ use super::walkers::{Intruder, Walker};
 use crate::bodies::{BodyKind, Handle, widen_shape};
 use crate::math::{Scalar, Vec2};
 use crate::pair::faces::{Nearest, TOUCH};
+use crate::response::planes::WEDGE;
 use crate::shape::{Aabb, Shape};
 
 /// With more solids than this between the body and open space, the search gives up.
@@ -93,9 +94,14 @@ impl<T: Scalar> Nearby<'_, T> {
         if entered.is_empty() && reach == self.size {
             return Escape::Free(Vec2::ZERO);
         }
-        let reach = entered
-            .iter()
-            .fold(reach, |most, it| most.max(it.retreat * WIDENING));
+        let retreat = entered.iter().fold(0f64, |most, it| most.max(it.retreat));
+        let is_closing =
+            |it: &Intruder| it.against.is_some() && self.is_moving_platform(it.body.index);
+        // A wedge that was too narrow to throw it does not let it jump out either.
+        let reach = match intruders.iter().any(is_closing) && retreat > 0.0 {
+            true => reach.min(retreat * WEDGE).max(retreat * WIDENING),
+            false => reach.max(retreat * WIDENING),
+        };
         match self.nearest_free(depth.min(reach / WIDENING), Some((&entered, reach))) {
             Some(offset) => Escape::Free(offset),
             None => Escape::Trapped,
@@ -163,16 +169,20 @@ impl<T: Scalar> Nearby<'_, T> {
         self.cover(Aabb::point(Vec2::ZERO));
         let is_press =
             |it: &&mut Intruder| it.against.is_some() || self.is_moving_platform(it.body.index);
-        let press = intruders.iter_mut().find(is_press)?;
+        let press =
+            (intruders.iter_mut().filter(is_press)).min_by_key(|it| it.against.is_none())?;
         let opposing = self.barriers().filter_map(|(it, barrier)| {
             let face = barrier.nearest(it.relative(Vec2::ZERO, 0.0));
             let opposition = -face.normal.dot(press.normal);
-            (it.is_solid() && it.index != press.body.index && opposition > 0.0)
-                .then_some((face.depth, it.index))
+            (it.is_solid() && it.index != press.body.index).then_some((
+                opposition > 0.0,
+                face.depth,
+                it.index,
+            ))
         });
         let nearest = opposing
-            .max_by(|p, q| p.0.total_cmp(&q.0))
-            .map(|it| self.bodies.handle(it.1));
+            .max_by(|p, q| p.0.cmp(&q.0).then(p.1.total_cmp(&q.1)))
+            .map(|it| self.bodies.handle(it.2));
         press.against = press
             .against
             .filter(|&it| self.bodies.index(it).is_ok())

@@ -3,7 +3,7 @@
 use super::options::Rules;
 use super::surfaces::Support;
 use crate::math::Vec2;
-use crate::response::planes::{Conflict, Plane, nearest_allowed};
+use crate::response::planes::{Conflict, Plane, WEDGE, nearest_allowed};
 
 /// In a plane, more faces than this repeat what these say, or leave no room at all.
 const MAX_PLANES: usize = 3;
@@ -43,9 +43,32 @@ pub(super) fn allowed(
 ) -> Result<Vec2, Conflict> {
     let velocity = nearest_allowed(wanted, &planes[..planes.len() - usize::from(has_upright)])?;
     if has_upright && velocity.dot(up) > wanted.dot(up).max(0.0) {
-        return Ok(nearest_allowed(wanted, planes).unwrap_or(velocity));
+        // What is pushed may have no other way than up the face.
+        let level = nearest_allowed(wanted, planes).ok();
+        let most = velocity.length().max(wanted.length());
+        return Ok(level.filter(|it| it.length() <= most).unwrap_or(velocity));
     }
     Ok(velocity)
+}
+
+/// If the supports leave no `velocity`, or only one that would throw the body: the one that pushes
+/// hardest, and the one that opposes it most.
+#[inline]
+pub(super) fn pinch(
+    supports: &[Support],
+    wanted: Vec2,
+    velocity: Option<Vec2>,
+) -> Option<[Support; 2]> {
+    let travel = (supports.iter()).fold(0f64, |most, it| most.max(it.travel.dot(it.travel)));
+    let is_gentle =
+        |it: Vec2| travel == 0.0 || it.length() <= wanted.length() + WEDGE * libm::sqrt(travel);
+    if velocity.is_some_and(is_gentle) {
+        return None;
+    }
+    let least =
+        |key: &dyn Fn(&Support) -> f64| supports.iter().min_by(|p, q| key(p).total_cmp(&key(q)));
+    let by = *least(&|it| it.normal.dot(it.travel))?;
+    Some([by, *least(&|it| it.normal.dot(by.normal))?])
 }
 
 impl Limits {

@@ -218,18 +218,18 @@ impl<T: Scalar> Slide<'_, T> {
         touching: Vec<Touching<T>>,
     ) -> Result<Move<T>, Error> {
         let (bodies, is_crushed) = (self.nearby.bodies, self.crush.is_some());
-        let end = match (self.nearby.confirmed(self.at, self.time)?, start) {
-            // The slot was narrower than the body by less than the skin.
-            (None, Some(start)) if !is_crushed => self.nearby.confirmed(start, self.time)?,
-            (end, _) => end,
-        };
+        let mut end = self.nearby.confirmed(self.at, self.time)?;
+        // The slot was narrower than the body by less than the skin.
+        if let Some(start) = start.filter(|_| end.is_none() && !is_crushed) {
+            end = self.nearby.confirmed(start, self.time)?;
+            self.at = end.map_or(self.at, |_| start);
+        }
         let unconfirmed = || {
             bodies
                 .displaced(self.nearby.index, self.at)
                 .map(|it| (self.at, it))
         };
         let (at, shape) = end.map_or_else(unconfirmed, Ok)?;
-        self.at = at;
         self.report_pushes(row, shape.center());
         let mut moved = Move::new(
             shape,
@@ -239,6 +239,7 @@ impl<T: Scalar> Slide<'_, T> {
         );
         moved.escape = narrow(start.unwrap_or(Vec2::ZERO));
         (moved.stuck, moved.unfinished) = (end.is_none() && !is_crushed, self.unfinished);
+        // Where it meant to end: rounding away from one face can lift it off another.
         self.list_touched(true);
         self.nearby.describe(&self.faced.touched, &mut moved);
         // What gives way all along takes none of the speed.

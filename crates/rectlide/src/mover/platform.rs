@@ -62,20 +62,18 @@ impl<T: Scalar> Nearby<'_, T> {
     }
 
     pub fn platform_shape(&self, index: u32, start: Rect) -> Rect {
-        self.turned(index, start, self.clock.to)
+        self.turned(index, start, self.clock.to.min(self.clock.stop))
     }
 
     pub fn set_in_motion(&mut self, obstacle: &mut Obstacle, start: Rect) {
         let (index, clock) = (obstacle.index, self.clock);
         obstacle.travel = widen(self.bodies.get(index).velocity) * self.rules.dt;
-        if self.turn_of(index) != 0.0 && clock.to > clock.from {
+        if clock.stop.is_finite() {
+            (obstacle.shift, obstacle.travel) = (obstacle.travel * clock.stop, Vec2::ZERO);
+        } else if self.turn_of(index) != 0.0 && clock.to > clock.from {
             let swing = self.swing(obstacle, start) / (clock.to - clock.from);
             obstacle.shift = -swing * clock.to;
             obstacle.travel += swing;
-        }
-        if clock.stop.is_finite() {
-            obstacle.shift += obstacle.travel * clock.stop;
-            obstacle.travel = Vec2::ZERO;
         }
     }
 

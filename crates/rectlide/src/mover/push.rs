@@ -89,9 +89,11 @@ impl<T: Scalar> Row<T> {
         // On a slope it goes up along that.
         if let (reached, Some((_, hit))) = nearby.probe(Vec2::ZERO, 0.0, way)
             && rules.is_ground(hit.face.normal)
-            && reached.largest() <= nearby.foothold()
         {
-            way = level - rules.up * (level.dot(hit.face.normal) / rules.up.dot(hit.face.normal));
+            let rise = -(level - reached).dot(hit.face.normal) / rules.up.dot(hit.face.normal);
+            // Aimed right at the slope, it could meet that a rounding too soon.
+            let is_on = reached.largest() <= nearby.foothold();
+            way = level + rules.up * (rise + if is_on { 0.0 } else { nearby.foothold() });
         }
         self.members[at].way = way;
         nearby.cover(Aabb::point(Vec2::ZERO).stretched(way));

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::limits::{allowed, upright};
+use super::limits::{allowed, pinch, upright};
 use super::nearby::{Blocker, Nearby};
 use super::options::Side;
 use super::platform::Clock;
@@ -81,17 +81,40 @@ impl<'a, T: Scalar> Slide<'a, T> {
     }
 
     pub fn run(&mut self, way: Vec2) {
+        let start = self.at;
+        self.run_phases(way);
+        let bodies = self.nearby.bodies;
+        let gives_way = |it: &Support| {
+            matches!(
+                bodies.get(it.index).kind,
+                BodyKind::Dynamic | BodyKind::Character
+            )
+        };
+        if !(self.defers && self.crush.is_some() && self.faced.supports.iter().any(gives_way)) {
+            return;
+        }
+        // It goes again among kinematic bodies that stand still, and the step does their pushing.
+        let carried = (self.ground).map_or(Vec2::ZERO, |it| self.nearby.rules.sideways(it.travel));
+        (self.at, self.time, self.crush, self.has_cornered) = (start, 0.0, None, false);
+        self.contacts.clear();
+        self.faced.supports.clear();
+        self.nearby.clock = Clock {
+            stop: 0.0,
+            ..Clock::WHOLE
+        };
+        self.nearby.prepare();
+        self.run_phases(way + carried);
+    }
+
+    fn run_phases(&mut self, way: Vec2) {
         let rules = self.nearby.rules;
         let needs_ground = rules.dt > 0.0 || rules.step_height > 0.0 || rules.snap_distance > 0.0;
-        let phases = if rules.dt > 0.0 {
-            self.nearby.phases()
-        } else {
-            1
-        };
+        let foresees = rules.dt > 0.0 && self.nearby.clock.stop.is_infinite();
+        let phases = if foresees { self.nearby.phases() } else { 1 };
         (self.asked, self.wanted) = (way, way);
         let mut is_grounded = false;
         for phase in 1..=phases {
-            if rules.dt > 0.0 && self.nearby.clock.stop.is_infinite() {
+            if foresees {
                 self.nearby.clock = Clock {
                     from: self.time,
                     to: f64::from(phase) / f64::from(phases),
@@ -321,29 +344,10 @@ impl<'a, T: Scalar> Slide<'a, T> {
             limit: limit(it.normal, it),
         }));
         planes.extend(upright(rules, supports, limit));
-        let mut pair = match allowed(wanted, planes, planes.len() > supports.len(), rules.up) {
-            Ok(velocity) => return Some(velocity),
-            Err(conflict) => conflict.planes,
+        let velocity = allowed(wanted, planes, planes.len() > supports.len(), rules.up);
+        let Some([by, against]) = pinch(supports, wanted, velocity.ok()) else {
+            return velocity.ok();
         };
-        if planes[pair[0]]
-            .limit
-            .total_cmp(&planes[pair[1]].limit)
-            .is_gt()
-        {
-            pair.reverse();
-        }
-        let [by, against] = pair.map(|plane| supports[plane]);
-        let gives_way = |it: &Support| {
-            let kind = bodies.get(it.index).kind;
-            matches!(kind, BodyKind::Dynamic | BodyKind::Character)
-                && it.normal.dot(by.normal) < 0.0
-        };
-        if self.defers && self.nearby.clock.stop.is_infinite() && supports.iter().any(gives_way) {
-            supports.iter_mut().for_each(|it| it.travel = Vec2::ZERO);
-            self.nearby.clock.stop = self.time;
-            self.nearby.prepare();
-            return self.allowed();
-        }
         let crush = Crush {
             time: T::from_f64(self.time),
             by: bodies.handle(by.index),

@@ -3,6 +3,7 @@
 use super::nearby::Nearby;
 use crate::bodies::widen_shape;
 use crate::math::{Scalar, Vec2};
+use crate::pair::envelope::side_normals;
 use crate::shape::Shape;
 
 /// A lip at the foot or the head of a slope is overlooked up to this share of the body's height.
@@ -35,6 +36,29 @@ impl<T: Scalar> Nearby<'_, T> {
         height * -normal.dot(self.rules.up) / normal.dot(forward)
     }
 
+    /// If a round foot is on the edge of some ground, no more than `height` above its sole: the way
+    /// from the sole to that edge, and the normal towards the ground.
+    fn edge(&self, at: Vec2, time: f64, normal: Vec2, height: f64) -> Option<(Vec2, Vec2)> {
+        let (obstacle, _) = self.barriers().find(|(it, barrier)| {
+            let at = it.relative(at, time);
+            barrier.is_round_at(at) && barrier.touches(at, normal)
+        })?;
+        let (index, radius) = (obstacle.index, self.core(self.index, self.shape).radius);
+        let other = self.core(
+            index,
+            self.platform_shape(index, widen_shape(self.stored(index))),
+        );
+        let corner =
+            (other.vertices().iter()).min_by(|p, q| p.dot(normal).total_cmp(&q.dot(normal)))?;
+        let top = side_normals(&other).find(|&outward| {
+            self.rules.is_ground(-outward)
+                && other.support(outward) <= corner.dot(outward) + self.tie()
+        })?;
+        let way = (normal + self.rules.up) * radius;
+        let is_step = other.radius == 0.0 && way.dot(self.rules.up) <= height.min(radius);
+        is_step.then_some((way, -top))
+    }
+
     /// The top of the riser that the body touches, if that is ground within `height` and there is
     /// room to get there.
     pub fn ledge(&mut self, at: Vec2, time: f64, normal: Vec2, height: f64) -> Option<Ledge> {
@@ -43,6 +67,18 @@ impl<T: Scalar> Nearby<'_, T> {
         // Under an overhang, the way up goes back along it.
         let back = self.lean(normal, forward, height).min(0.0);
         let (lifted, _) = self.probe(at, time, up * height + forward * back);
+        if let Some((edge, top)) = self.edge(at, time, normal, height) {
+            let (run, rise) = ((at + edge - lifted).dot(forward), edge.dot(up));
+            if (lifted - at).dot(up) >= rise {
+                return Some(Ledge {
+                    lifted,
+                    forward,
+                    run,
+                    rise,
+                    top,
+                });
+            }
+        }
         let drop = up * (at - lifted).dot(up);
         let (mut ahead, mut below, mut face) = (lifted, at, normal);
         for _ in 0..MAX_FACETS {
@@ -76,6 +112,9 @@ impl<T: Scalar> Nearby<'_, T> {
         let (up, height) = (self.rules.up, self.rules.step_height);
         if height == 0.0 || !self.rules.leans_back(normal) {
             return None;
+        }
+        if self.edge(at, time, normal, height).is_some() {
+            return Some(height);
         }
         let forward = self.rules.sideways(normal).direction()?;
         let (mut from, mut face) = (at, normal);

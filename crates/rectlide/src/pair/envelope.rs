@@ -27,8 +27,8 @@ pub(crate) struct Envelope {
     sides: [Side; MAX_SIDES],
     count: usize,
     radius: f64,
-    /// The skin of two circles, which have no side.
-    skin: f64,
+    magnitudes: Vec2,
+    skin: Skin,
 }
 
 /// The outward normals of a core's sides. A segment gets two more, which cap its ends.
@@ -86,18 +86,18 @@ pub(crate) fn meeting([a, b]: [&Core; 2], offset: Vec2, normal: Vec2, skin: f64)
 impl Envelope {
     /// `magnitudes` are the sizes of the coordinates, along x and y, that set the rounding error.
     pub fn new([a, b]: [&Core; 2], magnitudes: Vec2, skin: Skin) -> Self {
-        let skin_along = |normal: Vec2| skin.rounding(normal.abs().dot(magnitudes)).max(skin.least);
         let mut envelope = Self {
             sides: [Side::default(); MAX_SIDES],
             count: 0,
             radius: a.radius + b.radius,
-            skin: skin_along(Vec2::splat(1.0)),
+            magnitudes,
+            skin,
         };
         for normal in side_normals(a).chain(side_normals(b).map(|normal| -normal)) {
             if envelope.sides().iter().any(|side| side.normal == normal) {
                 continue;
             }
-            let skin = skin_along(normal);
+            let skin = envelope.skin_along(normal);
             let ((reach_a, ends_a), (reach_b, ends_b)) =
                 (front(a, normal, skin), front(b, -normal, skin));
             let width = reach_a + reach_b + a.support(-normal) + b.support(normal);
@@ -114,6 +114,10 @@ impl Envelope {
         envelope
     }
 
+    fn skin_along(&self, normal: Vec2) -> f64 {
+        (self.skin.rounding(normal.abs().dot(self.magnitudes))).max(self.skin.least)
+    }
+
     fn sides(&self) -> &[Side] {
         &self.sides[..self.count]
     }
@@ -121,12 +125,14 @@ impl Envelope {
     /// The face of least depth, when each is moved in by `skins` of its own. Also whether it is
     /// the round part beyond a side's end.
     fn eroded(&self, offset: Vec2, skins: f64) -> (Nearest, bool) {
-        let height = |side: &Side| side.normal.dot(offset) - side.offset + skins * side.skin;
+        // A curve has one nearest point, whatever the skins.
+        let inset = if self.radius > 0.0 { 0.0 } else { skins };
+        let height = |side: &Side| side.normal.dot(offset) - side.offset + inset * side.skin;
         let higher = |best: &'_ Side, side: &'_ Side| height(side) > height(best);
         let best = self.sides().iter();
         let best = best.reduce(|best, side| if higher(best, side) { side } else { best });
-        let (from_core, skin) = match best {
-            None => (offset, self.skin),
+        let from_core = match best {
+            None => offset,
             Some(side) => {
                 let along = side.normal.cross(offset);
                 let beyond = along - along.greater(side.ends[0]).lesser(side.ends[1]);
@@ -143,10 +149,11 @@ impl Envelope {
                         false,
                     );
                 }
-                (side.normal * above + side.normal.perp() * beyond, side.skin)
+                side.normal * above + side.normal.perp() * beyond
             }
         };
         let normal = unit(from_core);
+        let skin = self.skin_along(normal);
         let depth = self.radius - normal.dot(from_core) - skins * skin;
         (
             Nearest {

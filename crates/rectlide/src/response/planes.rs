@@ -2,6 +2,10 @@
 
 use crate::math::Vec2;
 
+/// Between two faces, a body is squeezed along at most this many times as fast as they move. A
+/// narrower wedge leaves it no room.
+pub(crate) const WEDGE: f64 = 4.0;
+
 /// Allows the velocities with `velocity · normal <= limit`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Plane {
@@ -9,12 +13,11 @@ pub(crate) struct Plane {
     pub limit: f64,
 }
 
-/// Two planes that leave no velocity between them.
+/// A plane that the ones before it leave no way to meet.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Conflict {
-    /// The best velocity for the planes before the later one.
+    /// The best velocity for those before it.
     pub velocity: Vec2,
-    pub planes: [usize; 2],
 }
 
 /// The allowed velocity that is nearest to `wanted`. Earlier planes win a conflict.
@@ -34,7 +37,7 @@ pub(crate) fn nearest_allowed(wanted: Vec2, planes: &[Plane]) -> Result<Vec2, Co
         }
         let (foot, tangent) = (plane.normal * plane.limit, plane.normal.perp());
         let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
-        for (earlier, other) in planes[..later].iter().enumerate() {
+        for other in &planes[..later] {
             let (slope, room) = (
                 tangent.dot(other.normal),
                 other.limit - foot.dot(other.normal),
@@ -47,8 +50,7 @@ pub(crate) fn nearest_allowed(wanted: Vec2, planes: &[Plane]) -> Result<Vec2, Co
                 low = low.max(room / slope);
             }
             if parallel && room < -noise || low > high + noise {
-                let planes = [earlier, later];
-                return Err(Conflict { velocity, planes });
+                return Err(Conflict { velocity });
             }
         }
         velocity = foot + tangent * wanted.dot(tangent).max(low).min(high) + Vec2::ZERO;

@@ -26,9 +26,11 @@ impl<T: Scalar> Stage<'_, T> {
             let index = self.stepper.characters[at];
             if !self.walkers.is_ahead(index) {
                 unfinished += usize::from(!self.move_character(index, dt, options));
+                self.walkers.set_ahead(index);
             }
         }
         self.hand_over_edits(usize::MAX);
+        self.stepper.engine.notice_placements();
         for at in 0..self.stepper.characters.len() {
             self.report_move(self.stepper.characters[at], dt);
         }
@@ -109,11 +111,15 @@ impl<T: Scalar> Stage<'_, T> {
             };
             engine.note_meeting([index, other], meeting, time);
         }
-        let crush = moved.crush.filter(|_| walker.foreseen >= 1.0);
-        if let Some((crush, by)) = crush.and_then(|crush| Some((crush, slot(crush.by)?))) {
-            (self.contacts).crush(bodies, [index, by], slot(crush.against), crush.time * dt);
-        }
         let ground = moved.ground.and_then(|ground| slot(ground.body));
         engine.note_walk(index, ground, walker.foreseen * dt.to_f64());
+        if let Some((crush, by)) = moved.crush.and_then(|crush| Some((crush, slot(crush.by)?))) {
+            let intruder = walker.intruders.iter().find(|it| it.body == crush.by);
+            if walker.foreseen >= 1.0 {
+                (self.contacts).crush(bodies, [index, by], slot(crush.against), crush.time * dt);
+            } else if let Some(intruder) = intruder.filter(|_| moved.stuck) {
+                engine.note_trap([index, by], intruder.normal);
+            }
+        }
     }
 }

@@ -13,6 +13,7 @@ mod glides;
 mod mover;
 mod oracle;
 mod pair_queries;
+mod play;
 mod promises;
 mod random;
 mod shapes;

@@ -49,10 +49,13 @@ impl Engine {
         pair.pressed + 1 >= self.tick
     }
 
-    /// Whether a character's own move has seen to this pair, up to `time`.
+    /// Whether a character's own move has seen to this pair, up to `time`. It is ahead of the
+    /// kinematic body then, and sees that standing where it will be.
+    #[inline]
     pub(super) fn is_foreseen(&self, pair: &Pair, time: f64) -> bool {
         let [a, b] = self.actors_of(pair);
-        a.kind == BodyKind::Character && b.is_driver() && time < a.foreseen
+        let is_blocked = !pair.is_plain && pair.role == Role::Blocks;
+        is_blocked && a.kind == BodyKind::Character && b.is_driver() && time < a.foreseen
     }
 
     /// The face on which a pair is touching at `time`, unless it may be buried in a seam.

@@ -230,10 +230,26 @@ impl Engine {
         }
     }
 
+    /// Says that a kinematic body is inside a character, whose way out others have to make.
+    pub(in crate::step) fn note_trap(&mut self, bodies: [u32; 2], normal: Vec2) {
+        if let Some(id) = self.links.between(bodies) {
+            self.lock(id, Some(normal), 0.0);
+            self.pairs[id as usize].is_crushed = true;
+        }
+    }
+
     /// Says what a character stands on, and for how long its move has allowed for kinematic bodies.
     pub(in crate::step) fn note_walk(&mut self, index: u32, ground: Option<u32>, foreseen: f64) {
         let actor = &mut self.actors[index as usize];
         (actor.ground, actor.foreseen) = (ground.unwrap_or(NONE), foreseen);
         self.walkers.push(index);
+        // Its own move has found whether it is still crushed.
+        let mut cursor = self.links.start(index);
+        while let Some((id, _)) = self.links.next(&mut cursor) {
+            let pair = &self.pairs[id as usize];
+            if pair.is_locked && pair.a == index {
+                self.lock(id, None, 0.0);
+            }
+        }
     }
 }

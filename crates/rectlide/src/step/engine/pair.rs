@@ -170,7 +170,20 @@ impl Engine {
     #[inline(always)]
     pub(super) fn path(&self, pair: &Pair, time: f64) -> (Vec2, Vec2) {
         let [a, b] = self.actors_of(pair);
-        (b.at(time) - a.at(time), b.velocity - a.velocity)
+        match self.is_foreseen(pair, time) {
+            true => (b.at(a.foreseen) - a.at(time), -a.velocity),
+            false => (b.at(time) - a.at(time), b.velocity - a.velocity),
+        }
+    }
+
+    pub(super) fn cores(&self, pair: &Pair, time: f64) -> [Core; 2] {
+        let ahead = self.actors[pair.a as usize].foreseen;
+        let later = if self.is_foreseen(pair, time) {
+            ahead
+        } else {
+            time
+        };
+        [self.core_at(pair.a, time), self.core_at(pair.b, later)]
     }
 
     /// Whether the pair is in a crowd, where contacts are foreseen and solved only roughly.
@@ -270,7 +283,7 @@ impl Engine {
         time: f64,
         room: &'a mut Option<Envelope>,
     ) -> &'a Envelope {
-        let (a, b) = (self.core_at(pair.a, time), self.core_at(pair.b, time));
+        let [a, b] = self.cores(pair, time);
         room.insert(self.envelope(pair, [&a, &b], time))
     }
 
@@ -282,7 +295,7 @@ impl Engine {
 
     /// How far the two overlap along any `normal`.
     pub(super) fn depth_along(&self, pair: &Pair, normal: Vec2, time: f64) -> f64 {
-        let [a, b] = [pair.a, pair.b].map(|index| self.core_at(index, time));
+        let [a, b] = self.cores(pair, time);
         let reach = a.support(normal) + b.support(-normal) + a.radius + b.radius;
         reach - normal.dot(self.path(pair, time).0)
     }

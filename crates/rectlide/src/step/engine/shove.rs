@@ -11,17 +11,18 @@ use super::pair::Pair;
 use super::{Engine, Happening};
 use crate::bodies::BodyKind;
 use crate::math::Vec2;
-use crate::response::planes::{Plane, nearest_allowed};
+use crate::response::planes::{Plane, WEDGE, nearest_allowed};
 
 /// Pushes in quick succession after which a body goes with the kinematic one, and is then jammed.
 const MAX_PUSHES: u32 = 8;
 const MAX_RIDES: u32 = 64;
 /// A kinematic body's pushes that are this share of the step apart are not in quick succession.
 const QUICK: f64 = 1.0 / 256.0;
-/// A wedge may throw a body this many times as fast as the push, or as its own spin.
-const WEDGE: f64 = 4.0;
-/// And the body keeps, after the step, at most this many times the push's speed.
+/// A body that a wedge has thrown keeps, after the step, at most this many times the push's speed.
 const KEPT: f64 = 2.0;
+
+/// A character is in the way of a push within this cosine. Further aside, it is only leant on.
+const BEYOND: f64 = 0.5;
 
 /// What a pushed body knows of the kinematic one behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +54,16 @@ impl Engine {
         matches!(kind, BodyKind::Static | BodyKind::Kinematic) || self.state(index) == State::Jammed
     }
 
+    /// Whether a body with this drive has to give way to `other`, which lies along `normal`.
+    fn bars(&self, other: u32, normal: Vec2, drive: Option<Drive>) -> bool {
+        let is_character = self.actors[other as usize].kind == BodyKind::Character;
+        self.is_wall(other)
+            || drive.is_some_and(|own| match self.drive_of(other) {
+                Some(it) => it.rank < own.rank,
+                None => is_character && own.rank.0 && normal.dot(own.direction) < BEYOND,
+            })
+    }
+
     /// The push in an impact, if a kinematic body is behind it.
     pub(super) fn push_in(&self, id: u32, contact: &Contact, time: f64) -> Option<Push> {
         let (pair, normal) = (&self.pairs[id as usize], contact.face.normal);
@@ -75,8 +86,9 @@ impl Engine {
             [None, None] => None,
             [Some(p), Some(q)] if p.rank < q.rank => push(pair.b, q),
             [Some(p), Some(_)] => push(pair.a, p),
-            [Some(drive), None] => push(if self.is_wall(pair.b) { pair.a } else { pair.b }, drive),
-            [None, Some(drive)] => push(if self.is_wall(pair.a) { pair.b } else { pair.a }, drive),
+            [Some(drive), None] if self.bars(pair.b, normal, Some(drive)) => push(pair.a, drive),
+            [None, Some(drive)] if !self.bars(pair.a, -normal, Some(drive)) => push(pair.a, drive),
+            [Some(drive), None] | [None, Some(drive)] => push(pair.b, drive),
         }
     }
 
@@ -145,12 +157,25 @@ impl Engine {
         }
         let wanted = drive.direction * drive.direction.dot(drive.velocity);
         match nearest_allowed(wanted, &self.planes) {
-            Ok(velocity) if stalls <= MAX_RIDES => {
+            Ok(velocity) if stalls <= MAX_RIDES && !self.is_thrown(velocity, drive) => {
                 self.parts[part].state = State::Driven(drive);
                 self.redirect(target, velocity, time);
             }
             _ => self.jam(target, time),
         }
+    }
+
+    /// Whether the listed planes are a wedge, with a wall in it, that asks too much of a body.
+    fn is_thrown(&self, velocity: Vec2, drive: Drive) -> bool {
+        let (mut push, mut walls, mut drivers) = (drive.velocity.length(), 0, 0);
+        for (plane, &owner) in self.planes.iter().zip(&self.plane_owners) {
+            walls += u32::from(self.is_wall(owner));
+            if self.actors[owner as usize].is_driver() {
+                (push, drivers) = (push.max(-plane.limit), drivers + 1);
+            }
+        }
+        // Once the kinematic body has stopped, even a narrow wedge lets a crushed one out.
+        push > 0.0 && walls > drivers.min(1) && velocity.length() > WEDGE * push
     }
 
     fn jam(&mut self, target: u32, time: f64) {
@@ -211,12 +236,9 @@ impl Engine {
         let mut cursor = self.links.start(index);
         while let Some((id, other)) = self.links.next(&mut cursor) {
             let (pair, actor) = (&self.pairs[id as usize], &self.actors[other as usize]);
-            let precedes =
-                (self.drive_of(other).zip(drive)).is_some_and(|(it, own)| it.rank < own.rank);
             let contact = match id == struck.0 {
-                _ if !(precedes || self.is_wall(other)) => None,
+                _ if !self.bars(other, Vec2::ZERO, drive) => None,
                 true => Some(struck.1),
-                false if self.is_foreseen(pair, time) => None,
                 false => self.touch(pair, time),
             };
             let Some(Contact { face, turning }) = contact else {
@@ -227,17 +249,23 @@ impl Engine {
             } else {
                 -face.normal
             };
+            if !self.bars(other, normal, drive) {
+                continue;
+            }
             // A crushed body gets out as soon as there is room.
             let escape = if pair.is_crushed {
                 face.depth.max(0.0) / (self.dt - time).max(0.5 * self.dt)
             } else {
                 0.0
             };
-            let limit = normal.dot(actor.velocity) - turning - escape;
+            let (limit, owner) = match self.is_foreseen(pair, time) {
+                true => (0.0, index),
+                false => (normal.dot(actor.velocity) - turning - escape, other),
+            };
             // What stands still comes first, and so wins a conflict.
             let at = if limit == 0.0 { 0 } else { self.planes.len() };
             self.planes.insert(at, Plane { normal, limit });
-            self.plane_owners.insert(at, other);
+            self.plane_owners.insert(at, owner);
             self.pairs[id as usize].normal = face.normal;
         }
     }

@@ -7,13 +7,13 @@ use core::cmp::Reverse;
 
 use super::contact::Contact;
 use super::group::State;
-use super::pair::Role;
+use super::pair::{Pair, Role};
 use super::slabs::{Course, Crossing};
 use super::turning::Outlook;
 use super::{Engine, NONE};
 use crate::bodies::BodyKind;
 use crate::math::Vec2;
-use crate::pair::faces::{Nearest, TOUCH};
+use crate::pair::faces::Nearest;
 
 /// A hit at a corner waits for this many skins, so that a neighbour's face that buries it is first.
 const CORNER_DELAY: f64 = 0.5;
@@ -137,28 +137,29 @@ impl Engine {
             || 0.0,
             pair.by_bounds,
         );
-        if matches!(frames, Course::Clear) && !(pair.spins | pair.is_touching) {
+        let is_foreseen = self.is_foreseen(pair, time);
+        if matches!(frames, Course::Clear) && !(pair.spins | pair.is_touching | is_foreseen) {
             return;
         }
         self.watch(id);
         let pair = &self.pairs[id as usize];
         let [a, b] = self.actors_of(pair);
-        if pair.role == Role::Blocks && self.is_foreseen(pair, time) {
-            // The character is ahead of the kinematic body in time, and may be where that still is.
-            let face = self.nearest(pair, time);
-            if a.velocity == Vec2::ZERO || face.depth > TOUCH * face.skin {
-                time = a.foreseen;
+        if is_foreseen {
+            if a.velocity != Vec2::ZERO
+                && let Some(hit) = self.straight_hit(pair, time, a.foreseen.min(self.dt))
+            {
+                return self.expect(id, time, hit);
             }
+            time = a.foreseen;
         }
         let is_still = a.kind == BodyKind::Character && b.velocity == a.velocity;
         if time >= self.dt || !pair.can_meet() || (is_still && !pair.turns) {
             return;
         }
-        let path = self.path(pair, time);
-        let leeway @ [_, creep] = [self.slop(pair), self.creep(pair, path.1)];
         if pair.is_locked {
+            let rate = self.path(pair, time).1;
             let face = self.touch(pair, time).map(|contact| contact.face);
-            let goes_deeper = -pair.normal.dot(path.1) * self.dt > creep;
+            let goes_deeper = -pair.normal.dot(rate) * self.dt > self.creep(pair, rate);
             // A crush is tried once in a step, whether or not it gets worse.
             let is_jammed = self.state(pair.a) == State::Jammed;
             let is_due = match pair.is_crushed {
@@ -175,12 +176,21 @@ impl Engine {
                 Outlook::Unknown(time) => (time, false),
             };
             self.pairs[id as usize].due = self.schedule(Due::Turning(id, has_met), time, 0.0);
-        } else if let Course::Hit(hit) =
-            (self.form(pair, time, &mut None)).course(path, self.dt - time, leeway, pair.by_bounds)
-            && (pair.role == Role::Senses || self.blocks(pair, &hit.face, time))
-        {
+        } else if let Some(hit) = self.straight_hit(pair, time, self.dt) {
             self.expect(id, time, hit);
         }
+    }
+
+    /// What a pair that is not turning meets between two times.
+    fn straight_hit(&self, pair: &Pair, from: f64, to: f64) -> Option<Crossing> {
+        let path = self.path(pair, from);
+        let leeway = [self.slop(pair), self.creep(pair, path.1)];
+        let course =
+            (self.form(pair, from, &mut None)).course(path, to - from, leeway, pair.by_bounds);
+        let Course::Hit(hit) = course else {
+            return None;
+        };
+        (pair.role == Role::Senses || self.blocks(pair, &hit.face, from)).then_some(hit)
     }
 
     fn expect(&mut self, id: u32, now: f64, Crossing { time, face }: Crossing) {

@@ -25,7 +25,7 @@ impl Engine {
     }
 
     pub(super) fn contact_point(&self, pair: &Pair, face: &Nearest, time: f64) -> Vec2 {
-        let (a, b) = (self.core_at(pair.a, time), self.core_at(pair.b, time));
+        let [a, b] = self.cores(pair, time);
         let (point, _) = meeting([&a, &b], self.path(pair, time).0, face.normal, face.skin);
         self.actors[pair.a as usize].at(time) + point
     }

@@ -96,7 +96,7 @@ impl Engine {
 
     /// Visits the directions that may separate a pair, and returns its nearest face.
     fn separators(&self, pair: &Pair, time: f64, visit: &mut dyn FnMut(&Separator<'_>)) -> Nearest {
-        let cores = [pair.a, pair.b].map(|index| self.core_at(index, time));
+        let cores = self.cores(pair, time);
         let ((offset, velocity), spins) = (self.path(pair, time), self.spins(pair));
         let nearest = self
             .envelope(pair, [&cores[0], &cores[1]], time)

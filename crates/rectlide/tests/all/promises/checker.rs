@@ -48,6 +48,7 @@ macro_rules! ensure {
         }
     };
 }
+pub(super) use ensure;
 
 fn look<T: Scalar>(world: &World<T>) -> Vec<Seen<T>> {
     let see = |(handle, body, _)| Seen {
@@ -419,7 +420,9 @@ impl<T: Scalar> Checker<T> {
                 neighbours.entry(q).or_default().push(p);
             }
         }
-        for crush in crushes {
+        // A character that has been buried stays so until it can get all the way out.
+        let is_buried = |handle| world.last_move(handle).unwrap().is_some_and(|it| it.stuck);
+        for crush in crushes.filter(|it| !is_buried(it.a)) {
             let start = now.iter().position(|it| it.handle == crush.a).unwrap();
             let (mut chain, mut seen, mut ends) = (vec![start], BTreeSet::from([start]), false);
             while let Some(at) = chain.pop() {

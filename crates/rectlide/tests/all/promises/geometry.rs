@@ -74,6 +74,12 @@ impl Solid {
         }
     }
 
+    pub fn turned(mut self, radians: f64) -> Self {
+        let turn = Vec2::new(radians.cos(), radians.sin());
+        self.points.iter_mut().for_each(|it| *it = it.rotated(turn));
+        self
+    }
+
     fn edge_normals(&self) -> impl Iterator<Item = Vec2> {
         let next = self.points.iter().cycle().skip(1);
         self.points.iter().zip(next).map(|(&p, &q)| (q - p).perp())

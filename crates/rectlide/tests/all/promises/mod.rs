@@ -1,7 +1,9 @@
-//! The promises of a step, checked from outside on seeded scenes.
+//! The promises of a step and of a move, checked from outside on seeded scenes.
 
 pub mod checker;
+mod course;
 pub mod geometry;
+mod runs;
 pub mod scenes;
 
 use std::ops::Range;
@@ -25,17 +27,28 @@ fn run<T: Scalar>(seed: u64, most_bodies: usize, outlined: bool) -> Result<(), S
     Ok(())
 }
 
+type Run<'a> = &'a dyn Fn(u64) -> Result<(), String>;
+
 /// Odd seeds are stored in `f32`. `RECTLIDE_SEEDS=FROM..TO` runs others, to look into a failure.
-fn promises_hold(seeds: Range<u64>, most_bodies: usize, outlined: bool) {
+fn none_fails(seeds: Range<u64>, [wide, narrow]: [Run<'_>; 2]) {
     let chosen = std::env::var("RECTLIDE_SEEDS").ok().map(|text| {
         let (from, to) = text.split_once("..").unwrap();
         from.parse().unwrap()..to.parse().unwrap()
     });
-    let broken = chosen.unwrap_or(seeds).filter_map(|seed| match seed % 2 {
-        0 => run::<f64>(seed, most_bodies, outlined).err(),
-        _ => run::<f32>(seed, most_bodies, outlined).err(),
-    });
+    let run = |seed| [wide, narrow][seed as usize % 2](seed).err();
+    let broken = chosen.unwrap_or(seeds).filter_map(run);
     assert_eq!(broken.inspect(|broken| println!("{broken}")).count(), 0);
+}
+
+fn promises_hold(seeds: Range<u64>, most: usize, outlined: bool) {
+    let wide = |seed| run::<f64>(seed, most, outlined);
+    none_fails(seeds, [&wide, &|seed| run::<f32>(seed, most, outlined)]);
+}
+
+/// Each seed makes 2,000 moves.
+fn moves_hold(seeds: Range<u64>, outlined: bool) {
+    let wide = |seed| runs::run::<f64>(seed, outlined);
+    none_fails(seeds, [&wide, &|seed| runs::run::<f32>(seed, outlined)]);
 }
 
 #[test]
@@ -58,4 +71,22 @@ fn soak_among_boxes() {
 #[ignore = "long"]
 fn soak_among_all_shapes() {
     promises_hold(10_000..13_000, 200, true);
+}
+
+#[test]
+fn on_a_course() {
+    moves_hold(0..10, false);
+    moves_hold(500..506, true);
+}
+
+#[test]
+#[ignore = "long"]
+fn soak_a_million_moves_among_boxes() {
+    moves_hold(0..500, false);
+}
+
+#[test]
+#[ignore = "long"]
+fn soak_a_million_moves_among_all_shapes() {
+    moves_hold(500..1000, true);
 }

@@ -103,8 +103,9 @@ impl Solver {
     /// Solves a narrow island to rounding, and says whether it did. If not, the velocities are
     /// where a rough solve can go on from.
     pub fn solve_exactly(&mut self, aim: Aim) -> bool {
-        self.warm_up();
-        if !self.exact.is_narrow(&self.members, &self.rows) {
+        let is_narrow = self.exact.is_narrow(&self.members, &self.rows);
+        self.warm_up(is_narrow || aim.is_pushed);
+        if !is_narrow {
             return false;
         }
         let alone = self.rows.len() == 1;
@@ -142,8 +143,9 @@ impl Solver {
         }
     }
 
-    /// Applies the last step's impulses, as far as they help: an old blow is not struck again.
-    pub fn warm_up(&mut self) {
+    /// Applies the last step's impulses. With `may_scale` it does so only as far as they help, so
+    /// that an old blow is not struck again. In a heap, that would drop the weight of all the rest.
+    fn warm_up(&mut self, may_scale: bool) {
         /// Impulses that are right to within this share are kept whole.
         const CLOSE: f64 = 0.9;
         self.velocities.clear();
@@ -159,7 +161,7 @@ impl Solver {
             cost += member.mass * change.dot(change);
         }
         let mut share = 1.0;
-        if gain < CLOSE * cost && cost > 0.0 {
+        if may_scale && gain < CLOSE * cost && cost > 0.0 {
             share = (gain / cost).max(0.0);
             for row in &mut self.rows {
                 (row.impulse, row.rub) = (row.impulse * share, row.rub * share);
