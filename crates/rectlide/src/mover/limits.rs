@@ -7,6 +7,8 @@ use crate::response::planes::{Conflict, Plane, WEDGE, nearest_allowed};
 
 /// In a plane, more faces than this repeat what these say, or leave no room at all.
 const MAX_PLANES: usize = 3;
+/// As plain numbers: `up`, `cling` and the planes.
+const ROWS: usize = MAX_PLANES + 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Limits {
@@ -108,6 +110,31 @@ impl Limits {
     fn push(&mut self, plane: Plane) {
         self.planes[usize::from(self.count)] = plane;
         self.count += 1;
+    }
+
+    pub(super) fn numbers(&self) -> [[f64; 3]; ROWS] {
+        let mut rows = [[0.0; 3]; ROWS];
+        rows[0] = [self.up.x, self.up.y, self.count.into()];
+        rows[1] = [self.cling.x, self.cling.y, self.has_upright.into()];
+        for (row, plane) in rows[2..].iter_mut().zip(self.planes) {
+            *row = [plane.normal.x, plane.normal.y, plane.limit];
+        }
+        rows
+    }
+
+    pub(super) fn from_numbers([up, cling, planes @ ..]: [[f64; 3]; ROWS]) -> Self {
+        let vector = |[x, y, _]: [f64; 3]| Vec2::new(x, y);
+        let count = (up[2] as u8).min(planes.len() as u8);
+        Self {
+            planes: planes.map(|row| Plane {
+                normal: vector(row),
+                limit: row[2],
+            }),
+            count,
+            has_upright: cling[2] != 0.0 && count > 0,
+            up: vector(up),
+            cling: vector(cling),
+        }
     }
 
     pub(super) fn apply(&self, velocity: Vec2) -> Vec2 {

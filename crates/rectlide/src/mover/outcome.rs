@@ -84,6 +84,28 @@ impl<T: Scalar> Move<T> {
     }
 }
 
+/// A move is a plain value in the bindings, which keep these numbers with it to slide by later.
+#[doc(hidden)]
+impl Move {
+    pub fn slide_numbers(&self) -> Vec<f64> {
+        let met = |response| (self.contacts.iter()).filter(move |it| it.response == response);
+        if self.stuck || self.crush.is_some() || met(Response::Stop).next().is_some() {
+            return Vec::new();
+        }
+        let bounces = met(Response::Bounce).map(|it| [it.normal.x, it.normal.y, 0.0]);
+        let rows = self.limits.numbers().into_iter().chain(bounces);
+        rows.flatten().collect()
+    }
+
+    pub fn slide_by_numbers(numbers: &[f64], velocity: Vec2) -> Vec2 {
+        let Some((limits, bounces)) = numbers.as_chunks().0.split_first_chunk() else {
+            return Vec2::ZERO;
+        };
+        let reflect = |velocity, &[x, y, _]: &[f64; 3]| bounce(velocity, Vec2::new(x, y), 1.0);
+        Limits::from_numbers(*limits).apply(bounces.iter().fold(velocity, reflect))
+    }
+}
+
 /// One thing that a move met.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
