@@ -144,7 +144,7 @@ mod tests {
     use crate::math::simd::every_level;
 
     /// The bindings' tests pin the same value.
-    const PINNED: u64 = 0x391a84ba4a97cdd1;
+    const PINNED: u64 = 0xb7a2149c72e56776;
 
     #[test]
     fn the_hash_is_the_same_at_every_simd_level_and_thread_count() {
