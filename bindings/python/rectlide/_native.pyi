@@ -29,14 +29,20 @@ __all__ = [
     "describe_figures",
     "determinism_hash",
     "first_invalid",
+    "frame_fields",
+    "frame_warnings",
     "impacts",
     "make_figures",
     "measure",
     "merge_windows",
     "pairs",
+    "read_frame",
     "read_scene",
     "run_command",
+    "series_of_file",
+    "series_of_rows",
     "split",
+    "survey_rows",
     "widen_angles",
     "window_overlap",
 ]
@@ -46,6 +52,8 @@ __version__: str
 _Numbers = Sequence[float] | Floats
 _Path = str | os.PathLike[str]
 _Layout = tuple[list[str], list[list[float]], float | None]
+_AuditOptions = Mapping[str, float | None]
+_Rows = tuple[list[str], Floats]
 _Responses = dict[int, Literal["slide", "stop", "bounce", "cross", "ignore"]]
 
 class _Fields(TypedDict, total=False):
@@ -190,16 +198,39 @@ def pairs(
 def audit_file(
     path: _Path,
     layout: _Layout,
-    options: Mapping[str, float],
+    options: _AuditOptions,
     columns: list[tuple[str, str]],
     reading: dict[str, Any],
 ) -> tuple[bytes, list[str]]: ...
-def audit_rows(
-    ids: list[str],
-    rows: Floats,
+def series_of_file(
+    path: _Path,
     layout: _Layout,
-    options: Mapping[str, float],
-    window: tuple[float, float],
+    options: _AuditOptions,
+    columns: list[tuple[str, str]],
+    reading: dict[str, Any],
+    findings: bytes,
+) -> list[dict[str, Any]]: ...
+def audit_rows(
+    rows: _Rows, layout: _Layout, options: _AuditOptions, window: tuple[float, float]
 ) -> bytes: ...
-def window_overlap(options: Mapping[str, float]) -> float: ...
-def merge_windows(windows: Sequence[bytes]) -> dict[str, Any]: ...
+def series_of_rows(
+    rows: _Rows,
+    layout: _Layout,
+    options: _AuditOptions,
+    window: tuple[float, float],
+    findings: bytes,
+) -> list[dict[str, Any]]: ...
+def frame_fields(
+    titles: list[str], columns: list[tuple[str, str]], reading: dict[str, Any]
+) -> list[tuple[str, int] | None]: ...
+def read_frame(
+    table: Sequence[tuple[str, NDArray[np.float64] | list[str]]],
+    count: int,
+    survey_rows: int | None,
+    columns: list[tuple[str, str]],
+    reading: dict[str, Any],
+) -> tuple[list[str], NDArray[np.float64], bytes, bool]: ...
+def frame_warnings(parts: Sequence[bytes]) -> list[str]: ...
+def survey_rows() -> int: ...
+def window_overlap(options: _AuditOptions) -> float: ...
+def merge_windows(windows: Sequence[bytes]) -> tuple[dict[str, Any], bytes, list[str]]: ...

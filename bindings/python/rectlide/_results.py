@@ -120,7 +120,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Findings:
-    """What an audit found: two data frames, with a row for each episode."""
+    """What an audit found: data frames with a row for each episode, and counts."""
 
     collisions: Any
     near_misses: Any
@@ -128,6 +128,16 @@ class Findings:
     samples: int
     gaps: int
     """How often a vehicle's samples were more than ``max_gap`` apart."""
+    jumps: int
+    """How many strides were not motion."""
+    breaks: Any
+    """A frame of the gaps and jumps."""
+    duration: float
+    """The seconds from each vehicle's first sample to its last, added up."""
+    unchecked: float
+    """How many of those lie in gaps and jumps."""
+    series: Any
+    """If asked for, a frame of clearance and time to collision for the pairs with an event."""
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ impl Guard {
         options: Option<&Keywords>,
     ) -> PyResult<Self> {
         let layout = (py.import("rectlide._arrays")?).call_method1("as_layout", (layout,))?;
-        let (_, walls) = in_meters(layout.extract::<Layout>()?)?;
+        let walls = in_meters(layout.extract::<Layout>()?)?;
         let options = options
             .map(|options| depythonize(options))
             .transpose()

@@ -4,6 +4,7 @@ mod arrays;
 mod audit;
 mod convert;
 mod figures;
+mod frames;
 mod guard;
 mod scene;
 mod threads;
@@ -34,9 +35,12 @@ mod _native {
     #[pymodule_export]
     use super::{
         arrays::{collides, contacts, first_invalid, impacts, measure, pairs, widen_angles},
-        audit::{audit_file, audit_rows, merge_windows, window_overlap},
+        audit::{
+            audit_file, audit_rows, merge_windows, series_of_file, series_of_rows, window_overlap,
+        },
         determinism_hash,
         figures::{describe_figures, make_figures, split},
+        frames::{frame_fields, frame_warnings, read_frame, survey_rows},
         guard::Guard,
         run_command,
         scene::read_scene,

@@ -20,15 +20,28 @@ const ANCHORS: [(&str, Anchor); 2] = [("center", Anchor::Center), ("corner", Anc
 /// Ids; rows of exact boxes or of figures; and the metres in their unit.
 pub type Layout = (Vec<String>, Vec<Vec<f64>>, Option<f64>);
 
-/// A layout's ids, and its boxes in metres.
-pub fn in_meters((ids, rows, unit): Layout) -> PyResult<(Vec<String>, Vec<Rect>)> {
+/// Rows that follow each other with one id are the pieces of one shape.
+pub fn as_scene((ids, rows, unit): Layout) -> PyResult<Scene> {
     let mut scene = Scene::default();
     scene.meters_per_unit = unit;
-    for (index, (id, row)) in ids.iter().zip(&rows).enumerate() {
-        let figure = figures::from_row(row.into());
-        let figure = figure.map_err(|error| invalid(format!("layout[{index}]: {error}")))?;
-        scene.push_figures(id, &[figure], Default::default());
+    let figure = |index: usize| {
+        figures::from_row((&rows[index]).into())
+            .map_err(|error| invalid(format!("layout[{index}]: {error}")))
+    };
+    for ids in ids.chunk_by(|a, b| a == b) {
+        let pieces = (scene.shapes.len()..rows.len()).take(ids.len()).map(figure);
+        scene.push_figures(
+            &ids[0],
+            &pieces.collect::<PyResult<Vec<_>>>()?,
+            Default::default(),
+        );
     }
+    Ok(scene)
+}
+
+/// A layout's boxes in metres.
+pub fn in_meters(layout: Layout) -> PyResult<Vec<Rect>> {
+    let scene = as_scene(layout)?;
     if let Some(warning) = scene.wall_warning() {
         Python::attach(|py| {
             py.import("warnings")?
@@ -36,7 +49,7 @@ pub fn in_meters((ids, rows, unit): Layout) -> PyResult<(Vec<String>, Vec<Rect>)
                 .map(drop)
         })?;
     }
-    Ok((ids, scene.shapes_in_meters()))
+    Ok(scene.shapes_in_meters())
 }
 
 fn read_options(keywords: Option<&Keywords>) -> PyResult<ReadOptions> {

@@ -1,7 +1,9 @@
 import os
 import signal
+import warnings
 from pathlib import Path
 
+import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -11,6 +13,9 @@ from distributed import Client, LocalCluster
 
 import rectlide
 import rectlide.dask
+
+# The wandering vehicles do not face the way they go.
+pytestmark = pytest.mark.filterwarnings("ignore:.*headings disagree")
 
 
 @pytest.fixture(scope="module")
@@ -150,3 +155,66 @@ def test_an_id_is_one_vehicle_however_it_is_stored(log):
     assert_same(rectlide.audit(log.assign(id=numbers.astype(str) + " ")), expected)
     with pytest.raises(ValueError, match="row 0: id"):
         rectlide.audit(pl.from_pandas(log).with_columns(id=float("nan")))
+
+
+LOGS = Path(__file__).parents[3] / "crates" / "rectlide-cli" / "tests" / "logs"
+
+
+def with_warnings(audit, log, **options):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        found = audit(log, series=True, **options)
+    notes = [str(it.message) for it in caught if it.category is UserWarning]
+    return found, [note.removeprefix(f"{log}: ").removeprefix("the frame: ") for note in notes]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("row-key.csv", {}),
+        ("row-key.csv", {"columns": {"id": "id"}}),
+        ("crossing.csv", {"pet": 1.5}),
+        ("flipped-heading.csv", {"clearance": 1}),
+        ("reversing.csv", {"angle": "travel", "clearance": 1, "reference": "front_left"}),
+        ("highd.csv", {"clearance": 4}),
+        ("ngsim.csv", {"clearance": 4}),
+        ("ind.csv", {"size": {"pedestrian": (0.4, 0.6)}}),
+        ("quat.csv", {}),
+        ("latlon-xy.csv", {}),
+        ("sumo-csv/fcd.csv", {"clearance": 200}),
+    ],
+)
+def test_files_frames_and_dask_agree_in_results_and_warnings(name, options):
+    expected, notes = with_warnings(rectlide.audit, LOGS / name, **options)
+    assert len(expected.series) > 0 or "one sample" in notes[-1]
+    frame = pd.read_csv(LOGS / name, sep=";" if "sumo" in name else ",")
+    with dask.config.set(scheduler="synchronous"):
+        for audit, log in [
+            (rectlide.audit, frame),
+            (rectlide.dask.audit, dd.from_pandas(frame, npartitions=3)),
+        ]:
+            found, own_notes = with_warnings(audit, log, **options)
+            assert_same(found, expected)
+            assert found.series.equals(expected.series) and found.breaks.equals(expected.breaks)
+            assert own_notes == notes
+
+
+def test_new_columns_follow_the_old_and_groups_stay_apart(log):
+    twice = pd.concat([log.assign(run=1), log.assign(run=2)])
+    found, once = rectlide.audit(twice, group="run", pet=1), rectlide.audit(log, pet=1)
+    assert " ".join(found.collisions).startswith(
+        "a b start end max_depth closing_speed point_x point_y obstacle time sampled"
+    )
+    second = found.near_misses[found.near_misses.group == "2"].reset_index(drop=True)
+    assert second.assign(group="").equals(once.near_misses) and second.pet.notna().any()
+    assert once.series is None
+
+
+def test_a_frame_with_spare_columns_or_wound_angles_still_loads(log):
+    expected = rectlide.audit(log)
+    spare = log.assign(time_ms=0, CX="x", velocity="fast", speed_kmh=3, date="today")
+    with pytest.warns(UserWarning, match="left out"):
+        assert_same(rectlide.audit(spare), expected)
+    with pytest.warns(UserWarning, match="read as radians"):
+        wound = rectlide.audit(log.assign(angle=log.angle + 4 * np.pi))
+    assert len(wound.collisions) == len(expected.collisions)

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use rectlide::{Obb, Vec2};
+use rectlide::{Figure, Obb, Shape, Vec2};
 
 use crate::error::{COORDINATES, Error, check};
 
@@ -138,6 +138,37 @@ impl Frame {
 /// A box from numbers that were derived from validated input.
 pub(crate) fn oriented(center: Vec2, size: [f64; 2], axis: Vec2) -> Obb {
     Obb::from_axis(center, size, axis).expect("validated input stays within the core's range")
+}
+
+/// A piece of an outline, on a vehicle at `center` that faces along `axis`.
+pub(crate) fn placed(piece: &Figure, center: Vec2, axis: Vec2) -> Figure {
+    let own = piece.frame();
+    let frame = oriented(
+        center + own.center().rotated(axis),
+        own.size().into(),
+        own.axis().rotated(axis),
+    );
+    Figure::new(frame, *piece.outline()).expect("the frame keeps its size")
+}
+
+/// From the origin to the furthest point of the pieces.
+pub(crate) fn reach(pieces: &[Figure]) -> f64 {
+    let own =
+        |piece: &Figure| piece.vertices().map(Vec2::length).fold(0.0, f64::max) + piece.radius();
+    pieces.iter().map(own).fold(0.0, f64::max)
+}
+
+/// The distance, or minus the depth, and its direction from `a` towards `b`.
+pub(crate) fn separation(a: &Figure, b: &Figure) -> (f64, Vec2) {
+    if let Some(contact) = rectlide::Policy::new(rectlide::Touch::Include).contact(a, b) {
+        return (-contact.depth, contact.normal);
+    }
+    let closest = rectlide::closest_points(a, b);
+    let across = closest.on_b - closest.on_a;
+    (
+        closest.distance,
+        across * across.length().max(f64::MIN_POSITIVE).recip(),
+    )
 }
 
 /// The same direction as `angle`, from -π to π.

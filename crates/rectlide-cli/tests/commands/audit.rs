@@ -38,7 +38,7 @@ fn the_example_has_a_collision_between_samples_and_two_near_misses() {
 #[test]
 fn csv_lists_both_kinds_under_one_header() {
     let csv = stdout("audit - --format csv", EXAMPLE);
-    assert!(csv.starts_with("a,b,start,end,kind,max_depth,closing_speed,min_clearance,min_ttc,point_x,point_y,obstacle\n"));
+    assert!(csv.starts_with("a,b,start,end,kind,max_depth,closing_speed,min_clearance,min_ttc,point_x,point_y,obstacle,time,sampled,pet,"));
     assert_eq!(
         csv.lines()
             .skip(1)

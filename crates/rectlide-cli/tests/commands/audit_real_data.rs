@@ -149,8 +149,12 @@ fn a_round_pedestrian_and_a_parked_car_do_not_vanish() {
             [pair]
         );
     }
-    let ran = rectlide("audit").arg(path(pedestrian)).assert().success();
-    assert!(String::from_utf8_lossy(&ran.get_output().stderr).contains("35 is a circle"));
+    // The circle is audited as it is, so there is nothing to warn of.
+    rectlide("audit")
+        .arg(path(pedestrian))
+        .assert()
+        .success()
+        .stderr("");
 }
 
 #[test]
@@ -176,15 +180,6 @@ fn other_peoples_csv() {
 #[test]
 #[ignore = "needs RECTLIDE_DATA"]
 fn sumo_collisions_also_at_one_hertz() {
-    let attribute = |tag: &str, name: &str| {
-        tag.split(&format!(" {name}=\""))
-            .nth(1)
-            .unwrap()
-            .split('"')
-            .next()
-            .unwrap()
-            .to_owned()
-    };
     let pair = |tag: &str| {
         Vec::from_iter(BTreeSet::from(
             ["collider", "victim"].map(|name| attribute(tag, name)),
@@ -216,4 +211,48 @@ fn sumo_collisions_also_at_one_hertz() {
         found.sort();
         assert_eq!(found, expected);
     }
+}
+
+fn attribute(tag: &str, name: &str) -> String {
+    let rest = tag.split(&format!(" {name}=\"")).nth(1).unwrap();
+    rest.split('"').next().unwrap().to_owned()
+}
+
+#[test]
+#[ignore = "needs RECTLIDE_DATA"]
+fn sumos_lane_changes_are_no_collisions() {
+    let result = json(&format!("audit {}", path("sumo-grid/fcd.xml.gz")), "");
+    assert!(pick(&result["collisions"], &["a"]).is_empty());
+    assert!(result["unchecked"].as_f64() < result["duration"].as_f64().map(|it| it / 100.0));
+}
+
+#[test]
+#[ignore = "needs RECTLIDE_DATA"]
+fn post_encroachment_agrees_with_sumos_safety_device() {
+    let pair = |a: String, b: String| BTreeSet::from([a, b]);
+    let mut expected = std::collections::BTreeMap::new();
+    for conflict in text("sumo-junction/ssm.xml").split("<conflict").skip(1) {
+        let pet = attribute(conflict.split("<PET").nth(1).unwrap(), "value").parse::<f64>();
+        if let Some(pet) = pet.ok().filter(|&pet| pet < 2.0) {
+            expected.insert(
+                pair(attribute(conflict, "ego"), attribute(conflict, "foe")),
+                pet,
+            );
+        }
+    }
+    let (log, types) = (
+        path("sumo-junction/fcd.xml.gz"),
+        path("sumo-junction/r.rou.xml"),
+    );
+    let result = json(&format!("audit {log} --types {types} --pet 2.5"), "");
+    assert!(pick(&result["collisions"], &["a"]).is_empty());
+    let listed = result["near_misses"].as_array().unwrap();
+    let found = expected.keys().filter(|ids| {
+        let has = |it: &Value| ids.contains(it.as_str().unwrap());
+        listed
+            .iter()
+            .any(|it| has(&it["a"]) && has(&it["b"]) && it["pet"].is_number())
+    });
+    assert_eq!(expected.len(), 41);
+    assert!(found.count() >= 38);
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::rectlide;
 
-const OUTPUT_FLAGS: [&str; 5] = ["--output", "-o", "--svg", "--html", "--log"];
+const OUTPUT_FLAGS: [&str; 6] = ["--output", "-o", "--svg", "--html", "--log", "--series"];
 
 fn files_in(folder: &str) -> impl Iterator<Item = PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"))

@@ -1,6 +1,7 @@
 //! The commands, run as a user runs them.
 
 mod audit;
+mod audit_logs;
 mod audit_real_data;
 mod collide;
 mod docs;

@@ -19,7 +19,7 @@ pub(crate) fn read(name: &str, source: Stream, options: &ReadOptions) -> Result<
         |row, parsed| builder.add(&columns, &row, parsed),
     )?;
     let mut scene = builder.finish()?;
-    scene.warnings.extend(table.warning());
+    scene.warnings.extend(table.warnings());
     Ok(scene)
 }
 

@@ -1,6 +1,9 @@
-//! A scene as the walls of vehicles, which know only boxes.
+//! A scene as the walls of vehicles.
 
 use rectlide::{Aabb, Figure, Obb, Outline, Rect, Shape, Vec2};
+
+#[cfg(feature = "vehicles")]
+use rectlide_vehicles::audit::Obstacle;
 
 use super::Scene;
 
@@ -23,6 +26,33 @@ impl Scene {
         };
         // One that is too large to scale is far beyond any vehicle's range as it is.
         boxes.map(|it| scaled(it).unwrap_or(it)).collect()
+    }
+
+    /// The shapes as they are, as walls for vehicles. Coordinates of no named unit are taken as metres.
+    pub fn figures_in_meters(&self) -> Vec<Figure> {
+        let metres = self.meters_per_unit.unwrap_or(1.0);
+        let scaled = |figure: &Figure, frame: Rect| match figure.outline() {
+            Outline::Hull(_) if metres == 1.0 => Ok(*figure),
+            Outline::Hull(_) => match Vec::from_iter(figure.vertices().map(|it| it * metres))[..] {
+                [a, b] => Figure::segment(a, b),
+                ref corners => Figure::polygon(corners),
+            },
+            outline => Figure::new(frame, *outline),
+        };
+        let boxes = self.shapes_in_meters().into_iter().enumerate();
+        boxes
+            .map(|(index, it)| scaled(&self.figure(index), it).unwrap_or(it.into()))
+            .collect()
+    }
+
+    /// The shapes as the obstacles of an audit, in metres.
+    #[cfg(feature = "vehicles")]
+    pub fn obstacles(&self) -> Vec<Obstacle> {
+        let figures = self.figures_in_meters();
+        let firsts = (0..figures.len()).filter(|&index| self.pieces(index).start == index);
+        firsts
+            .filter_map(|it| Obstacle::of_pieces(self.ids.get(it), &figures[self.pieces(it)]))
+            .collect()
     }
 
     /// What to tell the user if [`shapes_in_meters`](Self::shapes_in_meters) widens a shape.

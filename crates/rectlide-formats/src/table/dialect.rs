@@ -19,18 +19,36 @@ pub(super) struct Dialect {
     /// Titles, the header and any row of units.
     pub rows_before_data: usize,
     pub numbers: NumberStyle,
+    /// The line of the first row of numbers above the header.
+    pub skipped_data: Option<u64>,
+    /// The row of units, or nothing.
+    #[cfg_attr(not(feature = "vehicles"), allow(dead_code))]
+    pub units: Vec<String>,
 }
 
 fn cells(record: &Record) -> impl Iterator<Item = String> {
     (0..record.len).map(|index| String::from_utf8_lossy(record.cell(index)).into_owned())
 }
 
+/// What to say of a file that starts with these bytes and is no table of text.
+pub(super) fn other_format(magic: &[u8]) -> Option<&'static str> {
+    Some(match magic {
+        [b'P', b'K', 3, 4, ..] => "this is a workbook or a zip archive; save the sheet as CSV",
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            "this is an Excel 97-2003 workbook (.xls); save the sheet as CSV"
+        }
+        [b'P', b'A', b'R', b'1', ..=0x1f, ..] => {
+            "this is a Parquet file; save it as CSV, or read it into a data frame in Python"
+        }
+        [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+            "this looks like UTF-16 with no byte-order mark; save the file as UTF-8"
+        }
+        _ => return None,
+    })
+}
+
 impl Dialect {
     pub fn learn(file: &str, head: &[u8], fields: &[Field]) -> Result<Self> {
-        if head.starts_with(b"PK\x03\x04") {
-            let message = "this is a workbook or a zip archive; save the sheet as CSV";
-            return Err(Error::new(file, message));
-        }
         let mut dialect =
             Self::find_header(head, &Schema::new(fields)).ok_or_else(|| {
                 match head.trim_ascii().is_empty() {
@@ -66,6 +84,8 @@ impl Dialect {
                         header_line: record.line,
                         rows_before_data: row,
                         numbers: NumberStyle::new(None),
+                        skipped_data: None,
+                        units: Vec::new(),
                     };
                     best = Some((score, dialect));
                 }
@@ -86,10 +106,15 @@ impl Dialect {
                 break;
             }
             let cell = |index: usize| String::from_utf8_lossy(records.current().cell(index));
+            let is_number = |&at: &usize| self.numbers.parse(records.current().cell(at)).is_ok();
+            if row + 1 < first && (0..records.current().len).filter(is_number).count() >= 3 {
+                self.skipped_data.get_or_insert(records.current().line);
+            }
             if row == first {
                 self.take_units(numeric.iter().map(|&at| (at, bare_unit(&cell(at)))));
             }
             if row == first && self.rows_before_data > first {
+                self.units = cells(records.current()).map(|it| bare_unit(&it)).collect();
                 let late = self
                     .header
                     .columns

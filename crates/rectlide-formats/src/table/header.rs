@@ -128,7 +128,8 @@ impl Schema {
         })
     }
 
-    fn column(&self, index: usize, title: &str) -> Option<(usize, Column)> {
+    /// The field that a title names, if any, and the title as its column.
+    pub fn column(&self, index: usize, title: &str) -> Option<(usize, Column)> {
         if title.len() > LONGEST_TITLE {
             return None;
         }

@@ -6,6 +6,8 @@ mod dialect;
 mod header;
 mod number;
 mod records;
+#[cfg(feature = "vehicles")]
+mod survey;
 #[cfg(test)]
 mod tests;
 pub mod unit;
@@ -28,6 +30,9 @@ pub struct Table<'a> {
     dialect: Dialect,
     records: Records<BufReader<Stream<'a>>>,
     first_short_row: Option<u64>,
+    /// The start of the file.
+    #[cfg(feature = "vehicles")]
+    head: Vec<u8>,
 }
 
 impl<'a> Table<'a> {
@@ -38,6 +43,10 @@ impl<'a> Table<'a> {
         fields: &[Field],
         decimal: Option<Decimal>,
     ) -> Result<Self> {
+        let (magic, source) = text::peek(source, 8).map_err(|error| Error::new(file, error))?;
+        if let Some(message) = dialect::other_format(&magic) {
+            return Err(Error::new(file, message));
+        }
         let (head, source) = text::peek(text::Decoder::over(source), text::HEAD_BYTES)
             .map_err(|error| Error::new(file, error))?;
         let mut dialect = Dialect::learn(file, &head, fields)?;
@@ -49,6 +58,8 @@ impl<'a> Table<'a> {
             records: Records::new(BufReader::with_capacity(1 << 16, source), dialect.separator),
             dialect,
             first_short_row: None,
+            #[cfg(feature = "vehicles")]
+            head,
         };
         for _ in 0..table.dialect.rows_before_data {
             table.advance()?;
@@ -74,10 +85,43 @@ impl<'a> Table<'a> {
     }
 
     /// What the user should know about the rows read so far.
-    pub fn warning(&self) -> Option<String> {
-        let message = "the row has fewer cells than the header; the last ones were taken as empty";
-        let at_line = |line| Error::new(&self.file, message).at_line(line).to_string();
-        self.first_short_row.map(at_line)
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let skipped = format!(
+            "this looks like a row of another table, and nothing above the header on line {} was read; keep one table in a file",
+            self.dialect.header_line
+        );
+        let short = "the row has fewer cells than the header; the last ones were taken as empty";
+        [
+            (self.dialect.skipped_data, skipped),
+            (self.first_short_row, short.to_owned()),
+        ]
+        .into_iter()
+        .filter_map(|(line, message)| {
+            Some(Error::new(&self.file, message).at_line(line?).to_string())
+        })
+    }
+
+    /// A stray quote in a note runs on to the next one, over whole rows.
+    #[cold]
+    fn check_long_row(&self) -> Result<()> {
+        let (record, separator) = (self.records.current(), self.dialect.separator);
+        let holds_rows = |cell: &[u8]| {
+            let mut lines = cell.split(|&byte| byte == b'\n').skip(1);
+            let separators = cell.iter().filter(|&&byte| byte == separator).count();
+            let is_number = |text: &&[u8]| self.dialect.numbers.parse(text.trim_ascii()).is_ok();
+            separators + 1 >= self.dialect.titles.len()
+                && lines.any(|line| {
+                    line.split(|&byte| byte == separator)
+                        .filter(is_number)
+                        .count()
+                        >= 3
+                })
+        };
+        if record.raw_cells().any(holds_rows) {
+            let message = "a quote opens here and swallows the next row; remove it, or write it twice inside a quoted cell";
+            return Err(Error::new(&self.file, message).at_line(record.line));
+        }
+        Ok(())
     }
 
     fn advance(&mut self) -> Result<bool> {
@@ -122,6 +166,9 @@ impl<'a> Table<'a> {
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
         if !self.advance()? {
             return Ok(None);
+        }
+        if self.records.spans_lines() {
+            self.check_long_row()?;
         }
         if self.records.current().len != self.dialect.titles.len() {
             self.check_uneven_row()?;

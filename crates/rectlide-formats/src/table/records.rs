@@ -45,6 +45,14 @@ impl Record {
         }
     }
 
+    /// The cells with any spaces and line ends around them.
+    pub fn raw_cells(&self) -> impl Iterator<Item = &[u8]> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts
+            .zip(&self.ends[..self.len])
+            .map(|(&start, &end)| &self.bytes[start..end])
+    }
+
     /// Bytes, separators included.
     #[cfg(feature = "parallel")]
     pub fn size(&self) -> usize {
@@ -77,6 +85,12 @@ impl<R: BufRead> Records<R> {
     #[inline]
     pub fn current(&self) -> &Record {
         &self.record
+    }
+
+    /// Whether the current row has a line end inside a quoted cell.
+    #[inline]
+    pub fn spans_lines(&self) -> bool {
+        self.next_line > self.record.line + 1
     }
 
     /// Hands over the current row, and reuses the memory of `spent` unless that is unusually large.

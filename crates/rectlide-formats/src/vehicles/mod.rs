@@ -4,4 +4,6 @@ mod log;
 mod scenario;
 
 pub use log::{AngleConvention, Log, LogField, LogOptions, LogWriter, Reference};
+#[doc(hidden)]
+pub use log::{Doubts, SURVEY_ROWS, fields_of};
 pub use scenario::{Fleet, Scenario, read_scenario};

@@ -5,14 +5,16 @@
 //! parts so small that this stays all but true, and a rotating sweep of each part makes sure
 //! that no overlap hides from the search.
 
-use std::f64::consts::FRAC_PI_2;
+use std::marker::PhantomData;
 
-use rectlide::{Motion, Obb, Sweep, SweepOptions, Vec2};
+use rectlide::{Figure, Motion, Obb, Sweep, SweepOptions, Vec2};
 
 use super::AuditOptions;
-use super::episode::{Episode, Overlap};
+use super::episode::{Episode, Overlap, OverlapDetail};
+use super::form::Form;
+use super::measures::{Moment, Threat};
 use super::stride::Stride;
-use crate::vehicle::{oriented, rounding_depth};
+use crate::vehicle::rounding_depth;
 
 /// The most that the two vehicles together turn within one part, in radians.
 const PART_TURN: f64 = 0.04;
@@ -35,7 +37,8 @@ struct Reading {
 
 /// Positions are measured from `a`'s sample and times from `start`, so that map coordinates
 /// and calendar times cost no accuracy.
-struct Encounter<'a> {
+struct Encounter<'a, F> {
+    parts: [Part<'a>; 2],
     a: &'a Stride,
     b: &'a Stride,
     start: f64,
@@ -44,53 +47,91 @@ struct Encounter<'a> {
     noise: f64,
     /// The headings at `start`, which last unless a vehicle turns.
     axes: [Vec2; 2],
+    form: PhantomData<F>,
 }
 
-/// Reports, in order of time, the spells of closeness between two strides that share some time.
+/// One convex piece of a party, during a stride.
+#[derive(Clone, Copy)]
+pub(super) struct Part<'a> {
+    pub stride: &'a Stride,
+    /// In the stride's frame; `None` for the stride's own box.
+    pub piece: Option<&'a Figure>,
+    /// `None` for an obstacle.
+    pub class: Option<&'a str>,
+}
+
+/// Reports, in order of time, the spells of closeness between two parts that share some time.
 #[inline]
-pub(super) fn examine(
-    a: &Stride,
-    b: &Stride,
-    options: &AuditOptions,
-    report: &mut impl FnMut(Episode),
-) {
-    let (start, end) = (a.start.max(b.start), a.end.min(b.end));
-    let offset =
-        b.center_after(start - b.start, a.center) - a.center_after(start - a.start, a.center);
-    let approach = a.velocity_at(start) - b.velocity_at(start);
-    let reach = a.radius + b.radius + 1e-3;
-    let may_be_near = passes_within(
-        offset,
-        (a.drift - b.drift) * (end - start),
-        reach + options.clearance,
-    );
-    if may_be_near || passes_within(offset, approach * options.ttc, reach) {
-        let noise = rounding_depth(a.center);
-        Encounter {
-            a,
-            b,
-            start,
-            end,
-            noise,
-            axes: [a.axis_after(start - a.start), b.axis_after(start - b.start)],
-        }
-        .run(approach, options, report);
+pub(super) fn examine(parts: [Part; 2], options: &AuditOptions, report: &mut dyn FnMut(Episode)) {
+    match parts.map(|it| it.piece) {
+        [None, None] => Encounter::<Obb>::new(parts).run(options, report),
+        _ => Encounter::<Figure>::new(parts).run(options, report),
     }
 }
 
-/// Whether the segment from the origin along `travel` comes within `reach` of `point`.
-fn passes_within(point: Vec2, travel: Vec2, reach: f64) -> bool {
-    let along = point.dot(travel);
-    let nearest = if along <= 0.0 {
-        point
-    } else {
-        point - travel * (along / travel.dot(travel)).min(1.0)
-    };
-    nearest.dot(nearest) <= reach * reach
+/// As [`examine`], for two parties of any number of parts.
+#[inline]
+pub(super) fn examine_all<'a>(
+    a: impl Iterator<Item = Part<'a>>,
+    b: impl Iterator<Item = Part<'a>> + Clone,
+    options: &AuditOptions,
+    report: &mut impl FnMut(Episode),
+) {
+    let mut found = Vec::new();
+    for first in a {
+        (b.clone()).for_each(|second| examine([first, second], options, &mut |it| found.push(it)));
+    }
+    found.sort_by(|p, q| p.start.total_cmp(&q.start));
+    // Joined here, they come out alike wherever the log is cut.
+    let mut found = found.into_iter().peekable();
+    while let Some(mut episode) = found.next() {
+        while let Some(next) = found.next_if(|it| episode.leads_into(it)) {
+            episode.absorb(next);
+        }
+        report(episode);
+    }
 }
 
-impl Encounter<'_> {
-    fn run(&self, approach: Vec2, options: &AuditOptions, report: &mut impl FnMut(Episode)) {
+/// The gap and the time to collision at the start of the time that two parts share.
+pub(super) fn measure(parts: [Part; 2], options: &AuditOptions) -> (f64, Option<f64>) {
+    match parts.map(|it| it.piece) {
+        [None, None] => Encounter::<Obb>::new(parts).measure(options),
+        _ => Encounter::<Figure>::new(parts).measure(options),
+    }
+}
+
+impl<'a, F: Form> Encounter<'a, F> {
+    #[inline]
+    fn new(parts: [Part<'a>; 2]) -> Self {
+        let [a, b] = parts.map(|it| it.stride);
+        let start = a.start.max(b.start);
+        Self {
+            a,
+            b,
+            parts,
+            start,
+            end: a.end.min(b.end),
+            noise: rounding_depth(a.center),
+            axes: [a.axis_after(start - a.start), b.axis_after(start - b.start)],
+            form: PhantomData,
+        }
+    }
+
+    fn velocities(&self) -> [Vec2; 2] {
+        [self.a, self.b].map(|it| it.velocity_at(self.start))
+    }
+
+    fn measure(&self, options: &AuditOptions) -> (f64, Option<f64>) {
+        let ([a, b], [own, other]) = (self.footprints(0.0), self.velocities());
+        (
+            a.gap(&b),
+            self.time_to_collision(&a, &b, own - other, options),
+        )
+    }
+
+    fn run(&self, options: &AuditOptions, report: &mut dyn FnMut(Episode)) {
+        let velocities = self.velocities();
+        let approach = velocities[0] - velocities[1];
         let duration = self.end - self.start;
         let [first, second] = self.footprints(0.0);
         let (apart, direction) = first.separation(&second);
@@ -101,13 +142,15 @@ impl Encounter<'_> {
         if !may_be_near && apart > approach.dot(direction) * options.ttc {
             return;
         }
-        let mut ttc =
-            self.time_to_collision(&first, &second, approach, options.ttc.max(TTC_HORIZON));
+        let mut ttc = self.time_to_collision(&first, &second, approach, options);
         let is_urgent = ttc.is_some_and(|ttc| ttc < options.ttc * (1.0 - 1e-7));
         if !may_be_near && !is_urgent {
             return;
         }
 
+        let at_sample = first.gap(&second);
+        let mut threat = (ttc.filter(|&ttc| ttc > 0.0 && at_sample > self.noise))
+            .map(|ttc| Threat::new([&first, &second], velocities, ttc));
         let level = if is_urgent {
             f64::INFINITY
         } else {
@@ -117,20 +160,26 @@ impl Encounter<'_> {
             let Some([start, end]) = self.below(level, from, least, to) else {
                 return;
             };
+            let mut threat = threat.take().filter(|_| start == 0.0).unwrap_or_default();
             let overlap = self.below(-self.noise, from, least, to);
+            let overlap =
+                overlap.map(|spell| self.overlap(spell, least, std::mem::take(&mut threat)));
+            let (point, normal) = self.place(least.at);
             report(Episode {
                 start: self.time(start),
                 end: self.time(end),
                 clearance: least.gap.max(0.0),
                 time: self.time(least.at),
-                point: self.place(least.at).0.into(),
+                point: point.into(),
                 ttc: ttc.take().filter(|_| start == 0.0),
-                overlaps: Vec::from_iter(overlap.map(|spell| self.overlap(spell, least))),
+                overlaps: Vec::from_iter(overlap),
+                moment: Some(self.moment(least.at, normal)),
+                threat,
             });
         };
         let mut from = Reading {
             at: 0.0,
-            gap: gap(&first, &second),
+            gap: at_sample,
         };
         for at in self.part_ends(&first, &second) {
             let to = self.read(at);
@@ -173,7 +222,7 @@ impl Encounter<'_> {
 
     /// The ends of the parts. Besides the even cuts there is one wherever edges become parallel,
     /// since there the nearest corner changes and the gap has a peak.
-    fn part_ends(&self, first: &Obb, second: &Obb) -> impl Iterator<Item = f64> + use<> {
+    fn part_ends(&self, first: &F, second: &F) -> impl Iterator<Item = f64> + use<F> {
         let duration = self.end - self.start;
         let mut cuts = Vec::new();
         let turn = (self.a.turn_rate.abs() + self.b.turn_rate.abs()) * duration;
@@ -181,15 +230,20 @@ impl Encounter<'_> {
         cuts.extend((1..parts as u32).map(|part| duration * f64::from(part) / parts));
         let rate = self.b.turn_rate - self.a.turn_rate;
         if rate * duration != 0.0 {
-            let angle = libm::atan2(
-                first.axis().cross(second.axis()),
-                first.axis().dot(second.axis()),
-            );
-            let to_parallel = (-angle * rate.signum()).rem_euclid(FRAC_PI_2);
-            let times =
-                (0..4).map(|quarters| (to_parallel + f64::from(quarters) * FRAC_PI_2) / rate.abs());
-            cuts.extend(times.filter(|&at| 1e-6 * duration < at && at < (1.0 - 1e-6) * duration));
+            let others = second.edges();
+            for (own, other) in (first.edges().into_iter())
+                .flat_map(|own| others.iter().map(move |&other| (own, other)))
+            {
+                let angle = libm::atan2(own.cross(other), own.dot(other));
+                let to_parallel = (-angle * rate.signum()).rem_euclid(F::PERIOD);
+                let times =
+                    (0..4).map(|turns| (to_parallel + f64::from(turns) * F::PERIOD) / rate.abs());
+                cuts.extend(
+                    times.filter(|&at| 1e-6 * duration < at && at < (1.0 - 1e-6) * duration),
+                );
+            }
             cuts.sort_by(f64::total_cmp);
+            cuts.dedup_by(|later, earlier| *later - *earlier < 1e-9 * duration);
         }
         cuts.into_iter().chain([duration])
     }
@@ -208,34 +262,50 @@ impl Encounter<'_> {
         self.a.turn_rate.abs() * self.a.radius + self.b.turn_rate.abs() * self.b.radius
     }
 
-    fn footprints(&self, at: f64) -> [Obb; 2] {
-        let footprint = |stride: &Stride, axis: Vec2| {
+    fn footprints(&self, at: f64) -> [F; 2] {
+        let footprint = |part: &Part, axis: Vec2| {
+            let stride = part.stride;
             let after = self.start - stride.start + at;
             let axis = if stride.turn_rate * at == 0.0 {
                 axis
             } else {
                 stride.axis_after(after)
             };
-            oriented(stride.center_after(after, self.a.center), stride.size, axis)
+            F::place(part, stride.center_after(after, self.a.center), axis)
         };
         [
-            footprint(self.a, self.axes[0]),
-            footprint(self.b, self.axes[1]),
+            footprint(&self.parts[0], self.axes[0]),
+            footprint(&self.parts[1], self.axes[1]),
         ]
+    }
+
+    fn center(&self, stride: &Stride, at: f64) -> Vec2 {
+        stride.center_after(self.start - stride.start + at, self.a.center)
+    }
+
+    fn moment(&self, at: f64, normal: Vec2) -> Moment {
+        Moment::new(self.parts.each_ref(), [self.start + at; 2], normal)
     }
 
     fn read(&self, at: f64) -> Reading {
         let [a, b] = self.footprints(at);
-        Reading {
-            at,
-            gap: gap(&a, &b),
-        }
+        Reading { at, gap: a.gap(&b) }
     }
 
     /// At constant velocity and heading. `None` also for a pair that only rounding makes overlap.
-    fn time_to_collision(&self, a: &Obb, b: &Obb, approach: Vec2, horizon: f64) -> Option<f64> {
-        let farthest = (b.center() - a.center()).length() + self.a.radius + self.b.radius;
-        let horizon = horizon.min(farthest / approach.length());
+    fn time_to_collision(
+        &self,
+        a: &F,
+        b: &F,
+        approach: Vec2,
+        options: &AuditOptions,
+    ) -> Option<f64> {
+        let [own, other] = [self.a, self.b].map(|it| self.center(it, 0.0));
+        let farthest = (other - own).length() + self.a.radius + self.b.radius;
+        let horizon = options
+            .ttc
+            .max(TTC_HORIZON)
+            .min(farthest / approach.length());
         let impact = rectlide::cast(a, approach * horizon, b, Vec2::ZERO).ok()??;
         let is_graze = impact.start.is_some_and(|touch| {
             touch.depth <= self.noise && approach.dot(touch.normal) <= self.noise
@@ -302,8 +372,10 @@ impl Encounter<'_> {
     fn swept_overlap(&self, from: Reading, to: Reading) -> Option<Reading> {
         let span = to.at - from.at;
         let [a, b] = self.footprints(from.at);
-        let motion =
-            |stride: &Stride| Motion::new(stride.drift * span, stride.turn_rate * span).ok();
+        let motion = |stride: &Stride| {
+            let motion = Motion::new(stride.drift * span, stride.turn_rate * span).ok()?;
+            motion.about(self.center(stride, from.at)).ok()
+        };
         let fraction = match rectlide::sweep(
             &a,
             &motion(self.a)?,
@@ -364,7 +436,7 @@ impl Encounter<'_> {
         (self.a.center + (ends[0] + ends[1]) * 0.5, normal)
     }
 
-    fn overlap(&self, [start, end]: [f64; 2], deepest: Reading) -> Overlap {
+    fn overlap(&self, [start, end]: [f64; 2], deepest: Reading, threat: Threat) -> Overlap {
         let (point, normal) = self.place(start);
         let [a, b] = [self.a, self.b].map(|stride| {
             let arm = -stride.center_after(self.start - stride.start + start, point);
@@ -377,15 +449,13 @@ impl Encounter<'_> {
             depth: -deepest.gap,
             point: point.into(),
             closing_speed,
+            detail: Some(OverlapDetail {
+                time: self.time(deepest.at),
+                // An encounter starts at a sample of one of the two.
+                sampled: start == 0.0,
+                moment: self.moment(start, normal),
+                threat,
+            }),
         }
-    }
-}
-
-fn gap(a: &Obb, b: &Obb) -> f64 {
-    let (apart, _) = a.separation(b);
-    if apart > 0.0 {
-        rectlide::distance(a, b)
-    } else {
-        apart
     }
 }

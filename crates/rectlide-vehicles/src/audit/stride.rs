@@ -2,6 +2,7 @@
 
 use rectlide::{Rect, Shape, Vec2};
 
+use super::site::Look;
 use super::{AuditOptions, Sample};
 use crate::vehicle::shorter_arc;
 
@@ -26,13 +27,19 @@ pub(super) struct Stride {
     /// The log's own velocity at the start, and its change per second; else the drift.
     velocity: Vec2,
     acceleration: Vec2,
+    pub look: Look,
 }
 
 impl Stride {
     #[inline]
+    pub fn drift(from: &Sample, to: &Sample) -> Vec2 {
+        (to.pose.center() - from.pose.center()) * (to.time - from.time).max(f64::EPSILON).recip()
+    }
+
+    #[inline]
     pub fn between(from: &Sample, to: &Sample) -> Self {
         let rate = (to.time - from.time).max(f64::EPSILON).recip();
-        let drift = (to.pose.center() - from.pose.center()) * rate;
+        let drift = Self::drift(from, to);
         let sign = sign(from, to, drift);
         let change = from
             .velocity
@@ -49,7 +56,47 @@ impl Stride {
             turn_rate: shorter_arc(to.pose.heading - from.pose.heading) * rate,
             velocity: from.velocity.map_or(drift, |it| Vec2::from(it) * sign),
             acceleration: change * (rate * sign),
+            look: Look::default(),
         }
+    }
+
+    /// A stride without the half turn between its headings, and without speeds along those.
+    pub fn flipping(from: &Sample, to: &Sample) -> Self {
+        let [from, mut to] = [from, to].map(|&it| Sample {
+            velocity: it.velocity.filter(|_| it.speed.is_none()),
+            ..it
+        });
+        to.pose.heading += std::f64::consts::PI;
+        Self::between(&from, &to)
+    }
+
+    #[inline]
+    pub fn with_look(self, look: Look) -> Self {
+        let radius = self.radius.max(look.reach);
+        Self {
+            look,
+            radius,
+            ..self
+        }
+    }
+
+    /// The part of the stride from one time to another, if it has any.
+    pub fn within(&self, [from, to]: [f64; 2]) -> Option<Self> {
+        let (start, end) = (self.start.max(from), self.end.min(to));
+        (start <= end).then(|| Self {
+            start,
+            end,
+            center: self.center_after(start - self.start, Vec2::ZERO),
+            heading: self.heading_at(start),
+            velocity: self.velocity_at(start),
+            ..*self
+        })
+    }
+
+    /// Whether it has no part in any encounter that starts at `time` or later.
+    #[inline]
+    pub fn is_over_by(&self, time: f64) -> bool {
+        self.start < time && self.end <= time
     }
 
     /// A last sample, which keeps the motion of the stride that led to it.
@@ -91,22 +138,68 @@ impl Stride {
 
     /// The heading `after` seconds into the stride, as a unit vector.
     pub fn axis_after(&self, after: f64) -> Vec2 {
-        Vec2::from_angle(self.heading + self.turn_rate * after)
+        Vec2::from_angle(self.heading_after(after))
     }
 
-    /// Widens `region` over everything that can make the stride a near miss.
-    pub fn widen(&self, region: &mut Region, options: &AuditOptions) {
+    pub fn heading_after(&self, after: f64) -> f64 {
+        self.heading + self.turn_rate * after
+    }
+
+    pub fn heading_at(&self, time: f64) -> f64 {
+        self.heading_after(time - self.start)
+    }
+
+    /// False if the circles around two strides show that their shared time has no near miss.
+    #[inline]
+    pub fn may_meet(&self, other: &Self, options: &AuditOptions) -> bool {
+        let (a, b) = (self, other);
+        let (start, end) = (a.start.max(b.start), a.end.min(b.end));
+        let offset =
+            b.center_after(start - b.start, a.center) - a.center_after(start - a.start, a.center);
+        let approach = a.velocity_at(start) - b.velocity_at(start);
+        let reach = a.radius + b.radius + 1e-3;
+        passes_within(
+            offset,
+            (a.drift - b.drift) * (end - start),
+            reach + options.clearance,
+        ) || passes_within(offset, approach * options.ttc, reach)
+    }
+
+    /// False if the two cover no common ground, at whatever times.
+    #[inline]
+    pub fn may_share_ground(&self, other: &Self) -> bool {
+        let [a, b] = [self, other].map(|it| it.drift * ((it.end - it.start) / 2.0));
+        let offset = other.center - self.center + (b - a);
+        let reach = self.radius + other.radius + 1e-3;
+        offset.x.abs() <= a.x.abs() + b.x.abs() + reach
+            && offset.y.abs() <= a.y.abs() + b.y.abs() + reach
+    }
+
+    #[inline]
+    fn widen(&self, region: &mut Region, margin: f64, seconds_ahead: f64) {
         let duration = self.end - self.start;
         let last = self.center + self.drift * duration;
-        let reach = self.radius + options.clearance / 2.0 + 1e-3;
+        let reach = self.radius + margin + 1e-3;
         for (center, velocity) in [
             (self.center, self.velocity),
             (last, self.velocity + self.acceleration * duration),
         ] {
             region.add(center, reach);
-            region.add(center + velocity * options.ttc, reach);
+            region.add(center + velocity * seconds_ahead, reach);
         }
     }
+}
+
+/// Whether the segment from the origin along `travel` comes within `reach` of `point`.
+#[inline]
+fn passes_within(point: Vec2, travel: Vec2, reach: f64) -> bool {
+    let along = point.dot(travel);
+    let nearest = if along <= 0.0 {
+        point
+    } else {
+        point - travel * (along / travel.dot(travel)).min(1.0)
+    };
+    nearest.dot(nearest) <= reach * reach
 }
 
 /// -1 where speeds may lack their sign, and the drift is backwards and about that fast.
@@ -133,7 +226,7 @@ pub(super) struct Region {
 }
 
 impl Region {
-    pub const EMPTY: Self = Self {
+    const EMPTY: Self = Self {
         min: Vec2 {
             x: FARTHEST,
             y: FARTHEST,
@@ -152,7 +245,16 @@ impl Region {
         self.max = Vec2::new(more(self.max.x, x + reach), more(self.max.y, y + reach));
     }
 
-    pub fn bounds(&self) -> rectlide::Aabb {
+    /// The bounds of everything within `margin` of the strides, and of where their velocities lead.
+    pub fn around(strides: &[Stride], margin: f64, seconds_ahead: f64) -> rectlide::Aabb {
+        let mut region = Self::EMPTY;
+        strides
+            .iter()
+            .for_each(|it| it.widen(&mut region, margin, seconds_ahead));
+        region.bounds()
+    }
+
+    fn bounds(&self) -> rectlide::Aabb {
         let [min, max] = [self.min, self.max].map(|v| {
             Vec2::new(
                 v.x.clamp(-FARTHEST, FARTHEST),

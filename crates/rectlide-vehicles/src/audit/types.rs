@@ -1,6 +1,6 @@
-//! What goes into an audit and what comes out.
+//! What goes into an audit.
 
-use rectlide::Rect;
+use rectlide::{Figure, Outline, Rect};
 
 use crate::Pose;
 use crate::error::{Error, check};
@@ -24,6 +24,8 @@ pub struct AuditOptions {
     pub max_gap: f64,
     /// The audit stops at more episodes than this, or more pairs close at one time. Default 5 million.
     pub max_events: usize,
+    /// A post-encroachment time under this is a near miss. Off by default.
+    pub pet: Option<f64>,
 }
 
 impl Default for AuditOptions {
@@ -34,6 +36,7 @@ impl Default for AuditOptions {
             min_depth: 0.0,
             max_gap: 2.0,
             max_events: 5_000_000,
+            pet: None,
         }
     }
 }
@@ -44,7 +47,14 @@ const TIME_SLACK: f64 = 1e-6;
 impl AuditOptions {
     /// The seconds of log that a window needs before its start and after its end.
     pub fn overlap(&self) -> f64 {
-        self.max_gap + 1000.0 * TIME_SLACK
+        // A stride that reaches into the window, and those that it is judged by.
+        (1 + super::jump::NEIGHBOURS) as f64 * self.max_gap + self.memory() + 1000.0 * TIME_SLACK
+    }
+
+    /// For how many seconds a stride is still needed after it has ended.
+    pub(super) fn memory(&self) -> f64 {
+        self.pet
+            .map_or(0.0, |pet| pet + self.max_gap + 10.0 * TIME_SLACK)
     }
 
     pub(super) fn joins(&self, earlier: f64, later: f64) -> bool {
@@ -54,6 +64,7 @@ impl AuditOptions {
     pub(super) fn validate(&self) -> Result<(), Error> {
         check("clearance", self.clearance, 0.0..=1e9)?;
         check("ttc", self.ttc, 0.0..=1e6)?;
+        check("pet", self.pet.unwrap_or(0.0), 0.0..=60.0)?;
         check("min_depth", self.min_depth, 0.0..=1e9)?;
         check("max_gap", self.max_gap, 0.0..=1e9)
     }
@@ -120,8 +131,10 @@ impl Sample {
 pub struct Obstacle {
     /// Its name in results.
     pub id: String,
-    /// Where it is.
+    /// Where it is: its box, or a box around its `pieces`.
     pub shape: Rect,
+    /// The convex pieces of an obstacle that is no box. Empty for a box.
+    pub pieces: Vec<Figure>,
 }
 
 impl Obstacle {
@@ -130,87 +143,57 @@ impl Obstacle {
         Self {
             id: id.into(),
             shape: shape.into(),
+            pieces: Vec::new(),
         }
+    }
+
+    /// An obstacle of any outline, from its convex pieces. `None` if there are none.
+    pub fn of_pieces(id: impl Into<String>, pieces: &[Figure]) -> Option<Self> {
+        let shape = match pieces {
+            [only] if *only.outline() == Outline::Full => return Some(Self::new(id, only.frame())),
+            [only] => only.frame(),
+            _ => pieces
+                .iter()
+                .map(Figure::bounds)
+                .reduce(|all, it| all.union(&it))?
+                .into(),
+        };
+        Some(Self {
+            pieces: pieces.to_vec(),
+            ..Self::new(id, shape)
+        })
+    }
+
+    /// Its pieces, or else its box.
+    pub fn figures(&self) -> impl Iterator<Item = Figure> {
+        let whole = self.pieces.is_empty().then(|| self.shape.into());
+        self.pieces.iter().copied().chain(whole)
     }
 }
 
-/// One of the two parties to an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "lowercase")
-)]
-pub enum Side {
-    /// The one with the smaller id. Whole numbers come first, by value, then other ids as text.
-    A,
-    /// The other.
-    B,
+/// Whose sample it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Party<'a> {
+    /// Its name in results.
+    pub id: &'a str,
+    /// Each group is a scene of its own, with its own ids and clock. Empty by default.
+    pub group: &'a str,
+    /// Such as `truck`, for the results. Empty if it is not known.
+    pub class: &'a str,
+    /// The convex pieces of a footprint that is no box, with the sample's centre as the origin
+    /// and its heading as +x. Empty for a box.
+    pub outline: &'a [Figure],
 }
 
-/// An unbroken spell of overlap.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Collision {
-    /// The smaller id, as [`Side::A`] defines it.
-    pub a: String,
-    /// The other id.
-    pub b: String,
-    /// Which of the two is an [`Obstacle`], if either.
-    pub obstacle: Option<Side>,
-    /// When they begin to overlap, to the microsecond.
-    pub start: f64,
-    /// When they part, or when the log of one of them breaks off.
-    pub end: f64,
-    /// The greatest depth of the overlap.
-    pub max_depth: f64,
-    /// Where they first touch.
-    pub point: [f64; 2],
-    /// How fast they approach at that point and time, along the contact normal.
-    pub closing_speed: f64,
-}
-
-/// An unbroken spell of low clearance or low time to collision, without a collision.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct NearMiss {
-    /// The smaller id, as [`Side::A`] defines it.
-    pub a: String,
-    /// The other id.
-    pub b: String,
-    /// Which of the two is an [`Obstacle`], if either.
-    pub obstacle: Option<Side>,
-    /// When it begins, to the microsecond.
-    pub start: f64,
-    /// When it ends. A low time to collision lasts until the pair's next sample.
-    pub end: f64,
-    /// The least distance from start to end, between samples too.
-    pub min_clearance: f64,
-    /// The least time to collision at its samples; `None` if never on a collision course.
-    pub min_ttc: Option<f64>,
-    /// When the distance is least.
-    pub time: f64,
-    /// The middle of the gap at that time.
-    pub point: [f64; 2],
-}
-
-/// The result for a whole log. Events are ordered by start, then by ids.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Findings {
-    /// What touched.
-    pub collisions: Vec<Collision>,
-    /// What nearly did.
-    pub near_misses: Vec<NearMiss>,
-    /// Distinct vehicle ids.
-    pub vehicles: u64,
-    /// Samples, not counting exact repeats.
-    pub samples: u64,
-    /// Breaks longer than [`AuditOptions::max_gap`] between two samples of a vehicle.
-    pub gaps: u64,
-    /// The first and last time in the log.
-    pub span: Option<[f64; 2]>,
+impl<'a> Party<'a> {
+    /// A box of no class, in the default group.
+    pub const fn new(id: &'a str) -> Self {
+        Self {
+            id,
+            group: "",
+            class: "",
+            outline: &[],
+        }
+    }
 }

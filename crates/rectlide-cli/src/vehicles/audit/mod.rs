@@ -5,15 +5,17 @@ mod log_args;
 mod page;
 mod picture;
 mod report;
+mod series;
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use rectlide::Figure;
 use rectlide_formats::report::Format;
-use rectlide_formats::vehicles::{Log, LogOptions};
-use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Sample};
+use rectlide_formats::vehicles::{Doubts, Log, LogOptions};
+use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Party, Sample, Series};
 
 use self::excerpt::Excerpt;
 use self::log_args::LogArgs;
@@ -22,8 +24,8 @@ use crate::input::Input;
 use crate::output::OutputFile;
 use crate::picture::Picture;
 use crate::scene::ReadArgs;
-use crate::values::non_negative;
-use crate::{Outcome, counted, progress, warn};
+use crate::values::{flag, non_negative, positive};
+use crate::{Outcome, progress, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,6 +41,10 @@ pub struct Args {
     /// A time to collision under this is a near miss
     #[arg(long, value_name = "SECONDS", value_parser = non_negative, default_value_t = AuditOptions::default().ttc)]
     ttc: f64,
+    /// A post-encroachment time under this is a near miss: one vehicle reaches a place so soon after
+    /// another, with a heading 30° or more from its own, has left it
+    #[arg(long, value_name = "SECONDS", value_parser = positive)]
+    pet: Option<f64>,
     /// An overlap no deeper than this is a near miss, not a collision
     #[arg(long, value_name = "METRES", value_parser = non_negative, default_value_t = AuditOptions::default().min_depth)]
     min_depth: f64,
@@ -51,6 +57,9 @@ pub struct Args {
     /// Draw the tracks, with each collision and near miss marked
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Write clearance and time to collision over time as CSV, for the pairs with an event
+    #[arg(long, value_name = "FILE")]
+    series: Option<PathBuf>,
     /// Exit with status 1 if there was a collision
     #[arg(long)]
     check: bool,
@@ -110,7 +119,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut options = AuditOptions::default();
     (options.clearance, options.ttc, options.min_depth) =
         (args.clearance, args.ttc, args.min_depth);
-    (options.max_gap, options.max_events) = (args.max_gap, args.max_events);
+    (options.max_gap, options.max_events, options.pet) = (args.max_gap, args.max_events, args.pet);
     if args.layout.is_none() && args.read.chooses_from_a_level() {
         warn("--solid and --level are ignored without --layout");
     }
@@ -122,6 +131,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         .unwrap_or_default();
     let mut page_file = OutputFile::optional(args.html.as_deref())?;
     let mut picture = Picture::create(args.svg.as_deref())?;
+    let mut series_file = OutputFile::optional(args.series.as_deref())?;
     let draws = page_file.is_some() || picture.is_wanted();
     let mut reading = args.reading.options(args.read.decimal)?;
     let mut opener = Opener {
@@ -129,32 +139,26 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         copy: None,
     };
 
-    layout.wall_warning().iter().for_each(|it| warn(it));
+    let reads_again = draws || series_file.is_some();
     let ((findings, obstacles), log) = Log::read_in_order(
         &mut reading,
-        |reading| opener.open(reading, "auditing", draws),
+        |reading| opener.open(reading, "auditing", reads_again),
         |log| {
-            let walls = (layout.shapes_in_meters().into_iter().enumerate())
-                .map(|(index, shape)| Obstacle::new(layout.ids.get(index), shape));
-            let obstacles: Vec<Obstacle> = walls.chain(log.obstacles().iter().cloned()).collect();
+            let obstacles = [&layout.obstacles(), log.obstacles()].concat();
             Ok((audit(log, &obstacles, options)?, obstacles))
         },
     )?;
-    let (warnings, has_dates) = (log.warnings(), log.has_dates());
+    let (mut warnings, has_dates) = (log.warnings(), log.has_dates());
     drop(log);
+    let is_summary_seen = !args.check && global.format() != Format::Csv;
+    warnings.extend(Doubts::of_findings(&findings, is_summary_seen, flag));
     warnings.iter().for_each(|warning| warn(warning));
-    if 2 * findings.gaps > findings.samples - findings.vehicles {
-        warn(
-            "most samples are further apart than --max-gap, so little was checked between them; raise it, or give --time-unit",
-        );
-    } else if findings.gaps > 0 && (args.check || global.format() == Format::Csv) {
-        // Nobody sees the count in the summary.
-        let gaps = counted(findings.gaps as usize, "gap", "gaps");
-        warn(&format!(
-            "nothing was checked in {gaps} longer than --max-gap"
-        ));
-    }
 
+    if let Some(file) = &mut series_file {
+        let log = opener.open(&reading, "writing the series", false)?.0;
+        series::write(file, log, Series::new(&findings, &obstacles, options)?)?;
+        file.flush()?;
+    }
     if draws {
         let excerpt = Excerpt::read(
             opener.open(&reading, "drawing", false)?.0,
@@ -170,7 +174,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         }
     }
     global.report(|report| report::write(report, &findings, has_dates))?;
-    page_file.map_or(Ok(()), OutputFile::commit)?;
+    [page_file, series_file]
+        .into_iter()
+        .flatten()
+        .try_for_each(OutputFile::commit)?;
     picture.commit()?;
     Ok(Outcome::of_check(
         args.check,
@@ -181,29 +188,43 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 /// Samples on their way from the reader to the audit.
 #[derive(Default)]
 struct Batch {
-    ids: String,
-    /// Each with the end of its id.
-    samples: Vec<(usize, Sample)>,
+    /// Each sample's id, group and class.
+    text: String,
+    pieces: Vec<Figure>,
+    /// Each with the ends of its three texts, and of its outline.
+    samples: Vec<([usize; 4], Sample)>,
 }
 
 impl Batch {
     fn fill(&mut self, log: &mut Log) -> Result<()> {
         const SAMPLES: usize = 16_384;
-        self.ids.clear();
+        self.text.clear();
+        self.pieces.clear();
         self.samples.clear();
-        while self.samples.len() < SAMPLES
-            && let Some((id, sample)) = log.next_sample()?
+        while self.samples.len() + self.pieces.len() < SAMPLES
+            && let Some((party, sample)) = log.next_row()?
         {
-            self.ids.push_str(id);
-            self.samples.push((self.ids.len(), sample));
+            let [id, group, class] = [party.id, party.group, party.class].map(|text| {
+                if !text.is_empty() {
+                    self.text.push_str(text);
+                }
+                self.text.len()
+            });
+            self.pieces.extend(party.outline.iter().copied());
+            self.samples
+                .push(([id, group, class, self.pieces.len()], sample));
         }
         Ok(())
     }
 
     fn feed(&self, audit: &mut Audit) -> Result<(), rectlide_vehicles::Error> {
-        let mut start = 0;
-        (self.samples.iter()).try_for_each(|&(end, sample)| {
-            audit.push(&self.ids[std::mem::replace(&mut start, end)..end], sample)
+        let mut start = [0; 2];
+        (self.samples.iter()).try_for_each(|&([id, group, class, pieces], sample)| {
+            let mut party = Party::new(&self.text[start[0]..id]);
+            (party.group, party.class) = (&self.text[id..group], &self.text[group..class]);
+            party.outline = &self.pieces[start[1]..pieces];
+            start = [class, pieces];
+            audit.push_as(&party, sample)
         })
     }
 }

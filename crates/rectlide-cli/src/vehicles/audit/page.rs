@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::Result;
-use rectlide::{Rect, Vec2};
+use rectlide::{Figure, Hull, Outline, Vec2};
 use rectlide_formats::replay::{self, Replay, State, Track};
 use rectlide_formats::vehicles::Log;
 use rectlide_vehicles::audit::{AuditOptions, Findings, Sample};
 
-use super::excerpt::{CONTEXT_SECONDS, Excerpt, Incident, MOST_EVENTS};
+use super::excerpt::{CONTEXT_SECONDS, Excerpt, Incident};
 
 const STATES: [State; 3] = [
     State {
@@ -28,6 +28,19 @@ const STATES: [State; 3] = [
     },
 ];
 const CURVE_POINTS: u32 = 150;
+/// The page has its times to the millisecond.
+const GAP_SLACK: f64 = 1e-3;
+
+/// A track has one outline, so a vehicle of several pieces is drawn as the box around them.
+fn drawn_outline(pieces: &[Figure]) -> Option<Outline> {
+    match pieces {
+        [only] if only.radius() > 0.0 => Some(Outline::Round),
+        [only] => Hull::new(&Vec::from_iter(only.vertices()))
+            .ok()
+            .map(Outline::Hull),
+        _ => None,
+    }
+}
 
 /// An index into `STATES`.
 fn state(incident: &Incident) -> u8 {
@@ -49,10 +62,16 @@ impl Excerpt<'_> {
             vehicles,
             samples,
             gaps,
+            jumps,
             span,
             ..
         } = self.findings;
-        let AuditOptions { clearance, ttc, .. } = self.options;
+        let AuditOptions {
+            clearance,
+            ttc,
+            pet,
+            ..
+        } = self.options;
         // Seconds since 1970 make a poor clock.
         let zero = span.filter(|_| has_dates).map_or(0.0, |span| span[0]);
 
@@ -62,29 +81,36 @@ impl Excerpt<'_> {
             ("vehicles", *vehicles),
             ("samples", *samples),
             ("gaps", *gaps),
+            ("jumps", *jumps),
         ];
         let mut summary = counts
             .map(|(label, count)| (label, count.to_string()))
             .to_vec();
-        summary.push(("near miss", format!("under {clearance} m or {ttc} s")));
+        summary.push(("unchecked", super::report::unchecked(self.findings)));
+        let pet = pet.map_or(String::new(), |pet| {
+            format!(", or {pet} s of post-encroachment")
+        });
+        summary.push(("near miss", format!("under {clearance} m or {ttc} s{pet}")));
         summary.extend(
             Log::date(zero)
                 .filter(|_| has_dates)
                 .map(|date| ("time zero", date)),
         );
-        if !self.lists_all() {
-            summary.push(("listed", format!("the worst {MOST_EVENTS} events")));
-        }
+        summary.extend(self.omission().map(|it| ("listed", it)));
         if !self.is_whole {
             summary.push(("replay", "only around each event".to_owned()));
         }
         summary.extend(warnings.iter().map(|warning| ("warning", warning.clone())));
 
-        let fixed: Vec<Rect> = self
-            .obstacles
-            .iter()
-            .map(|obstacle| obstacle.shape)
-            .collect();
+        let boxes = self.obstacles.iter().filter(|it| it.pieces.is_empty());
+        let fixed = Vec::from_iter(boxes.map(|it| it.shape));
+        let pieces = Vec::from_iter(self.obstacles.iter().flat_map(|it| it.pieces.clone()));
+        let outline = |(index, (id, samples)): (usize, (&String, &Vec<Sample>))| {
+            Some((
+                index,
+                drawn_outline(self.outline(id, samples[samples.len() / 2].time))?,
+            ))
+        };
         let replay = Replay {
             title,
             summary: summary
@@ -93,6 +119,13 @@ impl Excerpt<'_> {
                 .collect(),
             y_down,
             fixed: &fixed,
+            fixed_figures: &pieces,
+            outlines: self
+                .samples
+                .iter()
+                .enumerate()
+                .filter_map(outline)
+                .collect(),
             states: &STATES,
             tracks: self
                 .samples
@@ -100,13 +133,12 @@ impl Excerpt<'_> {
                 .map(|(id, samples)| self.track(id, samples, zero))
                 .collect(),
             show_heading: true,
-            max_gap: Some(self.options.overlap()),
+            max_gap: Some(self.options.max_gap + GAP_SLACK),
             events: self
                 .incidents
                 .iter()
                 .map(|incident| self.event(incident, zero))
                 .collect(),
-            ..Replay::default()
         };
         Ok(replay.write_html(out)?)
     }
@@ -154,15 +186,21 @@ impl Excerpt<'_> {
                 .find(|it| incident.is_obstacle(party) && it.id == incident.ids[party])
         });
         let shape = |party: usize, time| match fixed[party] {
-            Some(obstacle) => Some(obstacle.shape),
-            None => self.footprint(incident.ids[party], time).map(Rect::from),
+            Some(obstacle) => obstacle.figures().collect(),
+            None => self.figures(incident.ids[party], time),
         };
         let reading = |step| {
             let time = incident.moment
                 + CONTEXT_SECONDS * (2.0 * f64::from(step) / f64::from(CURVE_POINTS) - 1.0);
-            let (a, b) = (shape(0, time)?, shape(1, time)?);
-            let gap = rectlide::contact(&a, &b)
-                .map_or_else(|| rectlide::distance(&a, &b), |contact| -contact.depth);
+            let (first, second): (Vec<Figure>, _) = (shape(0, time), shape(1, time));
+            let gap = |a: &Figure, b: &Figure| {
+                rectlide::contact(a, b)
+                    .map_or_else(|| rectlide::distance(a, b), |contact| -contact.depth)
+            };
+            let gap = first
+                .iter()
+                .flat_map(|a| second.iter().map(move |b| gap(a, b)))
+                .reduce(f64::min)?;
             Some([time - zero, gap].map(|value| (value * 1e4).round() / 1e4))
         };
         // A near miss is listed at its closest, so that choosing it shows that.

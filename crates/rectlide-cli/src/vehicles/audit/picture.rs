@@ -6,7 +6,7 @@ use rectlide_formats::picture::Mark;
 use rectlide_formats::{Attributes, Scene};
 use rectlide_vehicles::audit::Sample;
 
-use super::excerpt::{Excerpt, MOST_EVENTS};
+use super::excerpt::Excerpt;
 use crate::counted;
 use crate::picture::Picture;
 
@@ -18,21 +18,29 @@ impl Excerpt<'_> {
         let mut scene = Scene::default();
         scene.y_down = y_down;
         for obstacle in self.obstacles {
-            scene.push("", obstacle.shape, Attributes::wall(None));
+            scene.push_figures(
+                "",
+                &Vec::from_iter(obstacle.figures()),
+                Attributes::wall(None),
+            );
         }
         let mut marks = Vec::new();
-        for samples in self.samples.values() {
-            let joined = samples.chunk_by(|a, b| b.time - a.time <= self.options.overlap());
+        for (id, samples) in &self.samples {
+            let joined =
+                samples.chunk_by(|a, b| self.footprint(id, (a.time + b.time) / 2.0).is_some());
             joined.for_each(|samples| trace(samples, &mut marks));
         }
         let mut collided = Vec::new();
         for incident in &self.incidents {
             let vehicles = (0..2).filter(|&party| !incident.is_obstacle(party));
             for id in vehicles.map(|party| incident.ids[party]) {
-                if let Some(shape) = self.footprint(id, incident.moment) {
-                    collided.extend(incident.is_collision.then_some(scene.shapes.len()));
-                    scene.push(id, shape.into(), Attributes::default());
-                }
+                let first = scene.shapes.len();
+                scene.push_figures(
+                    id,
+                    &self.figures(id, incident.moment),
+                    Attributes::default(),
+                );
+                collided.extend((first..scene.shapes.len()).filter(|_| incident.is_collision));
             }
             let mark = if incident.is_collision {
                 Mark::Cross
@@ -46,8 +54,8 @@ impl Excerpt<'_> {
             counted(self.findings.collisions.len(), "collision", "collisions"),
             counted(self.findings.near_misses.len(), "near miss", "near misses"),
         );
-        if !self.lists_all() {
-            caption += &format!("; the worst {MOST_EVENTS} are drawn");
+        if let Some(shown) = self.omission() {
+            caption += &format!("; drawn: {shown}");
         }
         if !self.is_whole {
             caption += "; tracks only around each event";

@@ -4,152 +4,211 @@ use std::io;
 
 use rectlide_formats::report::{Column, Format, Report, Row, Value};
 use rectlide_formats::vehicles::Log;
-use rectlide_vehicles::audit::{Collision, Findings, NearMiss, Side};
+use rectlide_vehicles::audit::{Collision, Findings, Measures, NearMiss, Side};
 
-/// The columns that both kinds of event have.
-struct Common<'a> {
-    ids: [&'a str; 2],
-    obstacle: Option<Side>,
-    span: [f64; 2],
-    point: [f64; 2],
-}
+/// A table lists no more gaps and jumps than this.
+const TABLE_BREAKS: usize = 20;
 
-/// Which of the optional columns a report has, and how it spells times.
+#[rustfmt::skip]
+const COLLISION: &[&str] = &["a", "b", "start", "end", "max_depth", "closing_speed", "point", "obstacle", "date", "time", "sampled", "min_ttc"];
+#[rustfmt::skip]
+const NEAR_MISS: &[&str] = &["a", "b", "start", "end", "min_clearance", "min_ttc", "point", "obstacle", "date", "time", "pet"];
+/// In CSV, one header has to serve both kinds.
+#[rustfmt::skip]
+const EITHER: &[&str] = &["a", "b", "start", "end", "kind", "max_depth", "closing_speed", "min_clearance", "min_ttc", "point", "obstacle", "date", "time", "sampled", "pet"];
+#[rustfmt::skip]
+const MEASURES: &[&str] = &["conflict_type", "angle_deg", "a_speed", "b_speed", "max_drac", "a_class", "b_class", "group"];
+/// A table leaves these out where no event has one.
+const OPTIONAL: [&str; 5] = ["obstacle", "pet", "a_class", "b_class", "group"];
+
 #[derive(Clone, Copy)]
-struct Style {
-    has_obstacle: bool,
-    has_date: bool,
-    /// A table rounds numbers to a few digits, too few for a time.
-    is_table: bool,
+enum Event<'a> {
+    Collision(&'a Collision),
+    NearMiss(&'a NearMiss),
 }
 
-impl Style {
-    fn columns(self, own: &[&'static str]) -> Vec<Column> {
-        let optional = [("obstacle", self.has_obstacle), ("date", self.has_date)];
-        let names = ["a", "b", "start", "end"]
-            .into_iter()
-            .chain(own.iter().copied())
-            .map(Column::Plain);
-        let optional = optional
-            .into_iter()
-            .filter(|it| it.1)
-            .map(|it| Column::Plain(it.0));
-        names
-            .chain([Column::Vector("point")])
-            .chain(optional)
-            .collect()
-    }
+pub fn side(obstacle: Option<Side>) -> Value<'static> {
+    obstacle.map_or(Value::Absent, |it| {
+        Value::Text(if it == Side::A { "a" } else { "b" })
+    })
+}
 
-    fn row(self, row: &mut Row, event: &Common, own: &[Value]) {
-        row.text(event.ids[0]).text(event.ids[1]);
-        for time in event.span {
-            if self.is_table {
-                row.text(&format!("{time:.3}"))
-            } else {
-                row.number(time)
+fn group(name: &str) -> Value<'_> {
+    if name.is_empty() {
+        Value::Absent
+    } else {
+        Value::Text(name)
+    }
+}
+
+fn measure<'a>(measures: &'a Measures, column: &str) -> Value<'a> {
+    let text = |text: Option<&'a str>| text.map_or(Value::Null, Value::Text);
+    match column {
+        "conflict_type" => text(measures.conflict_type.map(|it| it.name())),
+        "angle_deg" => measures.angle_deg.into(),
+        "a_speed" => measures.a_speed.into(),
+        "b_speed" => measures.b_speed.into(),
+        "max_drac" => measures.max_drac.into(),
+        "a_class" => text(measures.a_class.as_deref()),
+        "b_class" => text(measures.b_class.as_deref()),
+        _ => Value::Absent,
+    }
+}
+
+impl<'a> Event<'a> {
+    fn value(self, column: &str) -> Value<'a> {
+        macro_rules! of_either {
+            ($it:ident) => {
+                match column {
+                    "a" => Value::Text(&$it.a),
+                    "b" => Value::Text(&$it.b),
+                    "start" | "date" => Value::Number($it.start),
+                    "end" => Value::Number($it.end),
+                    "time" => Value::Number($it.time),
+                    "min_ttc" => $it.min_ttc.into(),
+                    "point" => Value::Vector($it.point),
+                    "obstacle" => side($it.obstacle),
+                    "group" => group(&$it.group),
+                    _ => measure(&$it.measures, column),
+                }
             };
         }
-        own.iter().for_each(|&value| _ = row.put(value));
-        row.vector(event.point);
-        if self.has_obstacle {
-            row.put(event.obstacle.map_or(Value::Absent, |side| {
-                Value::Text(if side == Side::A { "a" } else { "b" })
-            }));
-        }
-        if self.has_date {
-            row.text(&Log::date(event.span[0]).unwrap_or_default());
+        match (self, column) {
+            (Self::Collision(_), "kind") => Value::Text("collision"),
+            (Self::Collision(it), "max_depth") => Value::Number(it.max_depth),
+            (Self::Collision(it), "closing_speed") => Value::Number(it.closing_speed),
+            (Self::Collision(it), "sampled") => it.sampled.map_or(Value::Null, Value::Flag),
+            (Self::Collision(it), _) => of_either!(it),
+            (Self::NearMiss(_), "kind") => Value::Text("near_miss"),
+            (Self::NearMiss(it), "min_clearance") => Value::Number(it.min_clearance),
+            (Self::NearMiss(it), "pet") => it.pet.into(),
+            (Self::NearMiss(it), _) => of_either!(it),
         }
     }
 }
 
-fn collision(it: &Collision) -> (Common<'_>, [Value<'_>; 2]) {
-    let common = Common {
-        ids: [&it.a, &it.b],
-        obstacle: it.obstacle,
-        span: [it.start, it.end],
-        point: it.point,
+/// A table rounds numbers to a few digits, too few for a time.
+fn put_time(row: &mut Row, time: f64, format: Format) {
+    match format {
+        Format::Table => row.text(&format!("{time:.3}")),
+        _ => row.number(time),
     };
-    (common, [it.max_depth, it.closing_speed].map(Value::Number))
 }
 
-fn near_miss(it: &NearMiss) -> (Common<'_>, [Value<'_>; 2]) {
-    let common = Common {
-        ids: [&it.a, &it.b],
-        obstacle: it.obstacle,
-        span: [it.start, it.end],
-        point: it.point,
+fn list(
+    report: &mut Report,
+    name: &str,
+    own: &[&'static str],
+    events: &[Event],
+    has_date: bool,
+) -> io::Result<()> {
+    let format = report.format();
+    let is_empty = |column| {
+        events
+            .iter()
+            .all(|it| matches!(it.value(column), Value::Absent | Value::Null))
     };
-    (common, [Value::Number(it.min_clearance), it.min_ttc.into()])
+    let mut names = [own, MEASURES].concat();
+    names.retain(|&it| has_date || it != "date");
+    names.retain(|&it| !(format == Format::Table && OPTIONAL.contains(&it) && is_empty(it)));
+    let column = |&name| {
+        if name == "point" {
+            Column::Vector(name)
+        } else {
+            Column::Plain(name)
+        }
+    };
+    report.list(
+        name,
+        &Vec::from_iter(names.iter().map(column)),
+        events.len(),
+        |index, row| {
+            for &name in &names {
+                match (name, events[index].value(name)) {
+                    ("date", Value::Number(time)) => {
+                        _ = row.text(&Log::date(time).unwrap_or_default())
+                    }
+                    ("start" | "end" | "time", Value::Number(time)) => put_time(row, time, format),
+                    (_, value) => _ = row.put(value),
+                }
+            }
+        },
+    )
+}
+
+fn list_breaks(report: &mut Report, findings: &Findings) -> io::Result<()> {
+    let (format, breaks) = (report.format(), &findings.breaks);
+    let count = if format == Format::Table {
+        breaks.len().min(TABLE_BREAKS)
+    } else {
+        breaks.len()
+    };
+    match findings.gaps + findings.jumps {
+        0 => {}
+        all if all == count as u64 => report.note(&format!("\ngaps and jumps: {all}"))?,
+        all => report.note(&format!(
+            "\ngaps and jumps: {all}; these are the first, and JSON has more"
+        ))?,
+    }
+    let has_groups = breaks.iter().any(|it| !it.group.is_empty());
+    let columns = ["id", "kind", "start", "end", "group"].map(Column::Plain);
+    report.list(
+        "breaks",
+        &columns[..4 + usize::from(has_groups)],
+        count,
+        |index, row| {
+            let it = &breaks[index];
+            row.text(&it.id).text(it.kind.name());
+            [it.start, it.end]
+                .into_iter()
+                .for_each(|time| put_time(row, time, format));
+            if has_groups {
+                row.put(group(&it.group));
+            }
+        },
+    )
+}
+
+/// How much of the vehicles' time lies in gaps and jumps, in words.
+pub fn unchecked(findings: &Findings) -> String {
+    let Findings {
+        unchecked,
+        duration,
+        ..
+    } = *findings;
+    match unchecked > 0.0 {
+        true => format!(
+            "{unchecked} of {duration} vehicle-seconds ({:.2}%)",
+            100.0 * unchecked / duration
+        ),
+        false => "none".to_owned(),
+    }
 }
 
 pub fn write(report: &mut Report, findings: &Findings, has_date: bool) -> io::Result<()> {
-    let Findings {
-        collisions,
-        near_misses,
-        ..
-    } = findings;
-    let is_table = report.format() == Format::Table;
-    let meets_obstacle = collisions.iter().any(|it| it.obstacle.is_some())
-        || near_misses.iter().any(|it| it.obstacle.is_some());
-    let style = Style {
-        has_obstacle: !is_table || meets_obstacle,
-        has_date,
-        is_table,
-    };
+    let collisions = Vec::from_iter(findings.collisions.iter().map(Event::Collision));
+    let near_misses = Vec::from_iter(findings.near_misses.iter().map(Event::NearMiss));
     if report.format() == Format::Csv {
-        // One header has to serve both kinds.
-        let columns = style.columns(&[
-            "kind",
-            "max_depth",
-            "closing_speed",
-            "min_clearance",
-            "min_ttc",
-        ]);
-        return report.list(
+        return list(
+            report,
             "events",
-            &columns,
-            collisions.len() + near_misses.len(),
-            |index, row| {
-                let none = Value::Absent;
-                if let Some((common, [depth, speed])) = collisions.get(index).map(collision) {
-                    style.row(
-                        row,
-                        &common,
-                        &[Value::Text("collision"), depth, speed, none, none],
-                    );
-                } else {
-                    let (common, [clearance, ttc]) =
-                        near_miss(&near_misses[index - collisions.len()]);
-                    style.row(
-                        row,
-                        &common,
-                        &[Value::Text("near_miss"), none, none, clearance, ttc],
-                    );
-                }
-            },
+            EITHER,
+            &[collisions, near_misses].concat(),
+            has_date,
         );
     }
     report.field("vehicles", Value::Count(findings.vehicles))?;
     report.field("samples", Value::Count(findings.samples))?;
     report.field("gaps", Value::Count(findings.gaps))?;
+    report.field("jumps", Value::Count(findings.jumps))?;
+    if report.format() == Format::Json {
+        report.field("duration", Value::Number(findings.duration))?;
+        report.field("unchecked", Value::Number(findings.unchecked))?;
+    }
+    report.note(&format!("unchecked: {}", unchecked(findings)))?;
     report.note(&format!("\ncollisions: {}", collisions.len()))?;
-    report.list(
-        "collisions",
-        &style.columns(&["max_depth", "closing_speed"]),
-        collisions.len(),
-        |index, row| {
-            let (common, own) = collision(&collisions[index]);
-            style.row(row, &common, &own);
-        },
-    )?;
+    list(report, "collisions", COLLISION, &collisions, has_date)?;
     report.note(&format!("\nnear misses: {}", near_misses.len()))?;
-    report.list(
-        "near_misses",
-        &style.columns(&["min_clearance", "min_ttc"]),
-        near_misses.len(),
-        |index, row| {
-            let (common, own) = near_miss(&near_misses[index]);
-            style.row(row, &common, &own);
-        },
-    )
+    list(report, "near_misses", NEAR_MISS, &near_misses, has_date)?;
+    list_breaks(report, findings)
 }

@@ -9,14 +9,72 @@ use crate::Error;
 /// A move shorter than this share of the vehicle's length may be tracking noise.
 const LEAST_MOVE: f64 = 0.1;
 
+/// A move that turns back by more than about 120° is reversing.
+const REVERSING_COSINE: f64 = -0.5;
+/// After this many of its lengths in reverse, a vehicle must have turned round on the spot.
+const LONGEST_REVERSE: f64 = 5.0;
+
+/// The heading of a vehicle that faces the way it travels, or backs up.
+#[derive(Clone, Copy)]
+pub(super) struct Facing {
+    /// Where its last move ended.
+    anchor: Vec2,
+    /// After its first and its latest move; NaN until it has moved.
+    pub first: f64,
+    pub heading: f64,
+    reversed: f64,
+}
+
+impl Facing {
+    pub const UNKNOWN: Self = Self {
+        anchor: Vec2 {
+            x: f64::NAN,
+            y: f64::NAN,
+        },
+        first: f64::NAN,
+        heading: f64::NAN,
+        reversed: 0.0,
+    };
+
+    pub fn advance(&mut self, sample: &Sample) {
+        let position = Vec2::new(sample.pose.x, sample.pose.y);
+        if self.anchor.x.is_nan() {
+            self.anchor = position;
+        }
+        let travel = position - self.anchor;
+        let distance = travel.length();
+        if distance <= LEAST_MOVE * sample.length {
+            return;
+        }
+        let turns_back = !self.heading.is_nan()
+            && travel.dot(Vec2::from_angle(self.heading)) < REVERSING_COSINE * distance;
+        let is_reversing = turns_back && self.reversed < LONGEST_REVERSE * sample.length;
+        self.reversed = if is_reversing {
+            self.reversed + distance
+        } else {
+            0.0
+        };
+        self.heading = direction(if is_reversing { -travel } else { travel });
+        self.anchor = position;
+        if self.first.is_nan() {
+            self.first = self.heading;
+        }
+    }
+
+    pub fn never_moves(&self) -> bool {
+        self.first.is_nan() && !self.anchor.x.is_nan()
+    }
+}
+
+pub(super) fn direction(travel: Vec2) -> f64 {
+    libm::atan2(travel.y, travel.x)
+}
+
 /// One vehicle's moves.
 #[derive(Default)]
 pub(super) struct Course {
     /// Where and when its last move ended.
     anchor: Option<(Vec2, f64)>,
-    /// Its first and its latest move.
-    pub first: Option<Vec2>,
-    pub travel: Option<Vec2>,
     /// The last heading asked for and its unit vector: vehicles mostly drive straight.
     axis: Option<(f64, Vec2)>,
 }
@@ -30,8 +88,7 @@ impl Course {
         let travel = position - from;
         let least = LEAST_MOVE * sample.length;
         (travel.dot(travel) > least * least).then(|| {
-            (self.anchor, self.travel) = (Some((position, sample.time)), Some(travel));
-            self.first.get_or_insert(travel);
+            self.anchor = Some((position, sample.time));
             (travel, sample.time - since)
         })
     }
@@ -46,7 +103,7 @@ impl Course {
 }
 
 /// Counts how headings and velocities agree with moves.
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Agreement {
     moves: u64,
     sideways: u64,
@@ -56,6 +113,14 @@ pub(super) struct Agreement {
 }
 
 impl Agreement {
+    pub fn absorb(&mut self, other: &Self) {
+        self.moves += other.moves;
+        self.sideways += other.sideways;
+        self.backwards += other.backwards;
+        self.velocities += other.velocities;
+        self.wrong_velocities += other.wrong_velocities;
+    }
+
     #[inline]
     pub fn add_heading(&mut self, travel: Vec2, axis: Vec2) {
         const TAN_30_DEGREES: f64 = 0.577;

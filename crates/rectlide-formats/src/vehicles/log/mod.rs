@@ -1,10 +1,16 @@
 //! Trajectory logs: CSV, CommonRoad and SUMO, plain or gzipped, as one stream of samples.
 
 mod clock;
+mod columns;
 mod common_road;
 mod csv;
+mod data_set;
+mod doubts;
+mod header;
 mod heading;
+mod history;
 mod options;
+mod record;
 mod sumo;
 mod time;
 mod write;
@@ -15,42 +21,20 @@ use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
 use rectlide::Vec2;
-use rectlide_vehicles::audit::{Ids, Obstacle, Sample};
+use rectlide_vehicles::audit::{Obstacle, Party, Sample};
 
-use crate::error::Spelling;
 use crate::text::Stream;
 use crate::{Error, Result, text};
-use heading::{Agreement, Course};
+#[doc(hidden)]
+pub use columns::{SURVEY_ROWS, fields_of};
+pub use doubts::Doubts;
+use doubts::Signs;
+use heading::Facing;
+use history::Histories;
 pub use options::{AngleConvention, LogField, LogOptions, Reference};
+use record::{Names, Record, Source};
 pub use write::LogWriter;
 use xml::Xml;
-
-/// One row as the file gives it: the position is still that of the reference point.
-#[derive(Clone, Copy)]
-struct Record {
-    vehicle: usize,
-    line: u64,
-    sample: Sample,
-}
-
-/// A format's reader.
-trait Source: Send {
-    fn next(&mut self, names: &mut Ids) -> Result<Option<Record>>;
-
-    /// What the user should know about the rows so far.
-    fn warnings(&self) -> Vec<String>;
-
-    fn has_dates(&self) -> bool {
-        false
-    }
-}
-
-#[derive(Default)]
-struct History {
-    first_time: f64,
-    last: Option<Record>,
-    course: Course,
-}
 
 /// A log being read, which gives its samples in order of time, in metres and seconds.
 ///
@@ -67,22 +51,26 @@ struct History {
 pub struct Log<'a> {
     file: String,
     source: Box<dyn Source + 'a>,
-    names: Ids,
+    /// With what the format implies.
+    options: LogOptions,
+    names: Names,
     obstacles: Vec<Obstacle>,
-    /// How far the centre lies ahead of the reference point, in lengths.
-    center_ahead: f64,
-    faces_travel: bool,
-    max_rows: usize,
-    spelling: Spelling,
     /// The whole log, if it was sorted.
     sorted: Option<std::vec::IntoIter<Record>>,
+    /// By vehicle, where headings follow the travel.
+    facings: Option<Vec<Facing>>,
+    /// The heading of one that never moves, and its name.
+    ahead: (f64, &'static str),
     /// Rows held back until their vehicle has moved and so shown its heading.
     waiting: VecDeque<Record>,
-    histories: Vec<History>,
-    /// The time and line of the last row.
-    latest: (f64, u64),
+    histories: Histories,
+    /// By group, the time and line of the last row.
+    latest: Vec<(f64, u64)>,
+    /// Whether the caller is told each row's group and outline.
+    gives_parties: bool,
+    needs_whole: bool,
     is_unordered: bool,
-    agreement: Agreement,
+    signs: Signs,
 }
 
 fn unzipped<'a>(name: &str, source: Stream<'a>) -> Result<Stream<'a>> {
@@ -117,27 +105,31 @@ impl<'a> Log<'a> {
         }
     }
 
-    fn open_any(name: &str, source: Stream<'a>, options: &LogOptions) -> Result<Self> {
+    fn open_any(name: &str, source: Stream<'a>, given: &LogOptions) -> Result<Self> {
         let (head, source) =
             text::peek(unzipped(name, source)?, 4096).map_err(|error| Error::new(name, error))?;
-        let (mut obstacles, mut reference, mut sort) =
-            (Vec::new(), Reference::Center, options.sort);
-        let mut names = Ids::default();
+        let (mut options, mut names, mut obstacles) = (given.clone(), Names::new(), Vec::new());
+        let (mut ahead, mut needs_whole) = ((0.0, "+x"), true);
         let source: Box<dyn Source> = if text::decode(&head).trim_start().starts_with('<') {
             let mut xml = Xml::of_log(name, source);
             match xml.next_tag()? {
+                _ if options.group.is_some() => {
+                    return Err(
+                        Error::new(name, "").advise("{group} names a column, and this log is XML")
+                    );
+                }
                 Some(root) if root.name == "fcd-export" => {
-                    reference = Reference::Front;
-                    Box::new(sumo::Fcd::new(xml, options)?)
+                    options.reference.get_or_insert(Reference::Front);
+                    Box::new(sumo::Fcd::new(xml, given)?)
                 }
                 Some(root) if root.name == "commonRoad" => {
-                    sort = true;
+                    options.sort = true;
                     Box::new(common_road::read(
                         xml,
                         &root,
                         &mut names,
                         &mut obstacles,
-                        options,
+                        given,
                     )?)
                 }
                 _ => {
@@ -147,29 +139,33 @@ impl<'a> Log<'a> {
                 }
             }
         } else {
-            Box::new(csv::Rows::open(name, source, options)?)
+            let rows = csv::Rows::open(name, source, given)?;
+            options.clone_from(rows.options());
+            needs_whole = rows.data_set == Some(data_set::DataSet::Sumo);
+            if rows.data_set == Some(data_set::DataSet::Ngsim) {
+                ahead = (std::f64::consts::FRAC_PI_2, "+y");
+            }
+            Box::new(rows)
         };
+        let faces_travel = options.angle == Some(AngleConvention::Travel);
         let mut log = Self {
             file: name.to_owned(),
             source,
+            options,
             names,
             obstacles,
-            center_ahead: match options.reference.unwrap_or(reference) {
-                Reference::Center => 0.0,
-                Reference::Front => -0.5,
-                Reference::Rear => 0.5,
-            },
-            faces_travel: options.angle == Some(AngleConvention::Travel),
-            max_rows: options.max_rows,
-            spelling: options.spelling,
             sorted: None,
+            facings: faces_travel.then(Vec::new),
+            ahead,
             waiting: VecDeque::new(),
-            histories: Vec::new(),
-            latest: (f64::NEG_INFINITY, 0),
+            histories: Histories::default(),
+            latest: Vec::new(),
+            gives_parties: false,
+            needs_whole: needs_whole || faces_travel,
             is_unordered: false,
-            agreement: Agreement::default(),
+            signs: Signs::default(),
         };
-        if sort {
+        if log.options.sort {
             log.sort()?;
         }
         Ok(log)
@@ -180,29 +176,67 @@ impl<'a> Log<'a> {
         &self.obstacles
     }
 
-    /// The next sample and its vehicle's id. Exact repeats are left out.
+    /// The next sample and its vehicle's id, without groups, classes or outlines. Exact repeats
+    /// are left out.
     #[inline(always)]
     pub fn next_sample(&mut self) -> Result<Option<(&str, Sample)>> {
-        let record = if self.faces_travel {
-            self.next_facing_travel()
-        } else {
-            self.next_in_order()
+        Ok(self
+            .next_record()?
+            .map(|it| (self.names.party(&it).id, it.sample)))
+    }
+
+    /// The next sample and whose it is, for [`Audit::push_as`]. The samples of each group come in
+    /// order of time. Exact repeats are left out.
+    ///
+    /// [`Audit::push_as`]: rectlide_vehicles::audit::Audit::push_as
+    #[inline(always)]
+    pub fn next_row(&mut self) -> Result<Option<(Party<'_>, Sample)>> {
+        self.gives_parties = true;
+        Ok(self.next_record()?.map(|record| {
+            let (party, mut sample) = (self.names.party(&record), record.sample);
+            if record.outline > 0 {
+                sample.pose.heading -= self.names.outlines[record.outline as usize].tilt;
+                let ends = party
+                    .outline
+                    .iter()
+                    .flat_map(|it| [it.bounds().min(), it.bounds().max()]);
+                let half = ends.fold([0.0; 2], |[x, y]: [f64; 2], it| {
+                    [x.max(it.x.abs()), y.max(it.y.abs())]
+                });
+                [sample.length, sample.width] = half.map(|it| 2.0 * it);
+            }
+            (party, sample)
+        }))
+    }
+
+    #[inline(always)]
+    fn next_record(&mut self) -> Result<Option<Record>> {
+        let record = match self.facings {
+            Some(_) => self.next_facing_travel(),
+            None => self.next_in_order(),
         };
-        let record = record.map_err(|error| error.spelled(self.spelling))?;
-        let Some(Record {
-            vehicle,
-            mut sample,
-            ..
-        }) = record
-        else {
-            return Ok(None);
-        };
-        if self.center_ahead != 0.0 {
-            let axis = self.histories[vehicle].course.axis(sample.pose.heading);
-            sample.pose.x += axis.x * self.center_ahead * sample.length;
-            sample.pose.y += axis.y * self.center_ahead * sample.length;
+        let mut record = record.map_err(|error| error.spelled(self.options.spelling))?;
+        if let (Some(record), Some(reference)) = (&mut record, self.options.reference) {
+            let Sample {
+                pose,
+                length,
+                width,
+                ..
+            } = &mut record.sample;
+            let shift = reference.to_center(
+                self.histories.axis(record.vehicle, pose.heading),
+                *length,
+                *width,
+            );
+            (pose.x, pose.y) = (pose.x + shift.x, pose.y + shift.y);
         }
-        Ok(Some((self.names.name(vehicle), sample)))
+        Ok(record)
+    }
+
+    /// Whether a row's meaning depends on others, so that the log cannot be read in parts.
+    #[doc(hidden)]
+    pub fn needs_whole(&self) -> bool {
+        self.needs_whole
     }
 
     /// Whether reading stopped at a row out of order, so that [`LogOptions::sort`] would help.
@@ -224,56 +258,52 @@ impl<'a> Log<'a> {
 
     /// What the user should know about the rows read so far.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.source.warnings();
-        let motion = self.agreement.heading_doubt(&self.file);
-        let motion = motion.or_else(|| self.agreement.velocity_doubt(&self.file));
-        warnings.extend(motion.map(|doubt| doubt.warning(self.spelling)));
-        let mut doubts = Vec::from_iter(self.time_doubt());
-        let still = self
-            .histories
-            .iter()
-            .filter(|it| self.faces_travel && it.last.is_some() && it.course.first.is_none());
-        if let count @ 1.. = still.count() {
-            doubts.push(format!(
-                "{count} of the vehicles never move, and are taken to face along +x"
-            ));
-        }
-        warnings.extend(
-            doubts
-                .into_iter()
-                .map(|doubt| Error::new(&self.file, doubt).to_string()),
-        );
-        warnings
+        let doubts = self
+            .signs()
+            .warnings(&self.names.vehicles, &self.file, self.options.spelling);
+        [self.source.warnings(&self.file, self.gives_parties), doubts].concat()
     }
 
-    /// An audit finds nothing between vehicles that share no time, which looks like a safe log.
-    fn time_doubt(&self) -> Option<String> {
-        const YEAR: f64 = 365.0 * 86_400.0;
-        let span =
-            |(vehicle, it): (usize, &History)| Some((it.first_time, it.last?.sample.time, vehicle));
-        let mut spans = Vec::from_iter(self.histories.iter().enumerate().filter_map(span));
-        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let Some(&(_, mut end, _)) = spans.first() else {
-            return Some("the log has no samples".to_owned());
-        };
-        let mut is_shared = spans.len() == 1;
-        for &(first, last, vehicle) in &spans[1..] {
-            if first - end > YEAR {
-                let id = self.names.name(vehicle);
-                return Some(format!(
-                    "vehicle \"{id}\" starts over a year after all before it end; do they use one clock?"
-                ));
-            }
-            is_shared |= first <= end;
-            end = end.max(last);
+    /// The same, of one part of a log.
+    #[doc(hidden)]
+    pub fn into_doubts(self) -> Doubts {
+        Doubts {
+            notes: self.source.warnings(&self.file, self.gives_parties),
+            signs: self.signs(),
+            seen: self.names.vehicles,
         }
-        (!is_shared).then(|| "no two vehicles share any time; do they use one clock?".to_owned())
+    }
+
+    fn signs(&self) -> Signs {
+        let mut signs = self.signs.clone();
+        signs.never_move = self
+            .facings
+            .iter()
+            .flatten()
+            .filter(|it| it.never_moves())
+            .count() as u64;
+        self.ahead.1.clone_into(&mut signs.ahead);
+        let is_absent = |class: &String| {
+            !self
+                .names
+                .classes
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(class))
+        };
+        signs.absent_classes = self
+            .options
+            .size
+            .iter()
+            .map(|it| it.0.clone())
+            .filter(is_absent)
+            .collect();
+        signs
     }
 
     fn sort(&mut self) -> Result<()> {
         let mut records = Vec::new();
         while let Some(record) = self.source.next(&mut self.names)? {
-            check_room(&self.file, records.len(), self.max_rows)?;
+            check_room(&self.file, records.len(), self.options.max_rows)?;
             records.push(record);
         }
         records.sort_unstable_by(|a, b| {
@@ -293,95 +323,106 @@ impl<'a> Log<'a> {
                 Some(records) => records.next(),
                 None => self.source.next(&mut self.names)?,
             };
-            let Some(record) = record else {
-                return Ok(None);
-            };
-            let Record {
-                vehicle,
-                line,
-                sample,
-                ..
-            } = record;
-            let refuse = |message: String| Err(Error::new(&self.file, message).at_line(line));
-            if let Err(error) = sample.validate() {
-                return refuse(error.to_string());
+            match record {
+                Some(record) if !self.is_new(&record)? => {}
+                record => return Ok(record),
             }
-            if sample.time < self.latest.0 {
-                self.is_unordered = true;
-                let message = format!("the time is earlier than on line {}; ", self.latest.1);
-                return refuse(message).map_err(|error| error.advise("give {sort}"));
-            }
-            self.latest = (sample.time, line);
-            if self.histories.len() <= vehicle {
-                self.histories.resize_with(vehicle + 1, History::default);
-            }
-            let history = &mut self.histories[vehicle];
-            if let Some(last) = history
-                .last
-                .as_ref()
-                .filter(|last| last.sample.time == sample.time)
-            {
-                if (last.sample.pose, last.sample.length, last.sample.width)
-                    == (sample.pose, sample.length, sample.width)
-                {
-                    continue;
-                }
-                let (id, time) = (self.names.name(vehicle), sample.time);
-                return refuse(format!(
-                    "vehicle \"{id}\" has another pose at time {time} on line {}",
-                    last.line
-                ));
-            }
-            if history.last.replace(record).is_none() {
-                history.first_time = sample.time;
-            }
-            if let Some((travel, seconds)) = history.course.advance(&sample) {
-                let axis = match self.faces_travel {
-                    true => travel * travel.length().recip(),
-                    false => history.course.axis(sample.pose.heading),
-                };
-                self.agreement.add_heading(travel, axis);
-                let along = |speed: f64| axis * speed.copysign(travel.dot(axis));
-                let velocity = sample.velocity.map(Vec2::from);
-                if let Some(velocity) = velocity.or(sample.speed.map(along)) {
-                    self.agreement.add_velocity(travel, velocity * seconds);
-                }
-            }
-            return Ok(Some(record));
         }
+    }
+
+    /// Checks a row against those before it. False for an exact repeat.
+    #[inline(always)]
+    fn is_new(&mut self, record: &Record) -> Result<bool> {
+        let Record {
+            vehicle,
+            line,
+            sample,
+            ..
+        } = *record;
+        let refusal = |message: String| Error::new(&self.file, message).at_line(line);
+        sample
+            .validate()
+            .map_err(|error| refusal(error.to_string()))?;
+        let group = if self.gives_parties {
+            record.group as usize
+        } else {
+            0
+        };
+        if self.latest.len() <= group {
+            self.latest.resize(group + 1, (f64::NEG_INFINITY, 0));
+        }
+        if sample.time < self.latest[group].0 {
+            self.is_unordered = true;
+            let message = format!(
+                "the time is earlier than on line {}; ",
+                self.latest[group].1
+            );
+            return Err(refusal(message).advise("give {sort}"));
+        }
+        self.latest[group] = (sample.time, line);
+
+        let history = self.histories.of(vehicle, group, &self.latest);
+        if let Some((last, last_line)) = history.last.filter(|last| last.0.time == sample.time) {
+            if (last.pose, last.length, last.width) == (sample.pose, sample.length, sample.width) {
+                return Ok(false);
+            }
+            let (id, time) = (self.names.party(record).id, sample.time);
+            return Err(refusal(format!(
+                "vehicle \"{id}\" has another pose at time {time} on line {last_line}"
+            )));
+        }
+        self.signs
+            .add(&sample, history.last.as_ref().map(|it| &it.0));
+        history.last = Some((sample, line));
+        self.names.vehicles.see(vehicle, [sample.time; 2]);
+        if let Some((travel, seconds)) = history.course.advance(&sample) {
+            let axis = match self.facings {
+                Some(_) => travel * travel.length().recip(),
+                None => history.course.axis(sample.pose.heading),
+            };
+            self.signs.agreement.add_heading(travel, axis);
+            let along = |speed: f64| axis * speed.copysign(travel.dot(axis));
+            if let Some(velocity) = sample.velocity.map(Vec2::from).or(sample.speed.map(along)) {
+                self.signs
+                    .agreement
+                    .add_velocity(travel, velocity * seconds);
+            }
+        }
+        Ok(true)
+    }
+
+    fn facing(&mut self, vehicle: usize) -> &mut Facing {
+        let facings = self.facings.get_or_insert_default();
+        facings.resize(facings.len().max(vehicle + 1), Facing::UNKNOWN);
+        &mut facings[vehicle]
     }
 
     #[inline(never)]
     fn next_facing_travel(&mut self) -> Result<Option<Record>> {
-        while self
-            .waiting
-            .front()
-            .is_none_or(|record| self.histories[record.vehicle].course.first.is_none())
+        while (self.waiting.front().map(|it| it.vehicle))
+            .is_none_or(|it| self.facing(it).first.is_nan())
         {
             let Some(mut record) = self.next_in_order()? else {
                 break;
             };
-            check_room(&self.file, self.waiting.len(), self.max_rows)?;
-            record.sample.pose.heading = self.histories[record.vehicle]
-                .course
-                .travel
-                .map_or(f64::NAN, direction);
+            check_room(&self.file, self.waiting.len(), self.options.max_rows)?;
+            let facing = self.facing(record.vehicle);
+            facing.advance(&record.sample);
+            record.sample.pose.heading = facing.heading;
             self.waiting.push_back(record);
         }
         Ok(self.waiting.pop_front().map(|mut record| {
-            if record.sample.pose.heading.is_nan() {
-                record.sample.pose.heading = self.histories[record.vehicle]
-                    .course
-                    .first
-                    .map_or(0.0, direction);
-            }
+            let known = [
+                record.sample.pose.heading,
+                self.facing(record.vehicle).first,
+            ];
+            record.sample.pose.heading = known
+                .into_iter()
+                .find(|it| !it.is_nan())
+                .unwrap_or(self.ahead.0);
             record
         }))
     }
-}
-
-fn direction(travel: Vec2) -> f64 {
-    libm::atan2(travel.y, travel.x)
 }
 
 fn check_room(file: &str, rows: usize, limit: usize) -> Result<()> {

@@ -1,0 +1,95 @@
+//! What every format's reader gives.
+
+use rectlide::Figure;
+use rectlide_vehicles::audit::{Ids, Party, Roster, Sample};
+
+use crate::Result;
+
+/// One row as the file gives it: the position is still that of the reference point.
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    /// These four are numbers in [`Names`]. Of the last three, zero is none.
+    pub vehicle: usize,
+    pub group: u32,
+    pub class: u32,
+    pub outline: u32,
+    pub line: u64,
+    pub sample: Sample,
+}
+
+impl Record {
+    pub fn new(vehicle: usize, line: u64, sample: Sample) -> Self {
+        Self {
+            vehicle,
+            group: 0,
+            class: 0,
+            outline: 0,
+            line,
+            sample,
+        }
+    }
+}
+
+/// A footprint that a sample's box only encloses.
+#[derive(Default, PartialEq)]
+pub(super) struct Outline {
+    /// About the sample's centre, with the vehicle's own heading as +x.
+    pub pieces: Vec<Figure>,
+    /// From that heading to the box's.
+    pub tilt: f64,
+}
+
+pub(super) struct Names {
+    /// In a group, a vehicle's name is the group's, a NUL and its id.
+    pub vehicles: Roster,
+    pub groups: Ids,
+    pub classes: Ids,
+    pub outlines: Vec<Outline>,
+    key: String,
+}
+
+impl Names {
+    pub fn new() -> Self {
+        let mut none = Ids::default();
+        none.number("");
+        Self {
+            vehicles: Roster::default(),
+            groups: none.clone(),
+            classes: none,
+            outlines: vec![Outline::default()],
+            key: String::new(),
+        }
+    }
+
+    /// Gives a record the vehicle `id` of a group that has a name.
+    pub fn place(&mut self, record: &mut Record, group: &str, id: &str) {
+        self.key.clear();
+        self.key.extend([group, "\0", id]);
+        record.group = self.groups.number(group) as u32;
+        record.vehicle = self.vehicles.ids.number(&self.key);
+    }
+
+    #[inline]
+    pub fn party(&self, record: &Record) -> Party<'_> {
+        let mut party = Party::new(self.vehicles.ids.name(record.vehicle));
+        if record.group > 0 {
+            party.group = self.groups.name(record.group as usize);
+            party.id = &party.id[party.group.len() + 1..];
+        }
+        party.class = self.classes.name(record.class as usize);
+        party.outline = &self.outlines[record.outline as usize].pieces;
+        party
+    }
+}
+
+/// A format's reader.
+pub(super) trait Source: Send {
+    fn next(&mut self, names: &mut Names) -> Result<Option<Record>>;
+
+    /// What the user should know about the rows so far.
+    fn warnings(&self, file: &str, outlines_are_used: bool) -> Vec<String>;
+
+    fn has_dates(&self) -> bool {
+        false
+    }
+}
