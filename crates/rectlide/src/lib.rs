@@ -33,7 +33,7 @@
 //! | `std` (default) | `alloc`, and the choice of SIMD instructions at run time |
 //! | `parallel` | [`PairSearch::collect`] and [`PairSearch::count`] on rayon's threads |
 //! | `serde` | the shapes and [`Vec2`]; reading checks them as the constructors do |
-//! | `mint`, `glam` | conversions to and from [`Vec2`] |
+//! | `mint`, `glam`, `glam027`, `glam033` | conversions to and from [`Vec2`]; `glam` is 0.34 |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 

@@ -222,7 +222,12 @@ impl<T: Scalar> Slide<'_, T> {
         // The slot was narrower than the body by less than the skin.
         if let Some(start) = start.filter(|_| end.is_none() && !is_crushed) {
             end = self.nearby.confirmed(start, self.time)?;
-            self.at = end.map_or(self.at, |_| start);
+            if end.is_some() {
+                self.at = start;
+            } else if self.at.largest() <= self.nearby.foothold() {
+                // Wedged, it would only sink in further.
+                self.at = Vec2::ZERO;
+            }
         }
         let unconfirmed = || {
             bodies

@@ -141,7 +141,7 @@ impl<'a, T: Scalar> Slide<'a, T> {
             }
             is_grounded |= self.ground.is_some();
             if is_grounded && !self.is_leaving {
-                self.snap();
+                self.at = self.nearby.snapped(self.at, self.time).unwrap_or(self.at);
             }
         }
     }
@@ -442,25 +442,5 @@ impl<'a, T: Scalar> Slide<'a, T> {
             self.faced.supports.clear();
         }
         beside.is_some()
-    }
-
-    fn snap(&mut self) {
-        let rules = self.nearby.rules;
-        if rules.snap_distance == 0.0 {
-            return;
-        }
-        let (landed, below) =
-            self.nearby
-                .probe(self.at, self.time, rules.up * -rules.snap_distance);
-        let Some((_, hit)) = below else { return };
-        let normal = hit.face.normal;
-        if rules.is_ground(normal)
-            || self
-                .nearby
-                .rest_of_riser(landed, self.time, normal)
-                .is_some()
-        {
-            self.at = landed;
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Getting past what is only just in the way: risers, lips and clipped corners.
+//! Getting past what is only just in the way: risers, lips, drops and clipped corners.
 
 use super::nearby::Nearby;
 use crate::bodies::widen_shape;
@@ -131,6 +131,29 @@ impl<T: Scalar> Nearby<'_, T> {
             if face.dot(forward) <= 0.0 {
                 return None;
             }
+        }
+        None
+    }
+
+    /// The place on the ground below, if that is within the snap distance.
+    pub fn snapped(&mut self, start: Vec2, time: f64) -> Option<Vec2> {
+        let (rules, mut at) = (self.rules, start);
+        let mut way = rules.up * -rules.snap_distance;
+        for _ in (0..MAX_FACETS).filter(|_| rules.snap_distance > 0.0) {
+            let (landed, below) = self.probe(at, time, way);
+            let normal = below?.1.face.normal;
+            if rules.is_ground(normal) || self.rest_of_riser(landed, time, normal).is_some() {
+                return Some(landed);
+            }
+            // It goes down a steep face only to give back some of the way that it came.
+            let drop = rules.snap_distance - (start - landed).dot(rules.up);
+            let (forward, come) = (rules.sideways(normal).direction()?, rules.sideways(landed));
+            let back = self.lean(normal, forward, drop);
+            let share = (come.dot(forward) / back).min(1.0);
+            if share <= 0.0 || back <= 0.0 {
+                return None;
+            }
+            (at, way) = (landed, (rules.up * drop + forward * back) * -share);
         }
         None
     }

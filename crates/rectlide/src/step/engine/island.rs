@@ -14,6 +14,8 @@ const CROWDED_STEPS: u8 = 4;
 /// The impacts in one step for which a body with company is solved exactly.
 const MAX_SOLVES: u32 = 32;
 const FEW: usize = 32;
+/// More pairs than this are worth sifting.
+const SIFTED: usize = 8;
 /// Of an overlap past this share of what is allowed, `RECOVERY` is pushed out in a step.
 const OVERLOOKED: f64 = 0.25;
 const RECOVERY: f64 = 0.2;
@@ -125,32 +127,45 @@ impl Engine {
     /// Searches outward from `seed`. Returns whether the island may be solved exactly.
     fn gather(&mut self, seed: u32, time: f64, occasion: Occasion) -> bool {
         self.solver.clear();
-        let (mut index, mut place) = (seed, 1);
+        self.sifted.clear();
+        self.list_pairs(seed, self.stamp);
+        let (is_start, mut searched) = (matches!(occasion, Occasion::Start), 2);
         loop {
-            let mut cursor = self.links.start(index);
-            self.marks[index as usize] = self.stamp;
-            while let Some((id, other)) = self.links.next(&mut cursor) {
-                if self.marks[other as usize] != self.stamp
-                    && let Some(contact) = self.contact_for(id, time, occasion)
-                {
-                    self.place_of(index);
-                    self.add_row(id, contact, time, matches!(occasion, Occasion::Start));
+            if is_start && self.sifted.len() > SIFTED {
+                self.sift_contacts();
+            }
+            for at in 0..self.sifted.len() {
+                let id = self.sifted[at];
+                if let Some(contact) = self.contact_for(id, time, occasion) {
+                    if self.solver.rows.is_empty() {
+                        self.place_of(seed);
+                    }
+                    self.add_row(id, contact, time, is_start);
                 }
             }
-            if matches!(occasion, Occasion::Impact(..)) {
-                let actor = &self.actors[index as usize];
-                let part = &mut self.parts[actor.part as usize];
-                part.solves += u32::from(self.solver.members.len() > 2);
-                if part.solves > MAX_SOLVES || actor.crowded != 0 {
-                    return false;
-                }
+            let found = self.solver.members.len();
+            if !is_start && !self.count_solve(searched - 1, seed) {
+                return false;
             }
-            place += 1;
-            match self.solver.members.get(place) {
-                Some(member) => index = member.actor,
-                None => return true,
+            if searched >= found {
+                return true;
+            }
+            self.sifted.clear();
+            // An impact stops at the first body that is in a crowd.
+            let next = if is_start { found } else { searched + 1 };
+            for place in core::mem::replace(&mut searched, next)..next {
+                self.list_pairs(self.solver.members[place].actor, self.stamp);
             }
         }
+    }
+
+    /// Counts an exact solve for a member, and returns whether it may have that.
+    fn count_solve(&mut self, place: usize, seed: u32) -> bool {
+        let index = self.solver.members.get(place).map_or(seed, |it| it.actor);
+        let actor = &self.actors[index as usize];
+        let part = &mut self.parts[actor.part as usize];
+        part.solves += u32::from(self.solver.members.len() > 2);
+        part.solves <= MAX_SOLVES && actor.crowded == 0
     }
 
     #[inline]

@@ -13,6 +13,7 @@ mod island;
 mod near;
 mod pair;
 mod sampling;
+mod screen;
 mod shove;
 mod slabs;
 mod sleep;
@@ -122,9 +123,10 @@ pub(super) struct Engine {
     changed: Vec<u32>,
     /// Actors whose islands wait for the crowds.
     seeds: Vec<u32>,
-    /// Pairs: to be looked at when the step ends, and with an impact that the mode did not see.
+    /// Pairs: to be looked at when the step ends, with an impact that the mode did not see, and at hand.
     watched: Vec<u32>,
     unseen: Vec<u32>,
+    sifted: Vec<u32>,
     found: Vec<u32>,
     marks: Vec<u64>,
     planes: Vec<Plane>,

@@ -113,10 +113,12 @@ impl Engine {
         } else {
             FAT * actor.thickness
         };
-        let reach = actor.reach + Vec2::splat(fat);
+        // In a crowd, every pair costs more than a search now and then.
+        let share = if actor.crowded != 0 { 0.5 } else { 1.0 };
+        let reach = actor.reach + Vec2::splat(share * fat);
         let neighbours = self.links.of(index).take(MANY).count() as f64;
         let in_the_open = STEPS_AHEAD * self.dt / ((1.0 + neighbours) * (1.0 + neighbours));
-        let ahead = (SIZES_AHEAD * size / speed).min(STEPS_AHEAD * self.dt);
+        let ahead = share * (SIZES_AHEAD * size / speed).min(STEPS_AHEAD * self.dt);
         let (rest, shortest) = (self.dt - time, SHORTEST_PIECE * self.dt);
         let mut span = rest + ahead.max(in_the_open);
         loop {

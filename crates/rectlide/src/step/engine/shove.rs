@@ -34,6 +34,26 @@ pub(super) struct Drive {
     direction: Vec2,
 }
 
+impl Drive {
+    /// Whether it is only a ride on a dynamic body, which any push overrules.
+    fn is_ride(&self) -> bool {
+        self.direction == Vec2::ZERO
+    }
+
+    fn precedes(&self, other: &Self) -> bool {
+        (self.is_ride(), self.rank) < (other.is_ride(), other.rank)
+    }
+
+    /// The drive of a body that has this one, once `push` has reached it.
+    fn after(self, push: Self) -> Self {
+        if self.is_ride() && !push.is_ride() {
+            push
+        } else {
+            self
+        }
+    }
+}
+
 /// Which body of a pair has to give way, and to what.
 #[derive(Clone, Copy)]
 pub(super) struct Push {
@@ -59,7 +79,7 @@ impl Engine {
         let is_character = self.actors[other as usize].kind == BodyKind::Character;
         self.is_wall(other)
             || drive.is_some_and(|own| match self.drive_of(other) {
-                Some(it) => it.rank < own.rank,
+                Some(it) => it.precedes(&own),
                 None => is_character && own.rank.0 && normal.dot(own.direction) < BEYOND,
             })
     }
@@ -79,13 +99,16 @@ impl Engine {
                     velocity: normal.perp() * normal.cross(surface) - normal * speed,
                     direction: -normal,
                 };
-                return push(pair.a, self.drive_of(pair.a).unwrap_or(drive));
+                return push(
+                    pair.a,
+                    self.drive_of(pair.a).map_or(drive, |own| own.after(drive)),
+                );
             }
         }
         match [pair.a, pair.b].map(|index| self.drive_of(index)) {
             [None, None] => None,
-            [Some(p), Some(q)] if p.rank < q.rank => push(pair.b, q),
-            [Some(p), Some(_)] => push(pair.a, p),
+            [Some(p), Some(q)] if p.precedes(&q) => push(pair.b, q.after(p)),
+            [Some(p), Some(q)] => push(pair.a, p.after(q)),
             [Some(drive), None] if self.bars(pair.b, normal, Some(drive)) => push(pair.a, drive),
             [None, Some(drive)] if !self.bars(pair.a, -normal, Some(drive)) => push(pair.a, drive),
             [Some(drive), None] | [None, Some(drive)] => push(pair.b, drive),
@@ -120,7 +143,7 @@ impl Engine {
         if self.parts[part].state == State::Jammed {
             return self.crush(id, time);
         }
-        if self.drive_of(target).is_none() {
+        if self.drive_of(target) != Some(drive) {
             drive.rank = (true, self.next_rank());
             let speed = self.actors[target as usize].velocity.length();
             self.parts[part].speed_limit = speed.max(KEPT * drive.velocity.length());

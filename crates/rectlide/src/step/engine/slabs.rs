@@ -117,6 +117,30 @@ impl Slabs {
         })
     }
 
+    /// Whether some slab's gap is more than `margin` and both bodies' ways towards each other.
+    #[inline(always)]
+    pub fn stays_apart(&self, offset: Vec2, ways: [Vec2; 2], margin: f64) -> bool {
+        let (leads, a, b) = (self.along(offset), self.along(ways[0]), self.along(ways[1]));
+        let left = four(|k| {
+            let side = 1f64.copysign(leads[k]);
+            let approach = (a[k] * side).greater(0.0) - (b[k] * side).lesser(0.0);
+            leads[k].abs() - self.radii[k] - TOUCH * self.skins[k] - approach
+        });
+        greatest(left) > margin
+    }
+
+    /// Whether a move is sure to hit nothing, and whether it ends apart.
+    #[inline(always)]
+    pub fn passes(&self, (offset, rate): (Vec2, Vec2), span: f64, slop: f64) -> (bool, bool) {
+        let (leads, rates) = (self.along(offset), self.along(rate));
+        let closing = four(|k| -rates[k] * 1f64.copysign(leads[k]));
+        let spare = four(|k| leads[k].abs() - self.radii[k] + self.skins[k]);
+        let least = four(|k| spare[k].lesser(spare[k] - closing[k] * span));
+        let beyond = |k: usize| (leads[k] + rates[k] * span).abs() - self.radii[k];
+        let gaps = four(|k| beyond(k) - TOUCH * self.skins[k]);
+        (greatest(least) + slop > 0.0, greatest(gaps) > 0.0)
+    }
+
     /// A move may go `slop` deeper than the skin without being a hit, and one that is too deep
     /// already `creep` deeper still. With `by_bounds`, it is enough that each slab is entered at some time.
     #[inline(always)]
@@ -128,18 +152,16 @@ impl Slabs {
         creep: impl FnOnce() -> f64,
         by_bounds: bool,
     ) -> Course {
+        match self.passes((offset, rate), span, slop) {
+            (true, true) => return Course::Clear,
+            (true, false) => return Course::Touches,
+            _ => {}
+        }
         let (leads, rates) = (self.along(offset), self.along(rate));
         let closing = four(|k| -rates[k] * 1f64.copysign(leads[k]));
         // How far each slab is from being entered by more than is overlooked.
         let spare = four(|k| leads[k].abs() - self.radii[k] + self.skins[k]);
         let least = four(|k| spare[k].lesser(spare[k] - closing[k] * span));
-        if greatest(least) + slop > 0.0 {
-            let beyond = |k: usize| (leads[k] + rates[k] * span).abs() - self.radii[k];
-            return match greatest(four(|k| beyond(k) - TOUCH * self.skins[k])) > 0.0 {
-                true => Course::Clear,
-                false => Course::Touches,
-            };
-        }
         let creep = creep();
         let allowed = slop.greater(creep - greatest(spare));
         if greatest(least) + allowed >= 0.0 {

@@ -18,6 +18,9 @@ use crate::pair::faces::Nearest;
 /// A hit at a corner waits for this many skins, so that a neighbour's face that buries it is first.
 const CORNER_DELAY: f64 = 0.5;
 
+/// The bodies whose pairs are sifted together, and so stay in the cache.
+const BATCH: usize = 64;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Due {
     /// A pair meets on this face.
@@ -38,9 +41,15 @@ impl Engine {
             self.cover(self.parts[at].actor, 0.0);
         }
         let mut at = 0;
-        while let Some(&index) = self.awake.get(at) {
-            at += 1;
-            self.predict_all(index, 0.0, search);
+        while at < self.awake.len() {
+            self.sifted.clear();
+            for _ in 0..BATCH.min(self.awake.len() - at) {
+                self.look_out(self.awake[at]);
+                self.list_pairs(self.awake[at], search);
+                at += 1;
+            }
+            self.sift_events();
+            (0..self.sifted.len()).for_each(|at| self.predict(self.sifted[at], 0.0));
         }
         let mut now = 0f64;
         self.has_impacts = true;
@@ -91,7 +100,7 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn predict_all(&mut self, index: u32, time: f64, search: u64) {
+    fn look_out(&mut self, index: u32) {
         let horizon = self.actors[index as usize].horizon;
         if horizon < self.dt {
             self.schedule(Due::Horizon(index), horizon, 0.0);
@@ -99,6 +108,11 @@ impl Engine {
         if self.counts_substeps() {
             self.count_substeps(index);
         }
+    }
+
+    #[inline(always)]
+    fn predict_all(&mut self, index: u32, time: f64, search: u64) {
+        self.look_out(index);
         self.marks[index as usize] = search;
         let mut cursor = self.links.start(index);
         while let Some((id, other)) = self.links.next(&mut cursor) {
@@ -130,15 +144,16 @@ impl Engine {
     #[inline(never)]
     fn predict_special(&mut self, id: u32, mut time: f64) {
         let pair = &self.pairs[id as usize];
-        let frames = (self.slabs(pair)).course(
-            self.path(pair, time),
-            self.dt - time,
-            0.0,
-            || 0.0,
-            pair.by_bounds,
-        );
         let is_foreseen = self.is_foreseen(pair, time);
-        if matches!(frames, Course::Clear) && !(pair.spins | pair.is_touching | is_foreseen) {
+        let is_clear = || match pair.spins && !pair.by_bounds {
+            true => self.stays_clear(pair, time),
+            false => {
+                self.slabs(pair)
+                    .passes(self.path(pair, time), self.dt - time, 0.0)
+                    == (true, true)
+            }
+        };
+        if !(pair.is_touching || is_foreseen) && is_clear() {
             return;
         }
         self.watch(id);
@@ -201,7 +216,8 @@ impl Engine {
         }
         let ((offset, rate), form) = (self.path(pair, time), self.form(pair, time, &mut room));
         let at_corner = form.is_corner(offset, face.normal, 0.0) || form.is_round_at(offset);
-        let delay = match at_corner {
+        // A pair that is deep already would get deeper with every wait.
+        let delay = match at_corner && face.depth <= face.skin {
             true => (CORNER_DELAY * face.skin / face.normal.dot(rate).abs()).min(self.dt),
             false => 0.0,
         };

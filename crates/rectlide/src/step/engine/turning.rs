@@ -6,12 +6,15 @@
 //! and stays above the parabola with that curvature and the present height and rate.
 
 use super::Engine;
+use super::actor::Actor;
 use super::contact::Contact;
+use super::near::FORESIGHT;
 use super::pair::Pair;
+use super::slabs::{Slabs, Widths};
 use crate::math::Vec2;
 use crate::pair::envelope::side_normals;
-use crate::pair::faces::{Nearest, TOUCH};
-use crate::shape::Core;
+use crate::pair::faces::{Faces, Nearest, TOUCH};
+use crate::shape::{Core, Obb};
 
 /// The radians for which a push keeps a pair clear. A longer one would throw harder.
 const CLEAR_TURN: f64 = 0.05;
@@ -86,6 +89,30 @@ impl Engine {
 
     pub(super) fn is_turning(&self, pair: &Pair) -> bool {
         pair.turns && self.spins(pair) != [0.0; 2]
+    }
+
+    /// Whether the frames are apart by more than this step's turns and the rest of its travel.
+    pub(super) fn stays_clear(&self, pair: &Pair, time: f64) -> bool {
+        let actors @ [a, b] = self.actors_of(pair);
+        let arc = |it: &Actor| {
+            if it.turns {
+                it.half.length() * (it.omega * self.dt).abs()
+            } else {
+                0.0
+            }
+        };
+        let [p, q] = actors.map(
+            |&Actor {
+                 center, half, axis, ..
+             }| Obb { center, half, axis }.into(),
+        );
+        let widths = Widths::new(&Faces::new(p, q, self.skin(actors)));
+        let (offset, rate) = self.path(pair, time);
+        let (ways, margin) = (
+            [Vec2::ZERO, rate * (self.dt - time)],
+            FORESIGHT * pair.thickness(),
+        );
+        Slabs::new(&widths, [a.axis, b.axis]).stays_apart(offset, ways, margin + arc(a) + arc(b))
     }
 
     /// The seconds for which a push keeps this pair clear.

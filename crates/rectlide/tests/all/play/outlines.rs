@@ -133,3 +133,23 @@ fn balls_with_restitution_one_keep_their_energy() {
         energy(&level) / start
     );
 }
+
+#[test]
+fn a_capsule_stays_on_the_ground_on_its_way_into_a_pit() {
+    let slope = Figure::polygon(&[[0.0, 16.0], [0.0, 0.0], [16.0, 0.0]]).unwrap();
+    let mut level = level_of(&[slope, rect([16.0, 0.0], [32.0, 16.0]).figure()]);
+    (
+        level.options.character.snap_distance,
+        level.options.character.max_slope,
+    ) = (4.0, 1.0);
+    let frame = Aabb::from_center_size([8.0, 21.0], [12.0, 20.4]).unwrap();
+    let hero = level.add(Body::new(Figure::new(frame, Outline::Round).unwrap()));
+    for x in [0.0, 2.04, 2.04] {
+        assert!(
+            level
+                .nudge(hero, [x, if x == 0.0 { -1.0 } else { -0.25 }])
+                .ground
+                .is_some()
+        );
+    }
+}
