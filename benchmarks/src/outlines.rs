@@ -224,10 +224,18 @@ pub fn pairs_circles() -> Vec<Value> {
             count as f64
         }
     }
-    let circles: Vec<_> = uniform(100_000).into_iter().map(Inscribed::circle).collect();
-    let plain: Vec<_> = circles.iter().map(|it| (it.frame.center, it.radius())).collect();
+    let circles: Vec<_> = uniform(100_000)
+        .into_iter()
+        .map(Inscribed::circle)
+        .collect();
+    let plain: Vec<_> = circles
+        .iter()
+        .map(|it| (it.frame.center, it.radius()))
+        .collect();
     let broccoli = move || {
-        let bounded = |&([x, y], r): &([f32; 2], f32)| (broccoli::rect(x - r, x + r, y - r, y + r), [x, y, r]);
+        let bounded = |&([x, y], r): &([f32; 2], f32)| {
+            (broccoli::rect(x - r, x + r, y - r, y + r), [x, y, r])
+        };
         let (mut circles, mut count) = (Vec::from_iter(plain.iter().map(bounded)), 0u64);
         broccoli::Tree::new(&mut circles).find_colliding_pairs(|a, b| {
             let (x, y, reach) = (a.1[0] - b.1[0], a.1[1] - b.1[1], a.1[2] + b.1[2]);
