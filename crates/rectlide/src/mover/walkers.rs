@@ -79,11 +79,11 @@ impl<T: Scalar> Walkers<T> {
         }
     }
 
-    /// A body that is put clear of its last free pose starts afresh.
+    /// A body that is put clear of its last free pose starts afresh. `old` gives where it was.
     #[inline(always)]
-    pub fn note_placement(&mut self, index: u32, shape: Rect<T>) {
+    pub fn note_placement(&mut self, index: u32, old: impl FnOnce() -> Rect<T>, shape: Rect<T>) {
         if let Some(walker) = self.get_mut(index) {
-            walker.place(shape);
+            walker.place(old(), shape);
         }
     }
 
@@ -154,8 +154,10 @@ impl<T: Scalar> Walkers<T> {
 
 impl<T: Scalar> Walker<T> {
     #[inline(never)]
-    fn place(&mut self, shape: Rect<T>) {
-        if !overlaps(&self.free, &shape) {
+    fn place(&mut self, old: Rect<T>, shape: Rect<T>) {
+        // While it is stuck, it may be pushed far from that pose.
+        let is_still_stuck = !self.intruders.is_empty() && overlaps(&old, &shape);
+        if !(shape == old || is_still_stuck || overlaps(&self.free, &shape)) {
             (self.free, self.clear_of) = (shape, 0);
             self.intruders.clear();
         }

@@ -136,7 +136,8 @@ impl<T: Scalar, D> World<T, D> {
         if body.kind == BodyKind::Character || body.shape.size() != old.size() {
             self.walkers.enrol(handle.index, old);
         }
-        self.walkers.note_placement(handle.index, body.shape);
+        self.walkers
+            .note_placement(handle.index, || old, body.shape);
         Ok(())
     }
 
@@ -172,8 +173,9 @@ impl<T: Scalar, D> World<T, D> {
     #[inline(always)]
     fn place(&mut self, index: u32, shape: Rect<T>) -> Result<(), Error> {
         let shape = self.bodies.framed(index, shape)?;
+        self.walkers
+            .note_placement(index, || self.bodies.shape(index), shape);
         self.bodies.write_shape(index, shape);
-        self.walkers.note_placement(index, shape);
         Ok(())
     }
 
@@ -191,8 +193,9 @@ impl<T: Scalar, D> World<T, D> {
         let shape = self
             .bodies
             .displaced(index, widen(check_vector("offset", offset)?))?;
+        self.walkers
+            .note_placement(index, || self.bodies.shape(index), shape);
         self.bodies.write_pose(index, shape);
-        self.walkers.note_placement(index, shape);
         self.bodies.sync(index);
         Ok(())
     }

@@ -28,6 +28,9 @@ impl Engine {
         let pair = &self.pairs[id as usize];
         let (bodies, normal) = ([pair.a, pair.b], contact.face.normal);
         let is_turning = self.is_turning(pair);
+        if self.check_ride(bodies[0], normal, time) || self.check_ride(bodies[1], -normal, time) {
+            return;
+        }
         let push = self.push_in(id, &contact, time);
         if self.actors[bodies[0] as usize].is_dynamic() {
             self.note_press(bodies[0], bodies[1], normal);

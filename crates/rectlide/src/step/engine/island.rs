@@ -1,10 +1,10 @@
 //! Gathers the bodies that press on one another into the solver, and applies its answer.
 
+use super::Engine;
 use super::contact::Contact;
 use super::group::Freedom;
 use super::pair::{CREEP, Pair};
 use super::solver::{Aim, Member, Row, WALL};
-use super::{Engine, NONE};
 use crate::bodies::BodyKind;
 use crate::math::Vec2;
 use crate::pair::faces::TOUCH;
@@ -363,23 +363,5 @@ impl Engine {
             }
         }
         freedom
-    }
-
-    /// Lets the characters that stand on dynamic bodies go with them, if those ride or are pushed.
-    pub(super) fn carry_riders(&mut self) {
-        for at in 0..self.walkers.len() {
-            let rider = self.walkers[at];
-            let ground = self.actors[rider as usize].ground;
-            let Some(actor) = self.actors.get(ground as usize) else {
-                continue;
-            };
-            let velocity = actor.velocity;
-            if actor.kind == BodyKind::Dynamic
-                && actor.part != NONE
-                && self.group_of(ground).carrier.is_some()
-            {
-                self.carry(rider, velocity);
-            }
-        }
     }
 }

@@ -12,6 +12,7 @@ mod impact;
 mod island;
 mod near;
 mod pair;
+mod ride;
 mod sampling;
 mod screen;
 mod shove;

@@ -34,26 +34,6 @@ pub(super) struct Drive {
     direction: Vec2,
 }
 
-impl Drive {
-    /// Whether it is only a ride on a dynamic body, which any push overrules.
-    fn is_ride(&self) -> bool {
-        self.direction == Vec2::ZERO
-    }
-
-    fn precedes(&self, other: &Self) -> bool {
-        (self.is_ride(), self.rank) < (other.is_ride(), other.rank)
-    }
-
-    /// The drive of a body that has this one, once `push` has reached it.
-    fn after(self, push: Self) -> Self {
-        if self.is_ride() && !push.is_ride() {
-            push
-        } else {
-            self
-        }
-    }
-}
-
 /// Which body of a pair has to give way, and to what.
 #[derive(Clone, Copy)]
 pub(super) struct Push {
@@ -79,7 +59,7 @@ impl Engine {
         let is_character = self.actors[other as usize].kind == BodyKind::Character;
         self.is_wall(other)
             || drive.is_some_and(|own| match self.drive_of(other) {
-                Some(it) => it.precedes(&own),
+                Some(it) => it.rank < own.rank,
                 None => is_character && own.rank.0 && normal.dot(own.direction) < BEYOND,
             })
     }
@@ -99,31 +79,17 @@ impl Engine {
                     velocity: normal.perp() * normal.cross(surface) - normal * speed,
                     direction: -normal,
                 };
-                return push(
-                    pair.a,
-                    self.drive_of(pair.a).map_or(drive, |own| own.after(drive)),
-                );
+                return push(pair.a, self.drive_of(pair.a).unwrap_or(drive));
             }
         }
         match [pair.a, pair.b].map(|index| self.drive_of(index)) {
             [None, None] => None,
-            [Some(p), Some(q)] if p.precedes(&q) => push(pair.b, q.after(p)),
-            [Some(p), Some(q)] => push(pair.a, p.after(q)),
+            [Some(p), Some(q)] if p.rank < q.rank => push(pair.b, q),
+            [Some(p), Some(_)] => push(pair.a, p),
             [Some(drive), None] if self.bars(pair.b, normal, Some(drive)) => push(pair.a, drive),
             [None, Some(drive)] if !self.bars(pair.a, -normal, Some(drive)) => push(pair.a, drive),
             [Some(drive), None] | [None, Some(drive)] => push(pair.b, drive),
         }
-    }
-
-    /// Lets a character go with its ground.
-    pub(super) fn carry(&mut self, rider: u32, velocity: Vec2) {
-        let part = self.part_of(rider);
-        self.parts[part].state = State::Driven(Drive {
-            rank: (true, self.next_rank()),
-            velocity,
-            direction: Vec2::ZERO,
-        });
-        self.actors[rider as usize].velocity = velocity;
     }
 
     fn next_rank(&mut self) -> u32 {
@@ -143,7 +109,7 @@ impl Engine {
         if self.parts[part].state == State::Jammed {
             return self.crush(id, time);
         }
-        if self.drive_of(target) != Some(drive) {
+        if self.drive_of(target).is_none() {
             drive.rank = (true, self.next_rank());
             let speed = self.actors[target as usize].velocity.length();
             self.parts[part].speed_limit = speed.max(KEPT * drive.velocity.length());

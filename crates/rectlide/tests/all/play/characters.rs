@@ -251,3 +251,16 @@ fn a_kinematic_rider_moved_by_hand_begins_one_contact() {
         assert_eq!(level.events, [EventKind::Begin]);
     });
 }
+
+#[test]
+fn a_rider_goes_with_a_crate_on_a_lift_that_sinks_aslant() {
+    in_every_variant(|mut level| {
+        level.platform(rect([-3.0, -1.0], [3.0, 0.0]), [1.0, -0.2]);
+        let mut cargo = rect([-1.0, 0.0], [1.0, 1.0]).with_velocity([1.0, -0.2]);
+        cargo.friction = 1.0;
+        level.add(cargo);
+        let rider = level.hero(0.0, 1.0);
+        level.run(60);
+        assert_near(level.feet(rider), [1.0, 0.8], 1e-6);
+    });
+}
