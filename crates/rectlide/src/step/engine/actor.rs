@@ -46,7 +46,8 @@ pub(in crate::step) struct Actor {
     /// The steps for which it has been slow, and its greatest speed among other dynamic bodies.
     pub calm: f64,
     pub peak: f64,
-    /// The step until which its island has no energy to spare for working off overlaps.
+    /// The step until which it is given no speed that it can do without: to work off an overlap,
+    /// or from a kinematic body that it rattles against.
     pub spent_until: u64,
 
     /// The centre that the world was last given, or gave.

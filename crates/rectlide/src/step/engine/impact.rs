@@ -18,6 +18,8 @@ const REHOLDS: u32 = 3;
 /// Bodies that lose energy at each bounce can bounce without end in a finite time. After this many
 /// bounces each, two such bodies stay together.
 const COLLAPSE: u32 = 32;
+/// After this many bounces in a step a body is rattling, and a kinematic one gives it no more speed.
+const RATTLES: u32 = 4;
 /// Turning impacts in quick succession after which a spin is jammed.
 const MAX_STALLS: u32 = 6;
 /// How often a body's turning pairs are searched in a step without a result.
@@ -134,15 +136,42 @@ impl Engine {
             return !is_pushed;
         }
         let change = match yielding {
-            [true, false] => self.rebound_from_wall(bodies[0], normal, closing, restitution, time),
-            [false, true] => self.rebound_from_wall(bodies[1], -normal, closing, restitution, time),
-            _ => closing * (1.0 + restitution),
+            [true, false] => self.rebound(bodies, normal, closing, restitution, time),
+            [false, true] => {
+                self.rebound([bodies[1], bodies[0]], -normal, closing, restitution, time)
+            }
+            _ => Some(closing * (1.0 + restitution)),
         };
+        let Some(change) = change else { return false };
         for k in (0..2).filter(|&k| yielding[k]) {
             self.parts[self.actors[bodies[k] as usize].part as usize].bounces += 1;
         }
         self.exchange(id, contact, change.max(approach + turning), time);
         true
+    }
+
+    /// The change of speed of a body that bounces off one that does not yield, unless it is pushed.
+    ///
+    /// A wall that comes at it adds twice its own speed. Repeated, that would have no end, so only
+    /// a kinematic body does it, and not to what rattles.
+    fn rebound(
+        &mut self,
+        [index, wall]: [u32; 2],
+        normal: Vec2,
+        closing: f64,
+        restitution: f64,
+        time: f64,
+    ) -> Option<f64> {
+        let is_driver = self.actors[wall as usize].is_driver();
+        let actor = &mut self.actors[index as usize];
+        if self.parts[actor.part as usize].bounces >= RATTLES {
+            actor.spent_until = actor.spent_until.max(self.tick + 1);
+        }
+        let own = normal.dot(actor.velocity);
+        if own >= closing || (is_driver && actor.spent_until < self.tick) {
+            return Some(self.rebound_from_wall(index, normal, closing, restitution, time));
+        }
+        Some(own * (1.0 + restitution)).filter(|&change| change >= closing)
     }
 
     /// Parts a pair by the speed `change`, shared by inverse mass, with the friction that goes with it.

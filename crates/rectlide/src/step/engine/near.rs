@@ -18,11 +18,11 @@ const FAT: f64 = 0.1;
 /// They also add this many steps' travel; but no more than `SIZES_AHEAD`, except in open space.
 const STEPS_AHEAD: f64 = 10.0;
 const SIZES_AHEAD: f64 = 2.0;
-/// A path longer than `LONG` sizes whose bounds meet more than `MANY` bodies is taken in pieces,
-/// none shorter than `SHORTEST_PIECE` of the step.
+/// A path longer than `LONG` sizes whose bounds meet more than `MANY` bodies is taken in pieces.
+/// None is shorter than the time since its last impact, within these shares of the step.
 const LONG: f64 = 4.0;
 const MANY: usize = 32;
-const SHORTEST_PIECE: f64 = 1.0 / 16.0;
+const SHORTEST_PIECES: [f64; 2] = [1.0 / 65536.0, 1.0 / 16.0];
 /// Skins and touches add up to fewer `EPSILON`s of the coordinates than this.
 const ROUNDINGS: f64 = 64.0;
 /// More than any least skin times `TOUCH`, as a share of the size.
@@ -119,7 +119,8 @@ impl Engine {
         let neighbours = self.links.of(index).take(MANY).count() as f64;
         let in_the_open = STEPS_AHEAD * self.dt / ((1.0 + neighbours) * (1.0 + neighbours));
         let ahead = share * (SIZES_AHEAD * size / speed).min(STEPS_AHEAD * self.dt);
-        let (rest, shortest) = (self.dt - time, SHORTEST_PIECE * self.dt);
+        let [least, most] = SHORTEST_PIECES.map(|share| share * self.dt);
+        let (rest, shortest) = (self.dt - time, (time - actor.since).max(least).min(most));
         let mut span = rest + ahead.max(in_the_open);
         loop {
             let bounds = around(from, from + actor.velocity * span, reach).grown(0.0);

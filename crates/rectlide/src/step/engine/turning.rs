@@ -118,7 +118,10 @@ impl Engine {
     /// The seconds for which a push keeps this pair clear.
     pub(super) fn clear_time(&self, pair: &Pair) -> f64 {
         let [a, b] = self.spins(pair);
-        (CLEAR_TURN / (a.abs() + b.abs())).min(self.dt)
+        // Past the time in which they pass each other, a push would grow with their speed, and feed it.
+        let [p, q] = self.actors_of(pair);
+        let passing = 0.5 * (p.size() + q.size()) / (q.velocity - p.velocity).length();
+        (CLEAR_TURN / (a.abs() + b.abs())).min(self.dt).min(passing)
     }
 
     /// Visits the directions that may separate a pair, and returns its nearest face.

@@ -236,3 +236,29 @@ fn a_fast_body_puts_no_distant_stack_through_its_substeps() {
     };
     assert_eq!(track(1.0), track(5000.0));
 }
+
+#[test]
+fn a_bouncy_box_that_rattles_between_movers_does_not_explode() {
+    for (omega, speed) in [(5.0, 0.0), (0.0, 0.1)] {
+        let mut level = Level::new(PLAIN);
+        level.options.gravity = Vec2::ZERO;
+        for (center, degrees) in [
+            ([3.0, 0.0], 0.0),
+            ([-3.0, 0.0], 0.0),
+            ([0.0, 3.0], 90.0),
+            ([0.0, -3.0], 90.0),
+        ] {
+            level.solid(turned(center, [0.1, 7.0], degrees));
+        }
+        let mut paddle = turned([0.0; 2], [0.2, if speed == 0.0 { 3.0 } else { 7.0 }], 0.0);
+        paddle.omega = omega;
+        level.platform(paddle, [speed, 0.0]);
+        let mut ball = turned([2.0, 0.0], [1.0; 2], 0.0).with_velocity([-300.0, 70.0]);
+        ball.restitution = 1.0;
+        let ball = level.add(ball);
+        for _ in 0..1200 {
+            level.step();
+            assert!(level.velocity(ball).length() < 3000.0);
+        }
+    }
+}

@@ -111,13 +111,14 @@ impl<T: Scalar> Checker<T> {
 
     /// The pairs whose bounds, over the whole step and with room to spare, meet.
     fn near_pairs(&self, now: &[Seen<T>]) -> Vec<[usize; 2]> {
+        let spare = |it: &Seen<T>| 0.1 * it.solid.thickness() + it.solid.rounding::<T>(&it.solid);
+        let spares: Vec<_> = now.iter().map(spare).collect();
         let span = |at: usize, axis| {
             let (p, q) = (
                 self.before[at].solid.shadow(axis),
                 now[at].solid.shadow(axis),
             );
-            let spare =
-                0.1 * now[at].solid.thickness() + now[at].solid.rounding::<T>(&now[at].solid);
+            let spare = spares[at];
             [p[0].min(q[0]) - spare, p[1].max(q[1]) + spare]
         };
         let bounds = |at| {

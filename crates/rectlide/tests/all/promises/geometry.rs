@@ -13,6 +13,8 @@ pub struct Solid {
     /// From the centre.
     points: Vec<Vec2>,
     radius: f64,
+    reach: f64,
+    thickness: f64,
 }
 
 fn range(points: &[Vec2], axis: Vec2) -> [f64; 2] {
@@ -56,11 +58,15 @@ impl Solid {
             .iter()
             .map(|point: &Vec2| point.rotated(axis))
             .collect();
-        Self {
+        let mut solid = Self {
             center,
             points,
             radius,
-        }
+            reach: 0.0,
+            thickness: 0.0,
+        };
+        (solid.reach, solid.thickness) = (solid.furthest(), solid.least_width());
+        solid
     }
 
     pub fn of_body<T: Scalar>(body: &Body<T>) -> Self {
@@ -92,6 +98,14 @@ impl Solid {
     }
 
     pub fn thickness(&self) -> f64 {
+        self.thickness
+    }
+
+    pub fn reach(&self) -> f64 {
+        self.reach
+    }
+
+    fn least_width(&self) -> f64 {
         let widths = self
             .edge_normals()
             .filter(|it| it.length() > 0.0)
@@ -102,7 +116,7 @@ impl Solid {
         widths.reduce(f64::min).unwrap_or(0.0) + 2.0 * self.radius
     }
 
-    pub fn reach(&self) -> f64 {
+    fn furthest(&self) -> f64 {
         self.points
             .iter()
             .fold(0.0, |most, it| it.length().max(most))

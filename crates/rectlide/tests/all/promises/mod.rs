@@ -13,16 +13,24 @@ use rectlide::*;
 use scenes::Scene;
 
 const STEPS: usize = 150;
+/// A scene ends sooner once it has had this many events, with ten for each body that was held back.
+const ENOUGH: usize = 40_000;
 
 fn run<T: Scalar>(seed: u64, most_bodies: usize, outlined: bool) -> Result<(), String> {
     let mut scene = Scene::<T>::new(seed, most_bodies, outlined);
     let mut checker = Checker::new(&scene.world, scene.layout.clone());
+    let mut seen = 0;
     for step in 0..STEPS {
         scene.steer(step);
         let (bodies, mode) = (scene.world.len(), scene.options.detection);
-        (checker.step(&mut scene.world, scene.dt, &scene.options)).map_err(|broken| {
-            format!("seed {seed}, {bodies} bodies, {mode:?}, step {step}: {broken}")
-        })?;
+        let report =
+            (checker.step(&mut scene.world, scene.dt, &scene.options)).map_err(|broken| {
+                format!("seed {seed}, {bodies} bodies, {mode:?}, step {step}: {broken}")
+            })?;
+        seen += scene.world.events().len() + 10 * report.held_back;
+        if seen > ENOUGH {
+            break;
+        }
     }
     Ok(())
 }

@@ -231,6 +231,9 @@ impl<T: Scalar> Scene<T> {
 
     /// What a game would do before this step.
     pub fn steer(&mut self, step: usize) {
+        for list in [&mut self.characters, &mut self.growing] {
+            list.retain(|&handle| self.world.body(handle).is_ok());
+        }
         for &handle in self.characters.iter().filter(|_| step.is_multiple_of(20)) {
             let velocity = vector(
                 self.random.range(-5.0, 5.0) * self.unit,
