@@ -67,5 +67,5 @@ test("the core is under 150 kB gzipped", (context) => {
 
 test("the determinism hash is the native one", async () => {
   await init();
-  assert.equal(determinismHash(), "b7a2149c72e56776");
+  assert.equal(determinismHash(), "3379bd4faa5bd5ea");
 });

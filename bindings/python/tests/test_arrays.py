@@ -18,7 +18,7 @@ def polygons(boxes):
 
 
 def test_the_hash_is_that_of_rust():
-    assert rectlide.determinism_hash() == 0xB7A2149C72E56776
+    assert rectlide.determinism_hash() == 0x3379BD4FAA5BD5EA
 
 
 @pytest.mark.parametrize(("dtype", "within"), [(np.float64, 1e-11), (np.float32, 2e-5)])

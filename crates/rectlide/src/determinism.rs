@@ -2,7 +2,12 @@
 
 use alloc::vec::Vec;
 
+use crate::stored::{checksum, mix};
+use crate::world::HEADER;
 use crate::*;
+
+/// What [`determinism_hash`] gives, as a test makes sure. It tells a saved world's release.
+pub(crate) const PINNED: u64 = 0x3379bd4faa5bd5ea;
 
 /// A hash of the answers to a fixed workload that uses every kind of query, in `f32` and `f64`.
 ///
@@ -25,7 +30,7 @@ struct Workload {
 
 impl Workload {
     fn mix(&mut self, bits: u64) {
-        self.hash = (self.hash.rotate_left(23) ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.hash = mix(self.hash, bits);
     }
 
     fn record<T: Scalar>(&mut self, value: T, vector: Vec2<T>) {
@@ -63,7 +68,17 @@ impl Workload {
         for [i, j] in pairs(&self.boxes::<T>(9000, 150.0)?).collect()? {
             self.mix(u64::from(i) << 32 | u64::from(j));
         }
-        self.world::<T>()
+        let mut figures = Vec::new();
+        for k in 0..72 {
+            figures.push(self.figure::<T>(k / 12 + k % 2 * (k / 2), 2.0)?);
+        }
+        figures
+            .chunks(2)
+            .try_for_each(|it| self.ask(&it[0], &it[1]))?;
+        use Detection::*;
+        [Discrete, Substeps, Swept, Continuous]
+            .into_iter()
+            .try_for_each(|mode| self.world::<T>(mode))
     }
 
     fn pair_queries<T: Scalar>(&mut self) -> Result<(), Error> {
@@ -78,62 +93,105 @@ impl Workload {
             .iter()
             .flatten()
             .for_each(|found| self.record(found.depth, found.normal));
-        for (a, b) in first.iter().zip(&second) {
-            let closest = closest_points(a, b);
-            self.record(closest.distance, closest.on_a);
-            self.record(iou(a, b), closest.on_b);
-            let motion = Motion::new(self.vector(4.0), self.number(3.0))?;
-            if let Sweep::Hit(hit) = sweep(a, &motion, b, &Motion::STILL, &SweepOptions::default())
-            {
-                self.record(hit.time, hit.point);
-            }
-            if let Some(hit) = cast(a, self.vector(4.0), b, self.vector(4.0))? {
-                self.record(hit.time, hit.point);
-            }
+        let bounds: Vec<_> = first.iter().map(Shape::bounds).collect();
+        self.mix(pairs(&bounds).count()? as u64);
+        first
+            .iter()
+            .zip(&second)
+            .try_for_each(|(a, b)| self.ask(&a.figure(), &b.figure()))
+    }
+
+    fn ask<T: Scalar>(&mut self, a: &Figure<T>, b: &Figure<T>) -> Result<(), Error> {
+        self.mix(relation(a, b) as u64 | u64::from(contains(a, b)) << 8);
+        if let Some(found) = contact(a, b) {
+            self.record(found.depth, found.normal);
+        }
+        for &point in contact_points(a, b).iter().flat_map(|it| it.points()) {
+            self.record(T::ZERO, point);
+        }
+        let closest = closest_points(a, b);
+        self.record(closest.distance, closest.on_a);
+        self.record(iou(a, b), closest.on_b);
+        let motion = Motion::new(self.vector(4.0), self.number(3.0))?;
+        if let Sweep::Hit(hit) = sweep(a, &motion, b, &Motion::STILL, &SweepOptions::default()) {
+            self.record(hit.time, hit.point);
+        }
+        if let Some(hit) = cast(a, self.vector(4.0), b, self.vector(4.0))? {
+            self.record(hit.time, hit.point);
         }
         Ok(())
     }
 
-    fn world<T: Scalar>(&mut self) -> Result<(), Error> {
-        let mut world = World::new();
-        let kinds = [
-            BodyKind::Dynamic,
-            BodyKind::Static,
-            BodyKind::Character,
-            BodyKind::Dynamic,
-            BodyKind::Kinematic,
-        ];
-        for (shape, kind) in self
-            .boxes::<T>(60, 15.0)?
-            .into_iter()
-            .zip(kinds.into_iter().cycle())
-        {
-            let mut body = Body::new(shape)
-                .with_kind(kind)
-                .with_velocity(self.vector(6.0));
-            (body.omega, body.restitution) = (self.number::<T>(1.0).greater(T::ZERO), T::HALF);
-            world.insert(body, ())?;
+    fn figure<T: Scalar>(&mut self, kind: usize, reach: f64) -> Result<Figure<T>, Error> {
+        let obb = self.boxes::<T>(1, reach)?[0];
+        let [p, q, r, _] = obb.corners();
+        match kind % 6 {
+            0 => Ok(obb.figure()),
+            1 => Ok(obb.bounds().figure()),
+            2 => Figure::circle(obb.center(), obb.size().x * T::HALF),
+            3 => Figure::new(obb, Outline::Round),
+            4 => Figure::polygon(&[p, q, r]),
+            _ => Figure::segment(p, r),
         }
-        let options = StepOptions {
+    }
+
+    fn world<T: Scalar>(&mut self, detection: Detection) -> Result<(), Error> {
+        use BodyKind::*;
+        let (mut world, mut handles) = (World::new(), Vec::new());
+        for k in 0..60 {
+            let mut body = Body::new(self.figure::<T>(if k < 30 { k } else { k % 2 }, 15.0)?);
+            (body.kind, body.velocity) = (
+                [Dynamic, Static, Character, Dynamic, Kinematic][k % 5],
+                self.vector(6.0),
+            );
+            [body.omega, body.restitution, body.friction] =
+                [(); 3].map(|()| self.number::<T>(1.0).greater(T::ZERO));
+            (body.sensor, body.one_way) = (k % 11 == 0, (k % 7 == 1).then_some(Face::MaxY));
+            handles.push(world.insert(body, ())?);
+        }
+        let mut options = StepOptions {
             gravity: self.vector(9.0),
+            detection,
             ..StepOptions::default()
         };
-        for _ in 0..12 {
-            world.step(T::from_f64(0.05), &options)?;
-            world
-                .events()
-                .iter()
-                .for_each(|event| self.mix(event.a.to_bits() ^ event.time.to_f64().to_bits()));
-            if let Some((_, hit)) = world.raycast(
-                &Ray::new(self.vector(15.0), self.vector(30.0))?,
-                &Query::default(),
-            ) {
-                self.record(hit.fraction, hit.surface_normal);
-            }
+        let walk = &mut options.character;
+        (walk.step_height, walk.snap_distance, walk.push_mass) = (T::HALF, T::HALF, T::TWO);
+        for &gone in &handles[..6] {
+            world.remove(gone)?;
+            let moved = world.move_and_slide(handles[57], self.vector(3.0), &options.character)?;
+            self.record(T::ZERO, moved.slide(moved.offset));
+            world.step(T::from_f64(0.1), &options)?;
+            self.world_queries(&world)?;
+            // The header names this very hash, and the checksum covers that.
+            let saved = world.to_bytes();
+            self.mix(checksum(&saved[HEADER..saved.len() - 8]));
+            world.restore(&saved)?;
         }
-        world
-            .iter()
-            .for_each(|(_, body, ())| self.record(body.shape.angle(), body.shape.center()));
+        Ok(())
+    }
+
+    fn world_queries<T: Scalar>(&mut self, world: &World<T>) -> Result<(), Error> {
+        let (query, region) = (
+            Query::default(),
+            self.figure::<T>((self.hash % 6) as usize, 15.0)?,
+        );
+        let (point, way) = (self.vector(15.0), self.vector(30.0));
+        let hall = Aabb::from_center_size(point, Vec2::splat(T::from_f64(9.0)))?;
+        let found = [
+            world.in_region(&region, &query),
+            world.contained_in(&hall, &query),
+            world.at_point(point, &query),
+        ];
+        found.iter().flatten().for_each(|it| self.mix(it.to_bits()));
+        if let Some((_, hit)) = world.raycast(&Ray::new(point, way)?, &query) {
+            self.record(hit.fraction, hit.surface_normal);
+        }
+        if let Some((_, hit)) = world.cast(&region, way, &query)? {
+            self.record(hit.time, hit.point);
+        }
+        if let Some((_, closest)) = world.nearest(point, &query)? {
+            self.record(closest.distance, closest.on_b);
+        }
         Ok(())
     }
 }
@@ -142,9 +200,6 @@ impl Workload {
 mod tests {
     use super::*;
     use crate::math::simd::every_level;
-
-    /// The bindings' tests pin the same value.
-    const PINNED: u64 = 0xb7a2149c72e56776;
 
     #[test]
     fn the_hash_is_the_same_at_every_simd_level_and_thread_count() {

@@ -43,6 +43,12 @@ pub enum Error {
     },
     /// The handle's body has been removed.
     StaleHandle,
+    /// Bytes cannot be read as a saved world.
+    #[non_exhaustive]
+    BadSave {
+        /// Why not, in words.
+        cause: &'static str,
+    },
     /// A polygon that has to be convex turns inward.
     #[non_exhaustive]
     Concave {
@@ -119,6 +125,7 @@ impl fmt::Display for Error {
                 write!(f, "there are more than {limit} pairs (max_pairs)")
             }
             Self::StaleHandle => f.write_str("the handle's body is not in this world any more"),
+            Self::BadSave { cause } => write!(f, "cannot open the saved world: {cause}"),
             Self::Concave { vertex, x, y } => {
                 let [x, y] = [x, y].map(Short);
                 write!(

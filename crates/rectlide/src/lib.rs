@@ -21,6 +21,7 @@
 //! | what to do about it | [`push_apart`], [`rebound`], [`slide`], [`bounce`] |
 //! | the same of many boxes | [`pairs`], [`pairs_between`], [`ObbBatch`] |
 //! | about a concave polygon or a path | [`split_polygon`], [`split_polyline`] |
+//! | to save, send or roll back | [`World::to_bytes`], [`World::restore`] |
 //! | about a scene that changes | [`World`], with [`World::step`] and [`World::move_and_slide`] |
 //!
 //! **Angles turn from +x towards +y**: counter-clockwise with y up, clockwise on a y-down screen.
@@ -68,6 +69,8 @@ mod mover;
 mod split;
 #[cfg(feature = "alloc")]
 mod step;
+#[cfg(feature = "alloc")]
+mod stored;
 #[cfg(feature = "alloc")]
 mod world;
 

@@ -14,7 +14,7 @@ const NONE: u32 = u32::MAX;
 pub(crate) struct Contacts<T: Scalar> {
     pub events: Vec<Event<T>>,
     /// The ends of removed bodies' contacts, for the next update.
-    orphaned: Vec<Event<T>>,
+    pub(super) orphaned: Vec<Event<T>>,
     keys: Vec<(u64, Handle, Handle, bool, u32)>,
     unsorted: Vec<Event<T>>,
     pub links: Links,
@@ -25,6 +25,7 @@ pub(crate) struct Contacts<T: Scalar> {
     /// The pairs found in an update, chained by their first body: the partner and the next entry.
     found: Vec<[u32; 2]>,
     found_heads: Vec<u32>,
+    fresh: Vec<u32>,
     tasks: Tasks<T>,
 }
 
@@ -98,7 +99,7 @@ impl<T: Scalar> Contacts<T> {
     ) {
         if !policy.is_exact() {
             // The tree's bounds have no margin for a tolerance, so each body searches with its own.
-            for index in (0..bodies.traits.len() as u32).filter(|&index| bodies.is_live(index)) {
+            for index in bodies.live() {
                 find_partners(bodies, policy, index, |partner| partner > index, &mut visit);
             }
             return;
@@ -181,15 +182,13 @@ impl<T: Scalar> Contacts<T> {
                 self.events.push(end);
             }
         }
-        for partner in partners {
-            if core::mem::take(&mut self.marks[partner as usize]) {
-                self.begin(
-                    bodies,
-                    [index, partner],
-                    bodies.meeting([index, partner]),
-                    T::ZERO,
-                );
-            }
+        let is_new = |&partner: &u32| core::mem::take(&mut self.marks[partner as usize]);
+        self.fresh.extend(partners.filter(is_new));
+        // So that the tree's shape does not decide the order of a body's contacts.
+        self.fresh.sort_unstable();
+        while let Some(partner) = self.fresh.pop() {
+            let pair = [index, partner];
+            self.begin(bodies, pair, bodies.meeting(pair), T::ZERO);
         }
     }
 }

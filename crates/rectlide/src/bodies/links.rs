@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use crate::stored::{Stored, ensure, take, take_count};
+
 const NONE: u32 = u32::MAX;
 
 /// Half of a pair, in one body's list. Pair `k` has the links `2k` and `2k + 1`.
@@ -91,11 +93,81 @@ impl Links {
         core::iter::from_fn(move || self.next(&mut cursor))
     }
 
+    pub fn ends(&self, pair: u32) -> [u32; 2] {
+        [2 * pair + 1, 2 * pair].map(|half| self.links[half as usize].other)
+    }
+
     pub fn between(&self, [a, b]: [u32; 2]) -> Option<u32> {
         // Walking both lists in step ends with the shorter: a floor's can be very long.
         self.of(a).zip(self.of(b)).find_map(|(of_a, of_b)| {
             let from_a = (of_a.1 == b).then_some(of_a.0);
             from_a.or((of_b.1 == a).then_some(of_b.0))
         })
+    }
+}
+
+impl Links {
+    pub fn clear(&mut self) {
+        self.heads.clear();
+        self.links.clear();
+        self.spare.clear();
+    }
+
+    /// Writes each body's list, with the pairs numbered as they first come up. Returns their old numbers.
+    pub fn save(&self, bodies: &mut dyn Iterator<Item = u32>, out: &mut Vec<u8>) -> Vec<u32> {
+        let (mut numbers, mut pairs) = (
+            alloc::vec![NONE; self.links.len() / 2],
+            Vec::with_capacity(self.len()),
+        );
+        for body in bodies {
+            (self.of(body).count() as u32).put(out);
+            for (pair, _) in self.of(body) {
+                let number = &mut numbers[pair as usize];
+                if *number == NONE {
+                    *number = pairs.len() as u32;
+                    pairs.push(pair);
+                }
+                number.put(out);
+            }
+        }
+        pairs
+    }
+
+    pub fn load(
+        &mut self,
+        slots: usize,
+        bodies: &mut dyn Iterator<Item = u32>,
+        from: &mut &[u8],
+    ) -> Option<()> {
+        self.clear();
+        self.make_room(slots);
+        for body in bodies {
+            let mut previous = NONE;
+            for _ in 0..take_count(from)? {
+                let half = self.claim(take(from)?, body)?;
+                match previous {
+                    NONE => self.heads[body as usize] = half,
+                    _ => self.links[previous as usize].next = half,
+                }
+                self.links[half as usize].previous = core::mem::replace(&mut previous, half);
+            }
+        }
+        ensure(self.links.iter().all(|link| link.other != NONE))
+    }
+
+    /// The half of a pair that is this body's, unless two have had it.
+    fn claim(&mut self, pair: u32, body: u32) -> Option<u32> {
+        if pair as usize == self.links.len() / 2 {
+            self.links.extend([NONE, body].map(|other| Link {
+                other,
+                previous: NONE,
+                next: NONE,
+            }));
+            return Some(2 * pair);
+        }
+        let [first, second] = self.links.as_chunks_mut().0.get_mut(pair as usize)?;
+        ensure(first.other == NONE && second.other != body)?;
+        first.other = body;
+        Some(2 * pair + 1)
     }
 }

@@ -6,6 +6,7 @@ mod event;
 mod links;
 mod pose;
 mod precise;
+mod saved;
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -135,6 +136,10 @@ impl<T: Scalar> Bodies<T> {
     #[inline(always)]
     pub fn is_live(&self, index: u32) -> bool {
         self.generations[index as usize] % 2 == 1
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = u32> {
+        (0..self.generations.len() as u32).filter(|&index| self.is_live(index))
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ mod outcome;
 mod platform;
 mod push;
 mod resize;
+mod saved;
 mod slide;
 mod stairs;
 mod surfaces;

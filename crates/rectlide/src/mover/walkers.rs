@@ -73,6 +73,17 @@ impl<T: Scalar> Walkers<T> {
         })
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Walker<T>)> {
+        (0..)
+            .zip(&self.slots)
+            .filter_map(|(index, it)| Some((index, it.as_deref()?)))
+    }
+
+    pub fn clear(&mut self) {
+        self.slots.clear();
+        self.ahead.clear();
+    }
+
     pub fn forget(&mut self, index: u32) {
         if let Some(slot) = self.slots.get_mut(index as usize) {
             *slot = None;

@@ -16,6 +16,7 @@ use crate::bodies::{Bodies, BodyKind, Contacts};
 use crate::error::{Error, check, check_vector};
 use crate::math::{Scalar, widen};
 use crate::mover::{Mover, Walkers};
+use crate::stored::ensure;
 
 const MAX_SECONDS: f64 = 1e6;
 /// A step is refused if it has this many pairs to test for each contact allowed and each body.
@@ -44,6 +45,41 @@ pub(crate) struct Stage<'a, T: Scalar> {
 impl Stepper {
     pub fn has_run(&self) -> bool {
         self.has_run
+    }
+
+    /// About the bytes that `save_progress` writes.
+    pub fn saved_size(&self) -> usize {
+        300 * self.engine.actors.len() + 120 * self.engine.near_pairs()
+    }
+
+    pub fn save_progress(&self, out: &mut Vec<u8>) {
+        self.engine.save(out);
+    }
+
+    /// Knows of no body, so the next step takes them all as new.
+    pub fn start_afresh(&mut self, has_run: bool) {
+        self.engine.clear();
+        self.characters.clear();
+        (self.has_run, self.are_characters_stale) = (has_run, true);
+    }
+
+    pub fn load_progress<T: Scalar>(&mut self, bodies: &Bodies<T>, from: &mut &[u8]) -> Option<()> {
+        self.engine.load(bodies.traits.len(), from)?;
+        let walks = |&index: &u32| bodies.get(index).kind == BodyKind::Character;
+        self.characters.extend(bodies.live().filter(walks));
+        let is_known = |index: u32| match self
+            .engine
+            .actors
+            .get(index as usize)
+            .filter(|it| it.is_live)
+        {
+            Some(actor) => {
+                (actor.generation, actor.kind)
+                    == (bodies.handle(index).generation(), bodies.get(index).kind)
+            }
+            None => !bodies.is_live(index),
+        };
+        ensure((0..bodies.traits.len() as u32).all(|it| bodies.edited.contains(it) || is_known(it)))
     }
 
     pub fn is_asleep<T: Scalar>(&self, bodies: &Bodies<T>, index: u32) -> bool {

@@ -3,10 +3,13 @@
 mod asking;
 mod motion;
 mod query;
+mod saved;
 
 use alloc::vec::Vec;
 
 pub use query::{Matching, Query};
+
+pub(crate) use saved::HEADER;
 
 use crate::bodies::{Bodies, Body, BodyKind, Contacts, Event, Handle};
 use crate::error::{Error, check_vector};
@@ -19,7 +22,7 @@ use crate::step::Stepper;
 /// Bodies with a value of type `D` each: move them, ask about them, and step them.
 ///
 /// Queries always see the latest shapes. A frame's work follows the bodies that moved, and a
-/// steady frame allocates nothing. A clone continues bit for bit, which is what rollback needs.
+/// steady frame allocates nothing. A clone continues bit for bit, and so does a [saved](Self::to_bytes) one.
 ///
 /// ```
 /// use rectlide::{Aabb, Body, Query, World};
@@ -45,6 +48,7 @@ pub struct World<T: Scalar = f64, D = ()> {
     walkers: Walkers<T>,
     stepper: Stepper,
     changed: Vec<u32>,
+    spare: saved::Spare<T>,
 }
 
 impl<T: Scalar, D> Default for World<T, D> {
@@ -57,6 +61,7 @@ impl<T: Scalar, D> Default for World<T, D> {
             walkers: Walkers::default(),
             stepper: Stepper::default(),
             changed: Vec::new(),
+            spare: saved::Spare::default(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Work on the whole tree: building it anew, and fitting it to new bounds.
 
+use alloc::vec::Vec;
+
 use super::{ITEM, NOWHERE, STRETCH, Tree, girth, nothing, split_place};
 use crate::math::Scalar;
 use crate::math::simd::BLOCK;
@@ -38,6 +40,22 @@ impl<T: Scalar> Tree<T> {
                 entries.push((self.nodes[node].get(lane), self.nodes[node].children[lane]));
             }
         }
+        self.build(entries);
+    }
+
+    /// Holds these items in place of its own. Their numbers are below `slots`.
+    #[inline(never)]
+    pub fn load(&mut self, slots: usize, items: &mut dyn Iterator<Item = (Aabb<T>, u32)>) {
+        let mut entries = core::mem::take(&mut self.build_buffer);
+        entries.clear();
+        entries.extend(items);
+        self.place_of_item.clear();
+        self.place_of_item.resize(slots, NOWHERE);
+        self.len = entries.len();
+        self.build(entries);
+    }
+
+    fn build(&mut self, mut entries: Vec<(Aabb<T>, u32)>) {
         self.nodes.clear();
         self.headers.clear();
         self.spare_nodes.clear();

@@ -14,6 +14,7 @@ mod near;
 mod pair;
 mod ride;
 mod sampling;
+mod saved;
 mod screen;
 mod shove;
 mod slabs;

@@ -38,7 +38,7 @@ pub(super) struct Pair {
     pub a: u32,
     pub b: u32,
     /// The thinner body's thickness.
-    thickness: f32,
+    pub thickness: f32,
     pub role: Role,
     /// Whether it has had a `Begin` and no `End` yet.
     pub is_touching: bool,
@@ -58,7 +58,7 @@ pub(super) struct Pair {
     /// The number of its entry in the queue. Older entries are void.
     pub due: u32,
     /// The smaller body's size.
-    size: f32,
+    pub size: f32,
     /// Whether it is listed to be looked at when the step ends.
     pub is_watched: bool,
     /// Whether one is deep inside the other, and has to leave the way it came, along `normal`.
@@ -309,20 +309,43 @@ impl Engine {
     }
 
     /// Sets all that a pair takes from its two bodies.
-    pub(super) fn describe(&mut self, id: u32, mut bodies: [u32; 2], time: f64) {
+    pub(super) fn describe(&mut self, id: u32, bodies: [u32; 2], time: f64) {
+        self.classify(id, bodies);
+        let pair = &self.pairs[id as usize];
+        let actors @ [a, _] = self.actors_of(pair);
+        let (mut frames, skin) = (
+            actors.map(|it| Rect::from(it.frame_at(time))),
+            self.skin(actors),
+        );
+        let mut by_bounds =
+            self.stops_at_bounds() && pair.role == Role::Blocks && a.is_dynamic() && !pair.turns;
+        if by_bounds {
+            let bounds = [pair.a, pair.b].map(|index| self.bounds_at(index, time).into());
+            let face = Faces::new(bounds[0], bounds[1], skin).nearest(Vec2::ZERO);
+            by_bounds = face.depth <= TOUCH * face.skin + self.crowd_slop(pair);
+            frames = if by_bounds { bounds } else { frames };
+        }
+        let pair = &mut self.pairs[id as usize];
+        (pair.by_bounds, pair.widths) = (
+            by_bounds,
+            Widths::new(&Faces::new(frames[0], frames[1], skin)),
+        );
+    }
+
+    /// Sets what does not depend on where the two are.
+    #[inline]
+    pub(super) fn classify(&mut self, id: u32, mut bodies: [u32; 2]) {
         let kind = |k: usize| self.actors[bodies[k] as usize].kind;
         if readiness(kind(0)) < readiness(kind(1)) {
             bodies.reverse();
         }
-        let (a, b) = (
-            &self.actors[bodies[0] as usize],
-            &self.actors[bodies[1] as usize],
-        );
-        let (mut frames, skin) = (
-            [Rect::from(a.frame_at(time)), b.frame_at(time).into()],
-            self.skin([a, b]),
-        );
-        let role = match (a.is_sensor || b.is_sensor, readiness(a.kind)) {
+        let [a, b] = bodies.map(|index| &self.actors[index as usize]);
+        let pair = &mut self.pairs[id as usize];
+        if pair.a != bodies[0] {
+            pair.normal = -pair.normal;
+        }
+        [pair.a, pair.b] = bodies;
+        pair.role = match (a.is_sensor || b.is_sensor, readiness(a.kind)) {
             (true, _) => Role::Senses,
             (false, 0) => Role::Passes,
             (false, _) => Role::Blocks,
@@ -333,39 +356,21 @@ impl Engine {
                 || actor.one_way.is_some()
                 || actor.kind == BodyKind::Character
         };
-        let (turns, thickness) = (a.turns || b.turns, a.thickness.min(b.thickness));
-        let slop = if b.is_dynamic() {
-            SLOP * thickness
-        } else {
-            0.0
-        };
-        let mut by_bounds =
-            self.stops_at_bounds() && role == Role::Blocks && a.is_dynamic() && !turns;
-        if by_bounds {
-            let bounds = bodies.map(|index| self.bounds_at(index, time).into());
-            let face = Faces::new(bounds[0], bounds[1], skin).nearest(Vec2::ZERO);
-            by_bounds = face.depth <= TOUCH * face.skin + slop;
-            frames = if by_bounds { bounds } else { frames };
-        }
-        let pair = &mut self.pairs[id as usize];
-        if pair.a != bodies[0] {
-            pair.normal = -pair.normal;
-        }
-        [pair.a, pair.b] = bodies;
-        (pair.role, pair.turns, pair.by_bounds) = (role, turns, by_bounds);
-        (pair.thickness, pair.size) = (thickness as f32, a.size().min(b.size()) as f32);
         pair.is_plain = !(is_special(a)
             || is_special(b)
             || pair.is_locked
             || self.detection == Detection::Swept);
-        pair.spins = a.omega != 0.0 || b.omega != 0.0;
+        (pair.thickness, pair.size) = (
+            a.thickness.min(b.thickness) as f32,
+            a.size().min(b.size()) as f32,
+        );
+        (pair.turns, pair.spins) = (a.turns || b.turns, a.omega != 0.0 || b.omega != 0.0);
         pair.is_bouncy = a.restitution.max(b.restitution) > 0.0;
         // A character has made its move already, so its standing still would be a false brake.
         pair.friction = match b.kind {
             BodyKind::Character => 0.0,
             _ => a.friction.max(b.friction),
         };
-        pair.widths = Widths::new(&Faces::new(frames[0], frames[1], skin));
     }
 
     /// Slabs lie about the centre, so these bounds do too.
@@ -382,6 +387,7 @@ impl Engine {
         let id = self.links.join(bodies);
         let pair = Pair {
             due: NONE,
+            a: bodies[0],
             ..Pair::default()
         };
         match self.pairs.get_mut(id as usize) {

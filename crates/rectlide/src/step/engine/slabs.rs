@@ -16,7 +16,16 @@ pub(super) struct Widths {
     skins: [f32; 4],
 }
 
+crate::stored::fields!(Widths: radii, skins);
+
 impl Widths {
+    pub fn is_sound(&self) -> bool {
+        let numbers = self.radii.into_iter().chain(self.skins.map(f64::from));
+        numbers
+            .into_iter()
+            .all(|it| (0.0..=BOUNDLESS).contains(&it))
+    }
+
     pub fn new(faces: &Faces) -> Self {
         let (mut radii, mut skins) = ([BOUNDLESS; 4], [0.0; 4]);
         for (k, slab) in faces.slabs().iter().enumerate() {
