@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rectlide::{BodyKind, Rect, Shape};
+use rectlide::{BodyKind, EventKind, Outline, Rect, Shape};
 use rectlide_formats::Scene;
 use rectlide_formats::replay::{self, Replay, Sample, State, Track};
 
@@ -100,15 +100,28 @@ impl<'a> Recording<'a> {
             time: event.time,
             kind: event.kind().to_owned(),
             ids: event.ids(self.scene).map(str::to_owned).into(),
+            point: (event.kind == EventKind::Begin).then_some(event.point),
             ..replay::Event::default()
         };
-        let shapes = self.scene.shapes.iter().zip(&self.tracks);
-        let fixed: Vec<Rect> = shapes.filter(|it| it.1.is_none()).map(|it| *it.0).collect();
+        let (mut fixed, mut fixed_figures, mut outlines) = (Vec::new(), Vec::new(), Vec::new());
+        let mut moving = 0;
+        for (index, track) in self.tracks.iter().enumerate() {
+            let figure = self.scene.figure(index);
+            match (track, figure.outline()) {
+                (None, Outline::Full) => fixed.push(figure.frame()),
+                (None, _) => fixed_figures.push(figure),
+                (Some(_), Outline::Full) => {}
+                (Some(_), outline) => outlines.push((moving, *outline)),
+            }
+            moving += usize::from(track.is_some());
+        }
         let replay = Replay {
             title,
             summary,
             y_down: self.scene.y_down,
             fixed: &fixed,
+            fixed_figures: &fixed_figures,
+            outlines,
             states: &STATES,
             events: events.iter().take(MOST_EVENTS).map(row).collect(),
             tracks: self.tracks.into_iter().flatten().collect(),

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rectlide::{
-    Body, BodyKind, Detection, EventKind, Motion, Rect, Shape, StepOptions, Touch, Vec2, World,
+    Body, BodyKind, Detection, Error, EventKind, Handle, Shape, StepOptions, Vec2, World,
 };
 use rectlide_formats::Scene;
-use rectlide_formats::report::{Column, Format, Report};
+use rectlide_formats::report::{Column, Format, Report, Value};
 
-use super::event::{Event, SceneWorld};
+use super::event::{Event, SceneWorld, WholeContacts};
 use super::recording::Recording;
-use super::search::{PairLimit, Search, both_static};
+use super::search::PairLimit;
 use crate::global::Global;
 use crate::output::OutputFile;
 use crate::picture::Picture;
@@ -55,13 +55,16 @@ pub struct Args {
     /// List only the events; CSV otherwise holds only the bodies
     #[arg(long)]
     events: bool,
+    /// Give the normal, point and speed of each begin in CSV too
+    #[arg(long, requires = "events")]
+    details: bool,
     /// Exit with status 1 if any bodies came into contact
     #[arg(long)]
     check: bool,
     /// Write a replay with a time slider and a list of events
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Draw the boxes after the last step, with those in contact picked out
+    /// Draw the shapes after the last step, with those in contact picked out
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -95,7 +98,6 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut html = OutputFile::optional(args.html.as_deref())?;
     let mut picture = Picture::create(args.svg.as_deref())?;
     let mut scene = args.scene.load()?;
-    count_contacts(&scene, &scene.shapes, &args.limit)?;
 
     let mut world = build(&scene)?;
     warn_if_still(args, &world);
@@ -103,7 +105,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let events = advance(args, &scene, &mut world, recording.as_mut())?;
     let summary = format!(
         "{} and {} in {} ({} s)",
-        counted(scene.shapes.len(), "body", "bodies"),
+        counted(scene.whole_shapes(), "body", "bodies"),
         counted(events.len(), "event", "events"),
         counted(args.steps as usize, "step", "steps"),
         (args.dt * args.steps as f64) as f32,
@@ -129,7 +131,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         if !args.events {
             write_bodies(report, &scene, &world)?;
         }
-        write_events(report, &scene, &events)
+        let has_details = args.details || report.format() != Format::Csv;
+        write_events(report, &scene, &events, has_details)
     })?;
     html.map_or(Ok(()), OutputFile::commit)?;
     picture.commit()?;
@@ -139,8 +142,17 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 fn build(scene: &Scene) -> Result<SceneWorld> {
     let mut world = World::new();
     for index in 0..scene.shapes.len() {
-        let inserted = world.insert(scene.body(index), index as u32);
-        inserted.with_context(|| format!("box \"{}\"", scene.ids.get(index)))?;
+        let (body, id) = (scene.body(index), scene.ids.get(index));
+        let is_rigid = body.kind == BodyKind::Static
+            || (body.kind == BodyKind::Kinematic && body.omega == 0.0);
+        ensure!(
+            is_rigid || scene.pieces(index).len() == 1,
+            "\"{}\" is several convex pieces, which would come apart; make it static, or \
+             kinematic with no omega",
+            rectlide_formats::escape::terminal(id)
+        );
+        let inserted = world.insert(body, index as u32);
+        inserted.with_context(|| format!("box \"{id}\""))?;
     }
     Ok(world)
 }
@@ -155,36 +167,6 @@ fn warn_if_still(args: &Args, world: &SceneWorld) {
     }
 }
 
-/// A world stores every contact, so they are counted before it does.
-fn count_contacts(scene: &Scene, shapes: &[Rect], limit: &PairLimit) -> Result<()> {
-    let search = Search {
-        policy: Touch::Include.into(),
-        within: None,
-        filter: Some(&|a, b| !both_static(scene, [a, b])),
-    };
-    search.run(scene, shapes, limit).map(drop)
-}
-
-impl Args {
-    /// Whether a step can put the body on top of any number of others.
-    fn moves_blindly(&self, kind: BodyKind) -> bool {
-        let is_discrete = self.detection == Detection::Discrete;
-        kind == BodyKind::Kinematic || (kind == BodyKind::Dynamic && is_discrete)
-    }
-
-    /// The shapes after the next step, if only those that move blindly did.
-    fn blind_step(&self, scene: &Scene, world: &SceneWorld) -> Vec<Rect> {
-        let mut shapes = scene.shapes.clone();
-        for (_, body, &index) in world.iter() {
-            let motion = Motion::new(body.velocity * self.dt, body.omega * self.dt).ok();
-            let motion = motion.filter(|_| self.moves_blindly(body.kind));
-            let moved = motion.and_then(|motion| motion.pose(&body.shape, 1.0).ok());
-            shapes[index as usize] = moved.map_or(body.shape, Rect::from);
-        }
-        shapes
-    }
-}
-
 fn advance(
     args: &Args,
     scene: &Scene,
@@ -195,22 +177,19 @@ fn advance(
     options.gravity = args.gravity.unwrap_or_default().into();
     options.detection = args.detection;
     options.character.grip = args.grip;
+    options.max_pairs = args.limit.max_pairs;
     let bar = progress::bar("simulating", Some(args.steps));
     let mut events = Vec::new();
     let (mut capped, mut held_back) = (0, 0);
-    let bodies = scene.shapes.len();
-    let blind = (0..bodies).filter(|&index| args.moves_blindly(scene.attributes(index).kind));
-    let may_pile_up = blind.count().saturating_mul(bodies) > args.limit.max_pairs;
-    let mut contacts = 0_usize;
+    let (mut contacts, mut whole_contacts) = (0_usize, WholeContacts::default());
     let mut crushes = BTreeSet::new();
     for step in 0..args.steps {
         let in_step = || format!("in step {}", step + 1);
-        if may_pile_up {
-            count_contacts(scene, &args.blind_step(scene, world), &args.limit)
-                .with_context(in_step)?;
-        }
         let start = step as f64 * args.dt;
-        let report = world.step(args.dt, &options);
+        let report = world.step(args.dt, &options).map_err(|error| match error {
+            Error::TooManyPairs { .. } => args.limit.refusal(),
+            other => other.into(),
+        });
         let report = report.with_context(in_step)?;
         capped += usize::from(report.substeps_capped);
         held_back += usize::from(report.held_back > 0);
@@ -222,22 +201,33 @@ fn advance(
         // The world reports a crush in every step that it lasts.
         let earlier_crushes = std::mem::take(&mut crushes);
         for event in world.events() {
-            if event.kind == EventKind::Crushed {
-                let pair = [event.a, event.b];
-                if !crushes.insert(pair) || earlier_crushes.contains(&pair) {
-                    continue;
-                }
+            let whole = |body: Handle| {
+                world
+                    .data(body)
+                    .map(|&index| scene.pieces(index as usize).start as u32)
+            };
+            let pair = [whole(event.a)?, whole(event.b)?];
+            if event.kind == EventKind::Crushed
+                && (!crushes.insert(pair) || earlier_crushes.contains(&pair))
+            {
+                continue;
             }
             contacts += usize::from(event.kind == EventKind::Begin);
             contacts -= usize::from(event.kind == EventKind::End);
-            events.push(Event {
-                time: start + event.time,
-                kind: event.kind,
-                bodies: [*world.data(event.a)?, *world.data(event.b)?],
-            });
-        }
-        if contacts > args.limit.max_pairs {
-            return Err(args.limit.refusal().context(in_step()));
+            // The world counts only the contacts that a step begins with.
+            if contacts > args.limit.max_pairs {
+                return Err(args.limit.refusal().context(in_step()));
+            }
+            if whole_contacts.changes(scene, event.kind, pair) {
+                events.push(Event {
+                    time: start + event.time,
+                    kind: event.kind,
+                    bodies: pair,
+                    normal: event.normal,
+                    point: event.point,
+                    speed: event.speed,
+                });
+            }
         }
         if let Some(recording) = &mut recording {
             recording.after_step(step + 1, args.dt, world);
@@ -270,6 +260,7 @@ fn write_bodies(report: &mut Report, scene: &Scene, world: &SceneWorld) -> io::R
         .collect();
     // People want to see what moved; programs get every body.
     bodies.retain(|it| report.format() != Format::Table || it.1.kind != BodyKind::Static);
+    bodies.retain(|it| scene.pieces(it.0 as usize).start == it.0 as usize);
     bodies.sort_by_key(|it| it.0);
     report.list("bodies", &columns, bodies.len(), |at, row| {
         let (
@@ -279,25 +270,38 @@ fn write_bodies(report: &mut Report, scene: &Scene, world: &SceneWorld) -> io::R
             },
         ) = bodies[at];
         row.text(scene.ids.get(index as usize));
-        for number in [
-            shape.center().x,
-            shape.center().y,
-            shape.angle(),
-            velocity.x,
-            velocity.y,
-        ] {
+        let center = match scene.pieces(index as usize).len() {
+            1 => shape.center(),
+            _ => scene.bounds(index as usize).center(),
+        };
+        for number in [center.x, center.y, shape.angle(), velocity.x, velocity.y] {
             row.number(number);
         }
     })
 }
 
-fn write_events(report: &mut Report, scene: &Scene, events: &[Event]) -> io::Result<()> {
-    let columns = ["time", "kind", "a", "b"].map(Column::Plain);
-    report.list("events", &columns, events.len(), |at, row| {
+fn write_events(
+    report: &mut Report,
+    scene: &Scene,
+    events: &[Event],
+    has_details: bool,
+) -> io::Result<()> {
+    let [time, kind, a, b, speed] = ["time", "kind", "a", "b", "speed"].map(Column::Plain);
+    let [normal, point] = ["normal", "point"].map(Column::Vector);
+    let columns = [time, kind, a, b, normal, point, speed];
+    let columns = &columns[..if has_details { columns.len() } else { 4 }];
+    report.list("events", columns, events.len(), |at, row| {
         let [a, b] = events[at].ids(scene);
         row.number(events[at].time)
             .text(events[at].kind())
             .text(a)
             .text(b);
+        match &events[at] {
+            _ if !has_details => row,
+            it if it.kind == EventKind::Begin => {
+                row.vector(it.normal).vector(it.point).number(it.speed)
+            }
+            _ => row.put(Value::Null).put(Value::Null).put(Value::Null),
+        };
     })
 }

@@ -61,3 +61,37 @@ fn the_pieces_of_a_shape_turn_as_one() {
         std::f64::consts::FRAC_PI_2 / 1.6,
     );
 }
+
+#[test]
+fn a_ball_slides_down_a_split_valley_in_one_contact() {
+    let scene = "id,kind,cx,cy,radius,wkt
+valley,static,,,,\"POLYGON ((-6 -1, 6 -1, 6 4, 2 1, 0 0.5, -2 1, -6 4))\"
+ball,,-4,4,0.5,";
+    let run = json("simulate - --gravity 0,-10 --steps 150", scene);
+    assert_eq!(pick(&run["bodies"], &["id"]), ["valley", "ball"]);
+    assert_near(&run["bodies"][0]["cy"], 1.5);
+    assert_eq!(pick(&run["events"], &["kind", "b"]), ["begin ball"]);
+    assert_near(&run["events"][0]["normal"][0], 0.6);
+    assert_refused(
+        rectlide("simulate -").write_stdin(CUP),
+        "\"cup\" is several convex pieces",
+    );
+}
+
+#[test]
+fn friction_and_sensors_are_simulated_and_converted() {
+    let scene = "id;kind;cx;cy;width;height;vx;Friction;Sensor
+floor;static;0;-1;99;2;;0,5;
+crate;;0;0,5;1;1;5;;FALSE
+gate;static;2;1;1;1;;;TRUE";
+    let converted = crate::stdout("convert - --format csv", scene);
+    for scene in [scene, &converted] {
+        let run = json("simulate - --gravity 0,-10 --steps 90", scene);
+        assert!((run["bodies"][1]["cx"].as_f64().unwrap() - 2.5).abs() < 0.05);
+        assert_eq!(pick(&run["events"], &["b"]), ["crate", "gate"]);
+        let speed = run["events"][1]["speed"].as_f64().unwrap();
+        assert!((speed - 15f64.sqrt()).abs() < 0.1, "{speed}");
+    }
+    let csv = crate::stdout("simulate - --format csv --events --details", scene);
+    assert!(csv.starts_with("time,kind,a,b,normal_x,normal_y,point_x,point_y,speed\n"));
+}

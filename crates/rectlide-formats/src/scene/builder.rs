@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::columns::{Columns, Key};
 use super::drawn::Drawn;
 use super::record::{Cells, Parsed, Record};
-use super::words::KINDS;
+use super::words::{KINDS, flag};
 use super::{Attributes, Scene};
 use crate::table::normalize;
 use crate::{Error, ReadOptions, Result};
@@ -111,7 +111,7 @@ impl<'a> Builder<'a> {
     /// Cells that are legal, but probably not read as they were meant.
     fn warn_of_cells(&mut self, record: &Record<impl Cells>, angle: f64, attributes: &Attributes) {
         let text = |key| record.cells.text(record.filled(key)?).ok();
-        let is_set = |key| text(key).is_some_and(|it| matches!(&*normalize(&it), "true" | "1"));
+        let is_set = |key| text(key).and_then(|it| flag(&it)) == Some(true);
         let is_kind = |key| text(key).is_some_and(|it| KINDS.parse(&it).is_ok());
         let has_kind = record.columns.get(Key::Kind).is_some();
         let mut warn = |key, is_doubtful: &dyn Fn() -> bool, message| {
@@ -159,9 +159,14 @@ impl<'a> Builder<'a> {
             "not used; for a box that nothing moves, set kind to static",
         );
         warn(
-            Key::SensorFlag,
-            &|| is_set(Key::SensorFlag),
-            "not used: every box of a scene file is solid",
+            Key::Friction,
+            &|| record.filled(Key::Friction).is_some() && record.friction().is_none(),
+            "not used: expected a coefficient of zero or more",
+        );
+        warn(
+            Key::Sensor,
+            &|| record.filled(Key::Sensor).is_some() && record.sensor().is_none(),
+            "not used, so the shape is solid: expected true or false",
         );
     }
 

@@ -33,19 +33,20 @@ pub(super) enum Key {
     Outline,
     /// From 2 on, the row continues the shape above it.
     Piece,
+    Friction,
+    Sensor,
     /// Never read, but a sign that `height` may be the vertical size of a floor plan's box.
     ThirdSize,
     /// Never read: what other engines call `kind`.
     OtherKind,
-    /// Never read: flags of other engines that would change a simulation.
+    /// Never read: a flag of other engines that would change a simulation.
     StaticFlag,
-    SensorFlag,
 }
 
 use Key::*;
 
 #[rustfmt::skip]
-pub(super) const FIELDS: [Field; SensorFlag as usize + 1] = [
+pub(super) const FIELDS: [Field; StaticFlag as usize + 1] = [
     Field::text(&["id", "identifier", "identificador", "name", "nombre", "label", "etiqueta"]),
     Field::number(&["cx", "center_x", "centre_x", "centro_x", "x_center", "x_centre", "x_centro", "xc"]),
     Field::number(&["cy", "center_y", "centre_y", "centro_y", "y_center", "y_centre", "y_centro", "yc"]),
@@ -72,10 +73,11 @@ pub(super) const FIELDS: [Field; SensorFlag as usize + 1] = [
     Field::late(&["wkt", "geometry", "geom", "the_geom", "wkt_geom"]),
     Field::late(&["outline"]),
     Field::late(&["piece"]),
+    Field::late(&["friction", "friccion", "rozamiento"]),
+    Field::text(&["sensor", "is_sensor", "is_trigger"]),
     Field::text(&["length", "depth", "largo", "longitud", "fondo", "profundidad"]),
     Field::text(&["body_type", "type"]),
     Field::text(&["static", "is_static"]),
-    Field::text(&["sensor", "is_sensor", "is_trigger"]),
 ];
 
 /// Positions come first: the first unit among these is the scene's.

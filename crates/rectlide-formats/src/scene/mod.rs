@@ -59,6 +59,10 @@ pub struct Attributes {
     pub mass: f64,
     /// From 0 to 1.
     pub restitution: f64,
+    /// The Coulomb coefficient.
+    pub friction: f64,
+    /// Whether it has contacts, but blocks nothing.
+    pub sensor: bool,
     /// Which other boxes it meets.
     pub layers: Layers,
     /// The only solid face, in the box's own frame.
@@ -73,6 +77,8 @@ impl Default for Attributes {
             kind: BodyKind::Dynamic,
             mass: 1.0,
             restitution: 0.0,
+            friction: 0.0,
+            sensor: false,
             layers: Layers::default(),
             one_way: None,
         }
@@ -107,6 +113,7 @@ impl Scene {
             .with_velocity(given.velocity);
         (body.omega, body.mass, body.restitution) = (given.omega, given.mass, given.restitution);
         (body.layers, body.one_way) = (given.layers, given.one_way);
+        (body.friction, body.sensor) = (given.friction, given.sensor);
         body
     }
 

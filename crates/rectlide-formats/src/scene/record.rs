@@ -7,7 +7,7 @@ use rectlide::{Aabb, Obb, Rect, Scalar, Vec2};
 use super::Attributes;
 use super::columns::{Columns, Key};
 use super::drawn::Drawn;
-use super::words::{FACES, KINDS, Words};
+use super::words::{FACES, KINDS, Words, flag};
 use crate::table::Column;
 use crate::{Anchor, Error, ReadOptions, Result};
 
@@ -120,6 +120,18 @@ impl<C: Cells> Record<'_, C> {
         text.split(' ').map(|number| number.parse().ok()).collect()
     }
 
+    /// Another program's columns of these two names may hold anything, so they are no error.
+    pub fn friction(&self) -> Option<f64> {
+        let column = self.filled(Key::Friction)?;
+        // A coefficient has no thousands, so its mark is a decimal one whatever the file's is.
+        let number = self.cells.any_text(column).replace(',', ".").parse().ok();
+        number.filter(|number| (0.0..=f64::LIMIT).contains(number) && column.unit.is_none())
+    }
+
+    pub fn sensor(&self) -> Option<bool> {
+        flag(&self.cells.any_text(self.filled(Key::Sensor)?))
+    }
+
     fn attributes(&self) -> Result<Attributes> {
         let mut it = Attributes::default();
         it.velocity.x = self.number(Key::Vx)?.unwrap_or(0.0);
@@ -131,6 +143,8 @@ impl<C: Cells> Record<'_, C> {
         it.layers.layer = self.parsed(Key::Layer, bits)?.unwrap_or(it.layers.layer);
         it.layers.mask = self.parsed(Key::Mask, bits)?.unwrap_or(it.layers.mask);
         it.one_way = self.word(Key::OneWay, &FACES)?;
+        it.friction = self.friction().unwrap_or(it.friction);
+        it.sensor = self.sensor().unwrap_or(it.sensor);
         // Other engines mark a box that nothing pushes by a mass of zero.
         let is_pushed = it.kind == rectlide::BodyKind::Dynamic;
         if it.mass == 0.0 && !is_pushed {

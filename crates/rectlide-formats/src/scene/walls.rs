@@ -55,7 +55,8 @@ impl Scene {
             .collect()
     }
 
-    /// What to tell the user if [`shapes_in_meters`](Self::shapes_in_meters) widens a shape.
+    /// What to tell the user if [`shapes_in_meters`](Self::shapes_in_meters) widens a shape, or takes
+    /// a sensor for a wall.
     #[doc(hidden)]
     pub fn wall_warning(&self) -> Option<String> {
         /// A rectangle's corners are saved with about six digits.
@@ -65,6 +66,12 @@ impl Scene {
             figure.area() < FILLED * Figure::from(smallest_box(&figure)).area()
                 && figure.area() > 0.0
         };
+        if self.attributes.iter().any(|it| it.sensor) {
+            return Some(
+                "vehicles take a sensor for a wall, and any shape for the smallest box around it"
+                    .into(),
+            );
+        }
         let first = (0..self.shapes.len())
             .filter(|_| self.has_outlines())
             .find(is_widened)?;

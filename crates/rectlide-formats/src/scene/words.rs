@@ -1,4 +1,4 @@
-//! The words of the `kind` and `one_way` columns.
+//! The words of the `kind`, `one_way` and `sensor` columns.
 
 use rectlide::{BodyKind, Face};
 
@@ -19,6 +19,15 @@ pub(crate) const FACES: Words<Face> = Words(&[
     ("min_y", Face::MinY),
     ("max_y", Face::MaxY),
 ]);
+
+/// As programs and spreadsheets write one.
+pub(crate) fn flag(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "1" | "1.0" | "1,0" | "yes" | "verdadero" | "sí" | "si" => Some(true),
+        "false" | "0" | "0.0" | "0,0" | "no" | "falso" => Some(false),
+        _ => None,
+    }
+}
 
 impl<T: Copy + PartialEq> Words<T> {
     /// The meaning of `text`, or what was expected.

@@ -10,13 +10,15 @@ const ALWAYS: [&str; 6] = ["id", "cx", "cy", "width", "height", "angle"];
 
 type Getter = fn(&Attributes) -> Value<'static>;
 
-const OPTIONAL: [(&str, Getter); 9] = [
+const OPTIONAL: [(&str, Getter); 11] = [
     ("kind", |it| Value::Text(KINDS.word(it.kind))),
     ("vx", |it| Value::Number(it.velocity.x)),
     ("vy", |it| Value::Number(it.velocity.y)),
     ("omega", |it| Value::Number(it.omega)),
     ("mass", |it| Value::Number(it.mass)),
     ("restitution", |it| Value::Number(it.restitution)),
+    ("friction", |it| Value::Number(it.friction)),
+    ("sensor", |it| Value::Flag(it.sensor)),
     ("layer", |it| Value::Count(it.layers.layer.into())),
     ("mask", |it| Value::Count(it.layers.mask.into())),
     ("one_way", |it| {

@@ -80,7 +80,16 @@ fn doubtful_rows_draw_a_warning() {
             "name it kind",
         ),
         ("x,y,w,h,isStatic\n0,0,1,1,TRUE", 1, "set kind to static"),
-        ("x,y,w,h,sensor\n0,0,1,1,true", 1, "is solid"),
+        (
+            "x,y,w,h,sensor\n0,0,1,1,lidar\n0,0,1,1,radar",
+            2,
+            "is solid",
+        ),
+        (
+            "x,y,w,h,friction\n0,0,1,1,high\n0,0,1,1,-1",
+            2,
+            "coefficient",
+        ),
         (
             "id,x,y,w,h\na,0,0,1,1\nb,0,0,2,1\nTotal,0,0,3,2",
             2,
@@ -94,7 +103,7 @@ fn doubtful_rows_draw_a_warning() {
             "{text}"
         );
     }
-    let plain = scene("x,y,w,h,type,sensor,static\n0,0,1,1,rack,lidar,false");
+    let plain = scene("x,y,w,h,type,sensor,static\n0,0,1,1,rack,no,false");
     assert!(plain.unwrap().warnings.is_empty());
     let named_total = scene("id,x,y,w,h\na,0,0,1,1\nb,0,0,2,1\ntotal,0,0,5,2");
     assert_eq!(named_total.unwrap().shapes.len(), 3);
