@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rectlide::Shape;
 use rectlide_formats::report::{Format, Report};
-use rectlide_formats::{Anchor, ReadOptions, Scene, read_scene};
+use rectlide_formats::{Anchor, ReadOptions, Scene, read_level, read_scene};
 
 /// What follows this line in an input is the contents of every file that the input refers to.
 const SIDE_FILE: &[u8] = b"\n====\n";
@@ -36,6 +36,18 @@ pub fn read(name: &str, data: &[u8]) {
     let files = |_: &str| Some(side.to_vec());
     if let Some(scene) = accepted(read_scene(name, main, &files, &options)) {
         check(&scene);
+    }
+    options.sensor = vec!["class=coin".parse().unwrap()];
+    options.only_shapes = data.len().is_multiple_of(2);
+    options.project = data
+        .len()
+        .is_multiple_of(3)
+        .then(|| "p.tiled-project".into());
+    if let Some(level) = accepted(read_level(name, main, &files, &options)) {
+        check(&level.scene);
+        assert!(
+            (0..level.scene.shapes.len()).all(|index| level.info(index).properties.is_object())
+        );
     }
 }
 

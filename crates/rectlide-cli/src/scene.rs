@@ -56,7 +56,19 @@ pub struct ReadArgs {
     /// What is solid in a level: layer=NAME, class=NAME, intgrid=1,3 or PROPERTY=VALUE; repeatable
     #[arg(long, value_name = "RULE")]
     solid: Vec<Solid>,
-    /// One level of an LDtk project [default: all]
+    /// What is a sensor in a level, such as a ladder or a coin, by the same rules; repeatable
+    #[arg(long, value_name = "RULE")]
+    sensor: Vec<Solid>,
+    /// Read a level's polygons, polylines, ellipses and capsules, and its sensor properties
+    #[arg(long)]
+    outlines: bool,
+    /// A Tiled tile with no collision shape is not solid
+    #[arg(long)]
+    only_shapes: bool,
+    /// The Tiled project that gives classes their defaults [default: the nearest]
+    #[arg(long, value_name = "FILE")]
+    project: Option<String>,
+    /// One level of an LDtk project, or one map of a Tiled world [default: all]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
     /// Keep a box for each tile or cell
@@ -87,6 +99,10 @@ impl ReadArgs {
         options.anchor = self.anchor;
         options.decimal = self.decimal;
         options.solid = self.solid.clone();
+        options.sensor = self.sensor.clone();
+        options.outlines = Some(self.outlines);
+        options.only_shapes = self.only_shapes;
+        options.project = self.project.clone();
         options.level = self.level.clone();
         options.merge = !self.no_merge;
         options.cell = self.cell;
@@ -97,7 +113,7 @@ impl ReadArgs {
     }
 
     pub fn chooses_from_a_level(&self) -> bool {
-        !self.solid.is_empty() || self.level.is_some()
+        !self.solid.is_empty() || !self.sensor.is_empty() || self.level.is_some()
     }
 
     /// Reads the file and prints its warnings.

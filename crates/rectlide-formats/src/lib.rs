@@ -2,6 +2,7 @@
 //!
 //! - [`open_scene`] reads a scene (CSV, JSON), a level (Tiled, LDtk) or a layout (MovingAI, ROS).
 //! - [`read_scene`] does so from bytes, without a file system.
+//! - [`open_level`] and [`read_level`] also give what the editor says of each body, and the other objects.
 //! - The module `vehicles` reads fleet scenarios and trajectory logs.
 //!
 //! | feature (all are on by default) | adds |
@@ -53,10 +54,11 @@ mod xml;
 pub use error::{Error, Result};
 #[doc(hidden)]
 pub use grid::Grid;
+pub use level::{Cells, Info, Level, LevelObject};
 pub use options::{Anchor, ReadOptions};
 #[doc(hidden)]
 pub use read::read_utf8_level;
-pub use read::{open_scene, read_scene};
+pub use read::{open_level, open_scene, read_level, read_scene};
 #[doc(hidden)]
 pub use scene::Attributes;
 pub use scene::{Ids, Scene};
@@ -69,6 +71,8 @@ pub use table::Decimal;
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/conventions.md")]
 #[doc = include_str!("../../../docs/motion.md")]
+#[doc = include_str!("../../../docs/outlines.md")]
+#[doc = include_str!("../../../docs/levels.md")]
 #[doc = include_str!("../../../docs/world.md")]
 #[doc = include_str!("../../../docs/mover.md")]
 struct Manual;

@@ -2,12 +2,15 @@
 
 use rectlide::Face;
 
+use crate::Cells;
+
 /// An axis-aligned tile, or several joined.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Block {
     pub min: [f64; 2],
     pub max: [f64; 2],
     pub one_way: Option<Face>,
+    pub cells: Cells,
 }
 
 impl Block {
@@ -25,6 +28,7 @@ impl Block {
             && (self.min[axis]..=self.max[axis]).contains(&next.min[axis]);
         if joins {
             self.max[axis] = self.max[axis].max(next.max[axis]);
+            self.cells = self.cells.union(next.cells);
         }
         joins
     }

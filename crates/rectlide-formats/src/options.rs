@@ -25,7 +25,17 @@ pub struct ReadOptions {
     pub cell: f64,
     /// What is solid in a level: whatever any of these rules matches.
     pub solid: Vec<Solid>,
-    /// One level of an LDtk project; by default, all of them.
+    /// What is a sensor in a level, by the same rules. It need not be solid, and is so no longer.
+    pub sensor: Vec<Solid>,
+    /// Whether a level's polygons, polylines, ellipses and capsules are read, and its `sensor`
+    /// properties. By default they are for a [`Level`](crate::Level), and not for a scene.
+    pub outlines: Option<bool>,
+    /// Whether a Tiled tile with no collision shape is not solid.
+    pub only_shapes: bool,
+    /// The path of the Tiled project that gives classes their defaults, or an empty one for none.
+    /// By default it is looked for beside the map and in the three folders above.
+    pub project: Option<String>,
+    /// One level of an LDtk project, or one map of a Tiled world; by default, all of them.
     pub level: Option<String>,
     /// Whether neighbouring tiles and cells become one box, as they do by default.
     pub merge: bool,
@@ -47,6 +57,10 @@ impl Default for ReadOptions {
             decimal: None,
             cell: 1.6,
             solid: Vec::new(),
+            sensor: Vec::new(),
+            outlines: None,
+            only_shapes: false,
+            project: None,
             level: None,
             merge: true,
             max_boxes: 20_000_000,

@@ -43,6 +43,7 @@ const MOST_LABELS: usize = 400;
 const STYLE: &str = "\
 polygon,g rect{fill:#4c8fd6;fill-opacity:.3;stroke:#2b5f96;stroke-linejoin:round}\
 .static{fill:#7d8793;stroke:#4a535e}\
+.sensor{fill:#e8b931;stroke:#9a7410;stroke-dasharray:4 3}\
 .hit{fill:#f08c2e;fill-opacity:.4;stroke:#a84a00;stroke-width:2}\
 .dashed{fill:none;stroke:#6b3fb5;stroke-width:1.5;stroke-dasharray:5 4}\
 .face{stroke:#14753c;stroke-width:4}\
@@ -169,6 +170,7 @@ fn write_shape(
     let (figure, attributes) = (scene.figure(index), scene.attributes(index));
     let class = match attributes.kind {
         _ if is_hit => " class=\"hit\"",
+        _ if attributes.sensor => " class=\"sensor\"",
         BodyKind::Static => " class=\"static\"",
         _ => "",
     };

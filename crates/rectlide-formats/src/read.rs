@@ -11,14 +11,26 @@ use serde_json::value::RawValue;
 use crate::level::{ldtk, tiled};
 use crate::source::{Source, invalid_json, not_a_level, not_a_project};
 use crate::text::Stream;
-use crate::{Disk, Error, ReadOptions, Result, Scene, SideFiles, layout, scene, text};
+use crate::{Disk, Error, Level, ReadOptions, Result, Scene, SideFiles, layout, scene, text};
 
 /// The bytes that tell the kind of a file.
 const HEAD: usize = 4096;
 
 /// Reads the scene, level or layout at `path`.
 pub fn open_scene(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Scene> {
-    let name = path.as_ref().display().to_string();
+    open_any(path.as_ref(), options, false).map(|it| it.scene)
+}
+
+/// Reads the level at `path` with its meaning: the [`Info`](crate::Info) of each body, and the
+/// objects that are not bodies.
+///
+/// Unlike [`open_scene`], it reads outlines by default, and merges only tiles whose `Info` is equal.
+pub fn open_level(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Level> {
+    open_any(path.as_ref(), options, true)
+}
+
+fn open_any(path: &Path, options: &ReadOptions, describes: bool) -> Result<Level> {
+    let name = path.display().to_string();
     let failed = |error| Error::new(&name, error);
     let mut file =
         File::open(path).map_err(|error| Error::new(&name, format!("cannot open it: {error}")))?;
@@ -27,7 +39,8 @@ pub fn open_scene(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Scene
         checked.map_err(|error| error.spelled(options.spelling))?;
         file.rewind().map_err(failed)?;
     }
-    read_scene(&name, file, &Disk, options)
+    read_any(&name, Box::new(file), &Disk, options, describes)
+        .map_err(|it| it.spelled(options.spelling))
 }
 
 /// A file can be read twice, so one past a limit is refused before it fills the memory.
@@ -54,7 +67,20 @@ pub fn read_scene(
     files: &dyn SideFiles,
     options: &ReadOptions,
 ) -> Result<Scene> {
-    read_any(name, Box::new(source), files, options).map_err(|it| it.spelled(options.spelling))
+    let read = read_any(name, Box::new(source), files, options, false);
+    read.map(|it| it.scene)
+        .map_err(|it| it.spelled(options.spelling))
+}
+
+/// As [`open_level`], from bytes and side files as [`read_scene`] takes them.
+pub fn read_level(
+    name: &str,
+    source: impl Read + Send,
+    files: &dyn SideFiles,
+    options: &ReadOptions,
+) -> Result<Level> {
+    read_any(name, Box::new(source), files, options, true)
+        .map_err(|it| it.spelled(options.spelling))
 }
 
 /// Not generic, so that the readers are compiled here once, and not in each program.
@@ -63,12 +89,13 @@ fn read_any(
     source: Stream,
     files: &dyn SideFiles,
     options: &ReadOptions,
-) -> Result<Scene> {
+    describes: bool,
+) -> Result<Level> {
     let (head, mut source) = text::peek(source, HEAD).map_err(|error| Error::new(name, error))?;
     let read = match Kind::of(name, &head) {
         Kind::Csv => {
             let scene = scene::csv::read(name, source, options)?;
-            return Ok(not_a_level(scene, name, options));
+            return Ok(not_a_level(scene, name, options).into());
         }
         Kind::Image => {
             let message = "this is an image; give the occupancy map's YAML file";
@@ -96,17 +123,20 @@ fn read_any(
         files,
         options,
         decode: |_, bytes| Ok(text::decode(bytes)),
+        describes,
     })
 }
 
-/// As [`read_scene`], for a level in UTF-8. A program that calls only this holds no other reader
-/// and no tables of encodings, which matters to a web page.
+/// As [`read_level`] if it `describes`, and otherwise as [`read_scene`], for a level in UTF-8. A
+/// program that calls only this holds no other reader and no tables of encodings, which matters to
+/// a web page.
 pub fn read_utf8_level(
     name: &str,
     bytes: &[u8],
     files: &dyn SideFiles,
     options: &ReadOptions,
-) -> Result<Scene> {
+    describes: bool,
+) -> Result<Level> {
     fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
         let text = std::str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'));
         (text.map(Cow::from))
@@ -121,6 +151,7 @@ pub fn read_utf8_level(
             files,
             options,
             decode,
+            describes,
         };
         let level = match text.trim_start().chars().next() {
             Some('<') => Some(read_tiled(source)),
@@ -132,7 +163,7 @@ pub fn read_utf8_level(
     read().map_err(|error: Error| error.spelled(options.spelling))
 }
 
-fn read_tiled(source: &Source) -> Result<Scene> {
+fn read_tiled(source: &Source) -> Result<Level> {
     Ok(not_a_project(
         tiled::read(source)?,
         source.name,
@@ -165,7 +196,7 @@ impl Kind {
                 Self::Json
             }
             "csv" | "tsv" => Self::Csv,
-            "json" | "tmj" | "ldtk" | "ldtkl" => Self::Json,
+            "json" | "tmj" | "world" | "ldtk" | "ldtkl" => Self::Json,
             "pgm" | "png" | "bmp" => Self::Image,
             "yaml" | "yml" => Self::Ros,
             "map" => Self::MovingAi,
@@ -177,7 +208,7 @@ impl Kind {
     }
 }
 
-fn read_json(source: &Source) -> Result<Scene> {
+fn read_json(source: &Source) -> Result<Level> {
     if source.text.trim_start().starts_with('[') {
         return source.plain(scene::json::read_list(source, source.text));
     }
@@ -186,7 +217,7 @@ fn read_json(source: &Source) -> Result<Scene> {
         return source.plain(scene::json::read_document(source, &keys));
     }
     let expected = "expected a list of boxes, {\"version\": 1, \"boxes\": [...]}, \
-                    a Tiled map or an LDtk project";
+                    a Tiled map or world, or an LDtk project";
     read_json_level(source, &keys).ok_or_else(|| Error::new(source.name, expected))?
 }
 
@@ -197,9 +228,12 @@ fn json_keys<'a>(source: &Source<'a>) -> Result<Keys<'a>> {
 }
 
 /// `None` if the file is no level.
-fn read_json_level(source: &Source, keys: &Keys) -> Option<Result<Scene>> {
+fn read_json_level(source: &Source, keys: &Keys) -> Option<Result<Level>> {
     if keys.contains_key("levels") || keys.contains_key("layerInstances") {
         return Some(ldtk::read(source));
+    }
+    if keys.contains_key("maps") || keys.contains_key("patterns") {
+        return Some(tiled::read_world(source));
     }
     keys.contains_key("tilewidth").then(|| read_tiled(source))
 }

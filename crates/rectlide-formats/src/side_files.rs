@@ -9,6 +9,12 @@ use crate::{Error, ReadOptions, Result};
 pub trait SideFiles {
     /// Opens `path`: the referring file's folder joined to the reference, with `/` between parts.
     fn open(&self, path: &str) -> io::Result<Box<dyn Read>>;
+
+    /// The names of the files in `folder`, which is empty or ends in `/`, to find a Tiled project.
+    /// `None`, the default, if this source cannot tell.
+    fn list(&self, _folder: &str) -> Option<Vec<String>> {
+        None
+    }
 }
 
 /// Side files from the file system.
@@ -22,6 +28,18 @@ impl SideFiles for Disk {
             return Err(io::Error::other("not an ordinary file"));
         }
         Ok(Box::new(File::open(path)?))
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        let entries = fs::read_dir(format!("{folder}."))
+            .into_iter()
+            .flatten()
+            .flatten();
+        Some(
+            entries
+                .filter_map(|it| it.file_name().into_string().ok())
+                .collect(),
+        )
     }
 }
 

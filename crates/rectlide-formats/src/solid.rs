@@ -2,7 +2,7 @@ use std::str::FromStr;
 
 use crate::{Error, Result};
 
-/// A rule for what is solid: `layer=NAME`, `class=NAME`, `intgrid=1,3` or `PROPERTY=VALUE`.
+/// A rule for what is solid, or a sensor: `layer=NAME`, `class=NAME`, `intgrid=1,3` or `PROPERTY=VALUE`.
 ///
 /// Letter case does not matter.
 #[derive(Clone, Debug, PartialEq, Eq)]

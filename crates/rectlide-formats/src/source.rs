@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Error, ReadOptions, Result, Scene, SideFiles};
+use crate::{Error, Level, ReadOptions, Result, Scene, SideFiles};
 
 /// A file that has been read whole.
 pub(crate) struct Source<'a> {
@@ -12,32 +12,44 @@ pub(crate) struct Source<'a> {
     pub options: &'a ReadOptions,
     /// Gives the text of a side file, from its name and bytes.
     pub decode: for<'b> fn(&str, &'b [u8]) -> Result<Cow<'b, str>>,
+    /// Whether a level's [`Info`](crate::Info) and objects are wanted.
+    pub describes: bool,
 }
 
 impl Source<'_> {
+    pub fn reads_outlines(&self) -> bool {
+        self.options.outlines.unwrap_or(self.describes)
+    }
+
     /// The scene of a file that is not a level.
-    pub fn plain(&self, scene: Result<Scene>) -> Result<Scene> {
-        Ok(not_a_level(scene?, self.name, self.options))
+    pub fn plain(&self, scene: Result<Scene>) -> Result<Level> {
+        Ok(not_a_level(scene?, self.name, self.options).into())
     }
 }
 
 /// Warns of the options that choose from a level, which `name` is not.
 pub(crate) fn not_a_level(mut scene: Scene, name: &str, options: &ReadOptions) -> Scene {
-    if !options.solid.is_empty() {
-        let message = "{solid} is ignored: it applies only to Tiled and LDtk levels";
-        let error = Error::new(name, "").advise(message);
+    let given = [
+        ("{solid}", !options.solid.is_empty()),
+        ("{sensor}", !options.sensor.is_empty()),
+        ("{only_shapes}", options.only_shapes),
+        ("{project}", options.project.is_some()),
+    ];
+    for (option, _) in given.into_iter().filter(|it| it.1) {
+        let error = Error::new(name, "").advise(option);
+        let error = error.then(" is ignored: it applies only to Tiled and LDtk levels");
         scene.warnings.push(error.warning(options.spelling));
     }
-    not_a_project(scene, name, options)
+    not_a_project(scene.into(), name, options).scene
 }
 
-pub(crate) fn not_a_project(mut scene: Scene, name: &str, options: &ReadOptions) -> Scene {
+pub(crate) fn not_a_project(mut level: Level, name: &str, options: &ReadOptions) -> Level {
     if options.level.is_some() {
-        let message = "{level} is ignored: it applies only to LDtk projects";
+        let message = "{level} is ignored: it applies only to LDtk projects and Tiled worlds";
         let error = Error::new(name, "").advise(message);
-        scene.warnings.push(error.warning(options.spelling));
+        level.scene.warnings.push(error.warning(options.spelling));
     }
-    scene
+    level
 }
 
 pub(crate) fn invalid_json(file: &str, error: &serde_json::Error) -> Error {

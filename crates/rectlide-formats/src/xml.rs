@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{BufReader, Read, Take};
 
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -124,6 +125,10 @@ impl<'a> Xml<'a> {
                 }
                 Event::Text(text) => Some(text.into_inner())
                     .filter(|text| !text.trim().is_empty())
+                    .map(|text| Item::Text(text.into_owned())),
+                Event::CData(text) => Some(Item::Text(text.into_inner().into_owned())),
+                Event::GeneralRef(name) => unescape(&format!("&{};", name.into_inner()))
+                    .ok()
                     .map(|text| Item::Text(text.into_owned())),
                 Event::Comment(text) if self.depth == 0 => {
                     self.preamble.push_str(&text.into_inner());

@@ -22,6 +22,7 @@ impl Grid {
                     min,
                     max: min.map(|edge| edge + 1.0),
                     one_way: None,
+                    cells: Default::default(),
                 });
                 source.options.check_boxes(source.name, merger.len())?;
             }

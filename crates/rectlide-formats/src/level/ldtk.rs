@@ -1,17 +1,19 @@
 //! LDtk projects, and the level files beside them.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use rectlide::Vec2;
 
-use super::collector::{Collector, shorten};
-use super::figure::Figure;
+use super::Level;
+use super::collector::{Collector, Part, shorten};
+use super::drawing::Drawing;
 use super::node::{Node, parse_json};
-use super::select::Traits;
+use super::traits::Traits;
 use crate::source::Source;
-use crate::{Result, Scene, side_files};
+use crate::{Result, side_files};
 
-pub(crate) fn read(source: &Source) -> Result<Scene> {
+pub(crate) fn read(source: &Source) -> Result<Level> {
     let project = Node {
         file: source.name,
         value: &parse_json(source.name, source.text, source.options)?,
@@ -19,9 +21,13 @@ pub(crate) fn read(source: &Source) -> Result<Scene> {
     let mut reader = Reader {
         out: Collector::new(source)?,
         classes: HashMap::new(),
+        definitions: HashMap::new(),
     };
     if let Some(definitions) = project.get("defs") {
-        reader.read_classes(definitions)?;
+        reader.read_definitions(definitions)?;
+    }
+    if source.options.only_shapes {
+        (reader.out).advise("{only_shapes} is ignored: only Tiled's tiles have collision shapes");
     }
     let levels = choose_levels(project, source.options.level.as_deref())?;
     let depths: HashSet<_> = (levels.iter().map(|it| it.0.text("worldDepth"))).collect();
@@ -83,6 +89,8 @@ struct Reader<'a> {
     out: Collector<'a>,
     /// By the uid of a layer and a grid value, or of a tileset and a tile.
     classes: HashMap<(u32, u32), Traits>,
+    /// The definitions of layers and tilesets, by their uids.
+    definitions: HashMap<u32, Node<'a>>,
 }
 
 /// One layer of one level.
@@ -93,32 +101,54 @@ struct Layer<'a> {
     traits: Traits,
 }
 
-impl Reader<'_> {
+/// The corners of a layer's squares that are bodies already, with whether each is solid.
+type Filled = HashSet<([u64; 2], bool)>;
+
+impl<'a> Reader<'a> {
     /// The names of grid values, and the enum values that tag tiles, are classes.
-    fn read_classes(&mut self, definitions: Node) -> Result<()> {
-        let mut label = |key: (u32, u32), class: &str| {
-            let traits = self.classes.entry(key).or_default();
-            self.out.selector.label(traits, "class", class);
-        };
-        for layer in definitions.list("layers")? {
+    fn read_definitions(&mut self, all: Node<'a>) -> Result<()> {
+        let selector = &mut self.out.selector;
+        for layer in all.list("layers")? {
             for value in layer.list("intGridValues")? {
                 let key = (layer.whole("uid")?, value.whole("value")?);
-                label(key, &value.text("identifier"));
+                selector.class(
+                    self.classes.entry(key).or_default(),
+                    &value.text("identifier"),
+                );
             }
         }
-        for tileset in definitions.list("tilesets")? {
+        for tileset in all.list("tilesets")? {
             for tag in tileset.list("enumTags")? {
                 let class = shorten(&tag.text("enumValueId"));
                 for tile in tag.list("tileIds")?.filter_map(Node::as_whole) {
-                    label((tileset.whole("uid")?, tile), &class);
+                    let traits = self
+                        .classes
+                        .entry((tileset.whole("uid")?, tile))
+                        .or_default();
+                    selector.class(traits, &class);
+                    selector.note(traits, |info| info.tags.push(class.clone()));
+                }
+            }
+            for custom in tileset.list("customData").into_iter().flatten() {
+                if let (Ok(uid), Ok(tile)) = (tileset.whole("uid"), custom.whole("tileId")) {
+                    let traits = self.classes.entry((uid, tile)).or_default();
+                    selector.note(traits, |info| {
+                        info.properties["data"] = custom.text("data").into()
+                    });
                 }
             }
         }
+        let both = all.list("layers")?.chain(all.list("tilesets")?);
+        (self.definitions).extend(both.filter_map(|it| Some((it.whole("uid").ok()?, it))));
         Ok(())
     }
 
     fn class(&self, uid: u32, value: u32) -> Traits {
-        self.classes.get(&(uid, value)).copied().unwrap_or_default()
+        self.classes.get(&(uid, value)).cloned().unwrap_or_default()
+    }
+
+    fn definition(&self, user: Node, key: &str) -> Option<Node<'a>> {
+        self.definitions.get(&user.whole(key).ok()?).copied()
     }
 
     fn read_level(&mut self, level: Node, origin: Vec2, prefix: &str) -> Result<()> {
@@ -129,7 +159,7 @@ impl Reader<'_> {
         let path = side_files::resolve(source.name, &level.text("externalRelPath"));
         let bytes = side_files::load(source.files, source.name, "level", &path, source.options)?;
         // A project could name one large file over and over.
-        self.out.spend(bytes.len() as u64 / 16)?;
+        self.out.spend_bytes(bytes.len())?;
         let level = Node {
             file: &path,
             value: &parse_json(&path, &(source.decode)(&path, &bytes)?, source.options)?,
@@ -153,21 +183,31 @@ impl Reader<'_> {
                 traits: Traits::default(),
             };
             self.out.selector.label(&mut layer.traits, "layer", &name);
-            match &*node.text("__type") {
-                "IntGrid" => self.read_grid(&layer)?,
-                "Entities" => self.read_entities(&layer)?,
-                "Tiles" | "AutoLayer" => self.read_tiles(&layer)?,
-                _ => return Err(node.bad("__type", "expected a type of layer")),
-            }
+            self.out.selector.note(&mut layer.traits, |info| {
+                (info.level, info.layer) = (shorten(&level.text("identifier")), name.to_string());
+            });
+            let outcome = match &*node.text("__type") {
+                "IntGrid" => self.read_grid(&layer),
+                "Entities" => self.read_entities(&layer),
+                "Tiles" | "AutoLayer" => self.read_tiles(&layer, Filled::new()),
+                _ => Err(node.bad("__type", "expected a type of layer")),
+            };
+            self.out.forgive(&layer.traits, outcome)?;
             self.out.end_layer(&layer.name)?;
         }
         Ok(())
     }
 
-    fn add_cell(&mut self, layer: &Layer, corner: Vec2, side: f64, own: Traits) -> Result<()> {
-        let figure = Figure::rectangle(Vec2::new(side, side)).map(|p| p + corner + layer.origin);
-        let at = [corner.x / side, corner.y / side];
-        (self.out).tile(&layer.name, at, figure, own.over(layer.traits))
+    fn add_square(
+        &mut self,
+        layer: &Layer,
+        at: Vec2,
+        corner: Vec2,
+        side: f64,
+        part: Part,
+    ) -> Result<()> {
+        let square = Drawing::rectangle(Vec2::new(side, side)).map(|p| p + corner + layer.origin);
+        self.out.tile(&layer.name, at.into(), &square, part)
     }
 
     fn read_grid(&mut self, layer: &Layer) -> Result<()> {
@@ -181,34 +221,91 @@ impl Reader<'_> {
             return Err(node.error(format!("layer {name} has {found} cells, not {count}")));
         }
         let uid = node.whole("layerDefUid")?;
-        let mut known = HashMap::new();
+        // The tiles that rules paint on the grid count only where their own tags are chosen.
+        let is_tagged = |traits| self.out.selector.role(traits).is_some();
+        let tileset = node.whole("__tilesetDefUid").ok();
+        let has_tiles = tileset.is_some_and(|uid| {
+            let tiles = node.list("autoLayerTiles").into_iter().flatten();
+            tiles
+                .filter_map(|tile| self.classes.get(&(uid, tile.whole("t").ok()?)))
+                .any(is_tagged)
+        });
+        let (mut known, mut filled) = (HashMap::new(), Filled::new());
         for (index, cell) in (0..).zip(cells) {
             let not_whole = || node.bad("intGridCsv", "expected whole numbers");
             let value = cell.as_whole().ok_or_else(not_whole)?;
-            if value != 0 {
-                let traits = *known.entry(value).or_insert_with(|| {
+            let part = match known.entry(value) {
+                _ if value == 0 => continue,
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
                     let mut traits = self.class(uid, value);
                     (self.out.selector).label(&mut traits, "intgrid", &value.to_string());
-                    traits
-                });
-                let corner = Vec2::new((index % columns) as f64, (index / columns) as f64);
-                self.add_cell(layer, corner * side, side, traits)?;
+                    (self.out.selector).note(&mut traits, |info| info.intgrid = Some(value));
+                    *new.insert(self.out.part(&traits.over(&layer.traits))?)
+                }
+            };
+            if let Some(part) = part {
+                let at = Vec2::new((index % columns) as f64, (index / columns) as f64);
+                self.add_square(layer, at, at * side, side, part)?;
+                filled.extend(has_tiles.then_some(filling(at * side, part)));
             }
+        }
+        if has_tiles {
+            let (name, mut traits) = (layer.name.clone(), Traits::default());
+            traits.notes.clone_from(&layer.traits.notes);
+            self.read_tiles(
+                &Layer {
+                    name,
+                    traits,
+                    ..*layer
+                },
+                filled,
+            )?;
         }
         Ok(())
     }
 
-    fn read_tiles(&mut self, layer: &Layer) -> Result<()> {
+    fn read_tiles(&mut self, layer: &Layer, mut filled: Filled) -> Result<()> {
         let node = layer.node;
-        let side = node.size("__gridSize")?;
-        let mut filled = HashSet::new();
+        let cell = node.size("__gridSize")?;
+        // A tile may be larger or smaller than its cell, and is then placed by a pivot.
+        let tileset = self.definition(node, "__tilesetDefUid");
+        let side = tileset
+            .and_then(|it| it.size("tileGridSize").ok())
+            .unwrap_or(cell);
+        let pivot = self
+            .definition(node, "layerDefUid")
+            .map(|it| it.point("tilePivotX", "tilePivotY"));
+        let pivot = pivot.transpose()?.unwrap_or_default();
+        let mut known = HashMap::new();
         for tile in node.list("gridTiles")?.chain(node.list("autoLayerTiles")?) {
             self.out.spend(1)?;
-            let corner = tile.pair("px")?;
-            let traits = self.class(node.whole("__tilesetDefUid")?, tile.whole("t")?);
+            let (place, id) = (Vec2::from(tile.pair("px")?), tile.whole("t")?);
+            let part = match known.entry(id) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let mut traits = self.class(node.whole("__tilesetDefUid")?, id);
+                    self.out.selector.note(&mut traits, |info| {
+                        info.tile = Some(id);
+                        info.tileset = tileset
+                            .map(|it| shorten(&it.text("identifier")))
+                            .unwrap_or_default();
+                    });
+                    *new.insert(self.out.part(&traits.over(&layer.traits))?)
+                }
+            };
+            let flips = tile.whole("f").unwrap_or(0);
+            let pivot = [0, 1].map(|k| {
+                if flips >> k & 1 == 0 {
+                    pivot[k]
+                } else {
+                    1.0 - pivot[k]
+                }
+            });
+            let corner = place + Vec2::from(pivot) * (cell - side);
             // Tiles can be stacked on one cell.
-            if traits.over(layer.traits).is_solid() && filled.insert(corner.map(f64::to_bits)) {
-                self.add_cell(layer, corner.into(), side, traits)?;
+            if let Some(part) = part.filter(|&part| filled.insert(filling(corner, part))) {
+                self.add_square(layer, place / cell, corner, side, part)?;
             }
         }
         Ok(())
@@ -218,21 +315,35 @@ impl Reader<'_> {
         for (index, entity) in layer.node.list("entityInstances")?.enumerate() {
             let class = entity.text("__identifier");
             let (mut traits, selector) = (Traits::default(), &mut self.out.selector);
-            selector.label(&mut traits, "class", &class);
-            for tag in entity.list("__tags")? {
-                selector.label(&mut traits, "class", &tag.as_text());
+            selector.class(&mut traits, &class);
+            selector.note(&mut traits, |info| info.uid = entity.text("iid").into());
+            for tag in entity.list("__tags")?.map(Node::as_text) {
+                selector.label(&mut traits, "class", &tag);
+                selector.note(&mut traits, |info| info.tags.push(tag.into()));
             }
             for field in entity.list("fieldInstances")? {
-                selector.property(&mut traits, field, ["__identifier", "__value"])?;
+                let name = field.text("__identifier");
+                selector.property(&mut traits, field, &name, &field.value["__value"]);
             }
             let size = Vec2::new(entity.required("width")?, entity.required("height")?);
             let [pivot_x, pivot_y] = entity.pair("__pivot")?;
-            let pivot = Vec2::new(pivot_x * size.x, pivot_y * size.y);
-            let corner = layer.origin + entity.pair("px")?.into() - pivot;
+            let position = layer.origin + entity.pair("px")?.into();
+            let corner = position - Vec2::new(pivot_x * size.x, pivot_y * size.y);
             let id = format!("{}/{}#{}", layer.name, shorten(&class), index + 1);
-            let figure = Figure::rectangle(size).map(|point| point + corner);
-            self.out.object(&id, figure, traits.over(layer.traits))?;
+            let drawing = Drawing::rectangle(size).map(|point| point + corner);
+            let traits = traits.over(&layer.traits);
+            match self.out.part(&traits)? {
+                Some(part) => drop(self.out.object(&id, &drawing, part)?),
+                None if self.out.source.describes => {
+                    self.out.list(id, &traits, position, drawing)?
+                }
+                None => {}
+            }
         }
         Ok(())
     }
+}
+
+fn filling(corner: Vec2, part: Part) -> ([u64; 2], bool) {
+    ([corner.x, corner.y].map(f64::to_bits), part.is_solid())
 }

@@ -3,20 +3,34 @@
 mod exact;
 mod layouts;
 mod ldtk;
+mod level_faults;
+mod meaning;
 mod outlines;
 mod platformer;
 mod real_data;
 mod saved;
 mod scenes;
+mod slopes;
 mod tiled;
 
 use rectlide::Shape;
-use rectlide_formats::{ReadOptions, Result, Scene, read_scene};
+use rectlide_formats::{Level, ReadOptions, Result, Scene, read_level, read_scene};
 
 /// Reads the first of `files`, which may refer to the others.
 fn read(files: &[(&str, &str)], options: &ReadOptions) -> Result<Scene> {
     let find = |path: &str| Some(files.iter().find(|file| file.0 == path)?.1.into());
     read_scene(files[0].0, files[0].1.as_bytes(), &find, options)
+}
+
+/// The same, with the level's meaning.
+fn read_whole(files: &[(&str, &str)], options: &ReadOptions) -> Result<Level> {
+    let find = |path: &str| Some(files.iter().find(|file| file.0 == path)?.1.into());
+    read_level(files[0].0, files[0].1.as_bytes(), &find, options)
+}
+
+/// A Tiled map with cells of 16 pixels.
+fn tmx(body: &str) -> String {
+    format!(r#"<map orientation="orthogonal" tilewidth="16" tileheight="16">{body}</map>"#)
 }
 
 fn options(change: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
@@ -38,10 +52,8 @@ fn bounds(scene: &Scene) -> Vec<[f64; 4]> {
 }
 
 fn area(scene: &Scene) -> f64 {
-    scene
-        .shapes
-        .iter()
-        .map(|it| it.size().x * it.size().y)
+    (0..scene.shapes.len())
+        .map(|index| scene.figure(index).area())
         .sum()
 }
 

@@ -1,14 +1,17 @@
 //! Tilesets, and where a placed tile's shapes end up.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::rc::Rc;
 
 use rectlide::Vec2;
 
-use super::{Reader, parse};
-use crate::level::figure::Figure;
+use super::Reader;
+use super::properties::Class;
+use crate::level::drawing::Drawing;
 use crate::level::node::Node;
-use crate::level::select::Traits;
+use crate::level::select::Selector;
+use crate::level::traits::Traits;
 use crate::{Result, side_files};
 
 const FLIP_X: u32 = 1 << 31;
@@ -19,20 +22,34 @@ const TILE_BITS: u32 = (1 << 28) - 1;
 
 struct Tile {
     size: Vec2,
+    /// Whether its size is only its tileset's, for want of its image's.
+    is_size_guessed: bool,
     /// Its collision shapes or, without any, all of it; from its top left corner.
-    figures: Vec<(Figure, Traits)>,
+    shapes: Vec<(Drawing, Traits)>,
+    properties: Traits,
+    class: Option<Rc<Class>>,
 }
 
 impl Tile {
-    fn whole(size: Vec2, traits: Traits) -> Self {
-        let figures = vec![(Figure::rectangle(size), traits)];
-        Self { size, figures }
+    fn whole(size: Vec2) -> Self {
+        let bare = Traits {
+            is_bare_tile: true,
+            ..Traits::default()
+        };
+        Self {
+            size,
+            is_size_guessed: false,
+            shapes: vec![(Drawing::rectangle(size), bare)],
+            properties: Traits::default(),
+            class: None,
+        }
     }
 }
 
 pub(super) struct Tileset {
     described: HashMap<u32, Tile>,
     plain: Tile,
+    traits: Traits,
     offset: Vec2,
     /// The point of a tile object that is at its position, in parts of its size.
     alignment: Vec2,
@@ -40,9 +57,10 @@ pub(super) struct Tileset {
     keeps_aspect: bool,
 }
 
-/// The tilesets of a map or template, by their first gid in rising order.
+/// The tilesets of a map or template, by their first gid in rising order. One that cannot be read
+/// is an error only once a tile of it is needed.
 #[derive(Default)]
-pub(super) struct Tilesets(Vec<(u32, Rc<Tileset>)>);
+pub(super) struct Tilesets(Vec<(u32, Result<Rc<Tileset>>)>);
 
 impl Tilesets {
     /// None for an empty cell.
@@ -55,7 +73,7 @@ impl Tilesets {
         let (first, tileset) = (self.0[..before].last())
             .ok_or_else(|| user.error(format!("no tileset has tile {number}")))?;
         Ok(Some(Stamp {
-            tileset: tileset.clone(),
+            tileset: tileset.clone()?,
             id: number - first,
             gid,
         }))
@@ -79,8 +97,38 @@ impl Stamp {
         (self.tileset.described.get(&self.id)).unwrap_or(&self.tileset.plain)
     }
 
-    /// From the top left corner of a cell. A larger tile grows up and to the right.
-    pub fn in_cell(&self, cell: Vec2) -> impl Iterator<Item = (Figure, Traits)> {
+    /// From the tile's top left corner, each with the traits that it has of its own.
+    pub fn shapes(&self) -> &[(Drawing, Traits)] {
+        &self.tile().shapes
+    }
+
+    /// All of the tile.
+    pub fn rectangle(&self) -> Drawing {
+        Drawing::rectangle(self.tile().size)
+    }
+
+    pub fn is_size_guessed(&self) -> bool {
+        self.tile().is_size_guessed
+    }
+
+    pub fn class(&self) -> Option<&Class> {
+        self.tile().class.as_deref()
+    }
+
+    /// What the tile and its tileset say. A tile object's own `class` replaces the tile's.
+    pub fn traits(&self, selector: &Selector, class: Option<&Class>) -> Traits {
+        let mut traits = self.tile().properties.clone();
+        if let Some(class) = class.or(self.class()) {
+            traits = traits.over(&class.label).over(&class.defaults);
+        }
+        traits = traits.over(&self.tileset.traits);
+        selector.note(&mut traits, |info| info.tile = Some(self.id));
+        traits
+    }
+
+    /// Places the tile's points from the top left corner of a cell. A larger tile grows up and to
+    /// the right.
+    pub fn in_cell(&self, cell: Vec2) -> impl Fn(Vec2) -> Vec2 {
         let size = match self.tileset.fills_the_cell {
             true => cell,
             false => self.tile().size,
@@ -88,8 +136,8 @@ impl Stamp {
         self.drawn(size, Vec2::new(0.0, cell.y))
     }
 
-    /// From the position of a tile object, before its rotation.
-    pub fn as_object(&self, size: [Option<f64>; 2]) -> impl Iterator<Item = (Figure, Traits)> {
+    /// The same from the position of a tile object, before its rotation.
+    pub fn as_object(&self, size: [Option<f64>; 2]) -> impl Fn(Vec2) -> Vec2 {
         let own = self.tile().size;
         let [width, height] = size.map(|side| side.filter(|&side| side != 0.0));
         let size = Vec2::new(width.unwrap_or(own.x), height.unwrap_or(own.y));
@@ -97,7 +145,7 @@ impl Stamp {
         self.drawn(size, bottom_left)
     }
 
-    fn drawn(&self, size: Vec2, bottom_left: Vec2) -> impl Iterator<Item = (Figure, Traits)> {
+    fn drawn(&self, size: Vec2, bottom_left: Vec2) -> impl Fn(Vec2) -> Vec2 {
         let (tile, gid) = (self.tile(), self.gid);
         let mut scale = Vec2::new(size.x / tile.size.x, size.y / tile.size.y);
         let mut shown = size;
@@ -106,7 +154,7 @@ impl Stamp {
             shown = times(tile.size, scale);
         }
         let offset = times(self.tileset.offset, scale);
-        let place = move |point: Vec2| {
+        move |point: Vec2| {
             // Dividing first keeps the tile's own edges exact.
             let part = Vec2::new(point.x / tile.size.x, point.y / tile.size.y);
             let scaled = if shown == tile.size {
@@ -125,8 +173,7 @@ impl Stamp {
                 point.y = size.y - point.y;
             }
             point + Vec2::new(0.0, -size.y) + bottom_left + offset
-        };
-        (tile.figures.iter()).map(move |&(figure, traits)| (figure.map(place), traits))
+        }
     }
 }
 
@@ -155,8 +202,8 @@ impl Reader<'_> {
             let tileset = match node.get("source") {
                 // Built into the editor, for automapping rules.
                 Some(source) if source.as_text().starts_with(":/") => continue,
-                Some(_) => self.external_tileset(node)?,
-                None => self.tileset(node)?,
+                Some(_) => self.external_tileset(node),
+                None => self.tileset(node),
             };
             all.push((node.whole("firstgid")?, tileset));
         }
@@ -167,29 +214,26 @@ impl Reader<'_> {
     fn external_tileset(&mut self, user: Node) -> Result<Rc<Tileset>> {
         let path = side_files::resolve(user.file, &user.text("source"));
         if let Some(tileset) = self.tilesets.get(&path) {
-            return Ok(tileset.clone());
+            return tileset.clone();
         }
-        let tileset = self.side_file(user, "tileset", &path, |reader, bytes| {
-            reader.tileset(Node {
-                file: &path,
-                value: &parse(&path, bytes, reader.out.source.options)?,
-            })
-        })?;
+        let tileset = self.side_file(user, "tileset", &path, Self::tileset);
         self.tilesets.insert(path, tileset.clone());
-        Ok(tileset)
+        tileset
     }
 
     fn tileset(&mut self, node: Node) -> Result<Rc<Tileset>> {
         let size = Vec2::new(node.size("tilewidth")?, node.size("tileheight")?);
-        let shared = self.traits(node, &["class"])?;
+        let mut traits = self.traits(node)?;
+        (self.out.selector).note(&mut traits, |info| info.tileset = node.text("name").into());
         let mut described = HashMap::new();
         for tile in node.list("tiles")? {
-            described.insert(tile.whole("id")?, self.tile(tile, size, shared)?);
+            described.insert(tile.whole("id")?, self.tile(tile, size)?);
         }
         let offset = node.get("tileoffset").map(|it| it.point("x", "y"));
         Ok(Rc::new(Tileset {
             described,
-            plain: Tile::whole(size, shared),
+            plain: Tile::whole(size),
+            traits,
             offset: offset.transpose()?.unwrap_or_default().into(),
             alignment: alignment(node)?,
             fills_the_cell: node.text("tilerendersize") == "grid",
@@ -197,30 +241,48 @@ impl Reader<'_> {
         }))
     }
 
-    fn tile(&mut self, node: Node, usual_size: Vec2, shared: Traits) -> Result<Tile> {
+    /// Of the image that a tile has to itself, if that is a PNG file.
+    fn image_size(&self, tile: Node) -> Option<[f64; 2]> {
+        let path = side_files::resolve(tile.file, &tile.get("image")?.as_text());
+        let mut head = [[0; 4]; 6];
+        let mut file = self.out.source.files.open(&path).ok()?;
+        file.read_exact(head.as_flattened_mut()).ok()?;
+        let [signature, _, _, chunk, width, height] = head;
+        let size = [width, height].map(|side| f64::from(u32::from_be_bytes(side)));
+        (&signature == b"\x89PNG" && &chunk == b"IHDR" && !size.contains(&0.0)).then_some(size)
+    }
+
+    fn tile(&mut self, node: Node, usual_size: Vec2) -> Result<Tile> {
         // A tile may be a part of an image of its own.
-        let side = |keys: [&str; 2], usual: f64| -> Result<f64> {
+        let side = |keys: [&str; 2]| -> Result<Option<f64>> {
             let given = node.number(keys[0])?.or(node.number(keys[1])?);
-            Ok(given.filter(|&side| side > 0.0).unwrap_or(usual))
+            Ok(given.filter(|&side| side > 0.0))
         };
-        let size = Vec2::new(
-            side(["width", "imagewidth"], usual_size.x)?,
-            side(["height", "imageheight"], usual_size.y)?,
-        );
-        let traits = self.traits(node, &["type", "class"])?.over(shared);
-        let mut figures = Vec::new();
+        let given = [
+            side(["width", "imagewidth"])?,
+            side(["height", "imageheight"])?,
+        ];
+        let needs_image = given.contains(&None) && node.get("image").is_some();
+        let of_image = needs_image.then(|| self.image_size(node)).flatten();
+        let otherwise = of_image.unwrap_or(usual_size.into());
+        let mut tile = Tile::whole([0, 1].map(|k| given[k].unwrap_or(otherwise[k])).into());
+        tile.is_size_guessed = needs_image && of_image.is_none();
+        tile.properties = self.properties(node)?;
+        tile.class = self.class(node, &["type", "class"])?;
+        let mut shapes = Vec::new();
         if let Some(group) = node.get("objectgroup") {
             for shape in group.list("objects")? {
                 let object = self.object(shape, &Tilesets::default())?;
-                if object.is_tile() {
+                if object.stamp.is_some() {
                     return Err(shape.error("a tile's collision shape cannot be a tile"));
                 }
-                figures.extend(object.figures().iter().map(|it| (it.0, it.1.over(traits))));
+                self.out.spend(object.vertices())?;
+                shapes.push((object.drawing(), object.traits(&self.out.selector, None)));
             }
         }
-        Ok(match figures.is_empty() {
-            true => Tile::whole(size, traits),
-            false => Tile { size, figures },
-        })
+        if !shapes.is_empty() {
+            tile.shapes = shapes;
+        }
+        Ok(tile)
     }
 }

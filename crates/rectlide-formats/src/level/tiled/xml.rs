@@ -60,7 +60,11 @@ impl Tree for Element {
 
     fn adopt(&mut self, mut child: Self) {
         let (name, text) = (std::mem::take(&mut child.name), child.text.trim());
-        let content = if name == "property" { "value" } else { "data" };
+        let content = if name == "property" || name == "item" {
+            "value"
+        } else {
+            "data"
+        };
         if !text.is_empty() {
             child.members.entry(content).or_insert(text.into());
         }
@@ -78,6 +82,7 @@ impl Tree for Element {
             (_, "tileset" | "tile" | "object" | "chunk") => {
                 self.append(&(name + "s"), child.members)
             }
+            ("property" | "item", "item") => self.append("list", child.members),
             (_, "property") => self.append("items", child.members),
             (_, "properties") => self.set("properties", child.take("items")),
             ("layer", "data") => {
@@ -86,6 +91,7 @@ impl Tree for Element {
                 }
             }
             (_, "image") => {
+                self.set("image", child.take("source"));
                 self.set("imagewidth", child.take("width"));
                 self.set("imageheight", child.take("height"));
             }
