@@ -20,8 +20,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (i, a) in scene.shapes.iter().enumerate() {
         let (center, size) = (a.center(), a.size());
         boxes.push([center.x, center.y, size.x, size.y, a.angle()]);
-        for (j, b) in scene.shapes.iter().enumerate().skip(i + 1) {
-            let hit = Policy::new(Touch::Include).contact(a, b);
+        for j in i + 1..scene.shapes.len() {
+            let hit = Policy::new(Touch::Include).contact(&scene.figure(i), &scene.figure(j));
             contacts.extend(hit.map(|it| (i, j, it.depth, it.normal.x, it.normal.y)));
         }
         handles.push(world.insert(scene.body(i), ())?);

@@ -45,6 +45,14 @@ SCENES = {
         "cx,cy,width,height,angle_deg",
         lambda rng, x, y: (x + 4e6, y, *size(rng), rng.randint(-24, 24) * 15),
     ),
+    "figures.csv": heap(
+        "cx,cy,width,height,angle_deg,outline,friction",
+        lambda rng, x, y: (
+            *(x, y, 1.2, rng.choice([0.8, 1.2]), rng.randint(-24, 24) * 15),
+            rng.choice(["", "round", '"0.6 0, -0.6 0.4, -0.3 -0.4"']),
+            rng.choice([0, 0.3]),
+        ),
+    ),
     "floor.map": "type octile\nheight 4\nwidth 7\nmap\n@@@@@@@\n@.@.@.@\n.@.@.@.\n@@@.@@@\n",
     "level.tmx": (ROOT / "examples/level.tmx").read_text(),
 }
@@ -88,7 +96,7 @@ def converted(path, solid):
 
 def python(path, solid):
     scene = rectlide.read_scene(path, solid=solid)
-    boxes = scene.exact_boxes
+    boxes = scene.figures if "figures" in path.name else scene.exact_boxes
     pairs = rectlide.pairs(boxes, touch="include")
     found = rectlide.contact(boxes[pairs[:, 0]], boxes[pairs[:, 1]], touch="include")
     world = rectlide.World()

@@ -1,5 +1,6 @@
 /** What the two entry points for levels share. */
 
+import type { Cells, Info, Level, LevelObject } from "./level-types.js";
 import * as decode from "./wire/decode.js";
 import * as encode from "./wire/encode.js";
 import { send } from "./wire/encode.js";
@@ -11,7 +12,15 @@ export type Contents = string | Uint8Array | ArrayBuffer;
 export interface ReadOptions {
   /** What is solid in a level: rules such as `"layer=Ground"`, `"class=wall"` or `"intgrid=1,3"`. */
   solid?: readonly string[];
-  /** One level of an LDtk project; all by default. */
+  /** What is a sensor in a level, by the same rules. */
+  sensor?: readonly string[];
+  /** Whether a level's polygons, polylines, ellipses, capsules and `sensor` properties are read; by default only by `readLevel`. */
+  outlines?: boolean;
+  /** The path, for `files`, of the Tiled project that gives classes their defaults; `""` if there is none. */
+  project?: string;
+  /** Whether a Tiled tile with no collision shape is not solid. */
+  onlyShapes?: boolean;
+  /** One level of an LDtk project, or one map of a Tiled world; all by default. */
   level?: string;
   /** Whether neighbouring tiles become one box; true by default. */
   merge?: boolean;
@@ -47,12 +56,22 @@ export interface Scene {
   warnings: string[];
 }
 
-type Read = (name: string, source: Uint8Array, files: { open(path: string): unknown }, options: Float64Array) => number;
+type Read = (
+  name: string,
+  source: Uint8Array,
+  files: { open(path: string): unknown },
+  options: Float64Array,
+  describes: boolean,
+) => number;
 
 /** The limits are a tenth of the command line's, since a module has 4 GB of memory at most. */
 const readOptions = encode.settings(
   {
     solid: encode.optional(encode.list(encode.string)),
+    sensor: encode.optional(encode.list(encode.string)),
+    outlines: encode.optional(encode.boolean),
+    project: encode.optional(encode.string),
+    onlyShapes: encode.optional(encode.boolean),
     level: encode.optional(encode.string),
     merge: encode.optional(encode.boolean),
     cell: encode.optional(encode.length),
@@ -62,15 +81,13 @@ const readOptions = encode.settings(
     maxCells: encode.orElse(encode.count, 2e7),
     maxFileMb: encode.orElse(encode.count, 200),
   },
-  { files: (_, value, name) => typeof value === "function" || encode.refuse(name, value, "a function") },
+  { files: encode.callback },
 );
 
 const scene: decode.Decoder<Scene> = (from) => {
   const entries = decode.list((at) => {
     const [id, body, exact] = [decode.string(at), decode.body(at), decode.list(decode.number)(at)];
     if (exact.length) Object.assign(body.shape, { exact });
-    const outline = decode.outline(at);
-    if (outline !== "full") Object.assign(body, { outline });
     return [id, body] as const;
   })(from);
   return {
@@ -82,6 +99,40 @@ const scene: decode.Decoder<Scene> = (from) => {
   };
 };
 
+const info: decode.Decoder<Info> = (from) => ({
+  level: decode.string(from),
+  layer: decode.string(from),
+  class: decode.string(from),
+  name: decode.string(from),
+  uid: decode.string(from),
+  tags: decode.list(decode.string)(from),
+  properties: JSON.parse(decode.string(from)) as Info["properties"],
+  tileset: decode.string(from),
+  tile: decode.optional(decode.number)(from),
+  intgrid: decode.optional(decode.number)(from),
+});
+
+const cells = decode.optional<Cells>((from) => ({
+  column: decode.number(from),
+  row: decode.number(from),
+  columns: decode.number(from),
+  rows: decode.number(from),
+}));
+
+const objects = decode.list<LevelObject>((from) => ({
+  id: decode.string(from),
+  info: info(from),
+  position: decode.vec2(from),
+  shape: decode.box(from),
+  points: decode.list(decode.vec2)(from),
+}));
+
+const meaning = decode.optional<Omit<Level, keyof Scene>>((from) => {
+  const infos = decode.list(info)(from);
+  const origins = decode.list((at) => [infos[decode.number(at)] as Info, cells(at)] as const)(from);
+  return { info: origins.map((it) => it[0]), cells: origins.map((it) => it[1]), objects: objects(from) };
+});
+
 function bytes(name: string, contents: Contents): Uint8Array {
   if (typeof contents === "string") return new TextEncoder().encode(contents);
   if (contents instanceof ArrayBuffer) return new Uint8Array(contents);
@@ -89,7 +140,15 @@ function bytes(name: string, contents: Contents): Uint8Array {
   return encode.refuse(name, contents, "a string, Uint8Array or ArrayBuffer");
 }
 
-export function readWith(level: Module, read: Read, name: string, contents: Contents, options?: ReadOptions): Scene {
+/** It gives a whole {@link Level} if it `describes`. */
+export function readWith(
+  level: Module,
+  read: Read,
+  describes: boolean,
+  name: string,
+  contents: Contents,
+  options?: ReadOptions,
+): Scene {
   send(["name", encode.string, name]);
   const [source, sent] = [bytes("contents", contents), send(["options", readOptions, options])];
   // An exception must not unwind through WebAssembly, so a file that throws is a missing one.
@@ -104,7 +163,10 @@ export function readWith(level: Module, read: Read, name: string, contents: Cont
     }
   };
   try {
-    return level.ask(scene, () => read(name, source, { open }, sent));
+    return level.ask(
+      (from) => ({ ...scene(from), ...meaning(from) }),
+      () => read(name, source, { open }, sent, describes),
+    );
   } catch (error) {
     throw failures.length ? failures[0] : error;
   }

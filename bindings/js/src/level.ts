@@ -1,9 +1,11 @@
 /** `rectlide/level`: reads Tiled and LDtk levels, scene files and layouts. */
 
 import { readWith, type Contents, type ReadOptions, type Scene } from "./level-reader.js";
+import type { Level } from "./level-types.js";
 import instantiate, * as wasm from "./wasm/level.js";
 import { Module, type WasmSource } from "./wire/module.js";
 
+export type * from "./level-types.js";
 export type { Contents, ReadOptions, Scene };
 
 const level = new Module("rectlide/level", instantiate);
@@ -15,5 +17,10 @@ export function init(source?: WasmSource): Promise<void> {
 
 /** Reads a file's contents. `name` stands in messages, and the files it refers to lie beside it. */
 export function readScene(name: string, contents: Contents, options?: ReadOptions): Scene {
-  return readWith(level, wasm.read_scene, name, contents, options);
+  return readWith(level, wasm.read, false, name, contents, options);
+}
+
+/** As {@link readScene}, with outlines, what the editor says of each body, and the other objects. */
+export function readLevel(name: string, contents: Contents, options?: ReadOptions): Level {
+  return readWith(level, wasm.read, true, name, contents, options) as Level;
 }

@@ -1,6 +1,7 @@
 /** The values that a world takes and gives. */
 
-import type { Box, Policy, Vec2 } from "./types.js";
+import type { Shape } from "./figure.js";
+import type { Box, Hull, Outline, Policy, Vec2 } from "./types.js";
 
 /** Names a body in one world and its clones. Once the body is removed, it never names another. */
 export type Handle = number;
@@ -17,6 +18,7 @@ export interface Layers {
 }
 
 export interface Body {
+  /** The box, or the frame of the outline. */
   shape: Required<Box>;
   /** `"dynamic"` by default. */
   kind: BodyKind;
@@ -33,20 +35,36 @@ export interface Body {
   sensor: boolean;
   /** The only solid face. */
   oneWay: Face | null;
+  /** What part of `shape` it fills; `"full"` by default. */
+  outline?: "full" | "round" | Hull;
+  /** The Coulomb coefficient; 0 by default. A pair uses the larger. */
+  friction?: number;
+  /** What the step's gravity is multiplied by; 1 by default. */
+  gravityScale?: number;
 }
 
 /** Any of a body's fields. */
-export interface BodyChange extends Partial<Omit<Body, "shape" | "layers">> {
+export interface BodyChange extends Partial<Omit<Body, "shape" | "layers" | "outline">> {
   shape?: Box;
+  outline?: Outline;
   layers?: Partial<Layers>;
 }
 
+/** The same, with a figure for a shape. It brings its outline, where a box is only a new frame. */
+export interface FigureChange extends Omit<BodyChange, "shape"> {
+  shape?: Shape;
+}
+
 /** Which bodies a query sees; all by default. */
-export interface Query extends Policy {
+export interface Query<Data = unknown> extends Policy {
   /** Only those whose layer is in this mask. */
   mask?: number;
   ignoring?: Handle;
   withoutSensors?: boolean;
+  /** A ray or a cast hits a one-way body only on its solid face, and no other query sees it. */
+  withOneWay?: boolean;
+  /** Only those for which this holds. It may read the world. */
+  matching?(body: Handle, data: Data): unknown;
 }
 
 export interface WorldEvent {
@@ -58,6 +76,11 @@ export interface WorldEvent {
   against: Handle | null;
   /** Seconds from the start of the step. */
   time: number;
+  /** For `"begin"`, a unit vector from `a` towards `b`. Otherwise zero, as are the next two. */
+  normal: Vec2;
+  point: Vec2;
+  /** How fast they were closing along the normal. */
+  speed: number;
 }
 
 export type Detection = "discrete" | "substeps" | "swept" | "continuous";
@@ -69,6 +92,8 @@ export interface StepOptions {
   detection?: Detection;
   maxSubsteps?: number;
   maxImpacts?: number;
+  /** With more contacts than this, the step throws and changes nothing. No limit by default. */
+  maxPairs?: number;
   /** How characters move. The step sets `dt`, and sets `up` against gravity. */
   character?: MoveOptions;
 }
@@ -80,6 +105,8 @@ export interface StepReport {
   substepsCapped: boolean;
   /** How many bodies went less far than they should. None went through anything for it. */
   heldBack: number;
+  /** How many dynamic bodies are not asleep at the end. */
+  awake: number;
 }
 
 export interface MoveOptions {
@@ -93,6 +120,10 @@ export interface MoveOptions {
   stepHeight?: number;
   /** How far a box that walks off the ground is pulled down onto more of it. */
   snapDistance?: number;
+  /** The heaviest row of dynamic bodies that it shoves aside. */
+  pushMass?: number;
+  /** How far it is nudged sideways round a corner that it would just clip. */
+  cornerCorrection?: number;
   /** Whether one-way platforms let this move through. */
   dropThrough?: boolean;
   /** Seconds for which kinematic bodies travel, carrying and pushing. Move them afterwards. */
@@ -108,6 +139,16 @@ export interface Surface {
   body: Handle;
   /** A unit vector from the moving box towards the face. */
   normal: Vec2;
+}
+
+export interface Touching extends Surface {
+  /** How far their faces lie against each other: zero at a corner or a curve. */
+  length: number;
+}
+
+export interface MovingSurface extends Surface {
+  /** How fast the face moves there, turning included. */
+  velocity: Vec2;
 }
 
 export interface MoveContact extends Surface {
@@ -132,13 +173,17 @@ export interface Move {
   /** The part of `offset` that first took it out of solids. */
   escape: Vec2;
   contacts: MoveContact[];
-  ground: Surface | null;
-  wall: Surface | null;
-  ceiling: Surface | null;
+  /** Every solid that it touches at the end. */
+  touching: Touching[];
+  ground: MovingSurface | null;
+  wall: MovingSurface | null;
+  ceiling: MovingSurface | null;
   /** Set if a platform left it no room. */
   crush: Crush | null;
   /** Whether it ends inside a solid, because no free position was found. */
   stuck: boolean;
   /** Whether the move was cut short after 64 changes of direction. */
   unfinished: boolean;
+  /** What is left of `velocity` after this move's contacts: the velocity to keep. A copy of the move lacks it. */
+  slide(velocity: Vec2): Vec2;
 }

@@ -1,15 +1,17 @@
 /** `rectlide/world`: a scene that changes, with its queries, stepping and the character mover. */
 
-import type { Box, Boxes, ClosestPoints, Impact, Policy, Ray, RayHit, Vec2 } from "./types.js";
+import { decodeFigure, encodeShape, Figure, makers, type Shape } from "./figure.js";
+import type { Boxes, ClosestPoints, Impact, Policy, Ray, RayHit, Vec2 } from "./types.js";
 import instantiate, * as wasm from "./wasm/world.js";
-import { RESPONSES } from "./wire/choices.js";
+import { FACES, RESPONSES } from "./wire/choices.js";
 import * as decode from "./wire/decode.js";
 import * as encode from "./wire/encode.js";
 import { send } from "./wire/encode.js";
 import { Module, Owned, type WasmSource } from "./wire/module.js";
 import type {
   Body,
-  BodyChange,
+  Face,
+  FigureChange,
   Handle,
   Move,
   MoveOptions,
@@ -20,6 +22,7 @@ import type {
   WorldEvent,
 } from "./world-types.js";
 
+export { Figure, splitPolygon, splitPolyline, type Shape } from "./figure.js";
 export type * from "./world-types.js";
 
 /** An answer about one of the world's bodies. */
@@ -34,7 +37,36 @@ function found<T>(decoder: decode.Decoder<T>): decode.Decoder<Found<T>> {
   return (from) => ({ body: decode.number(from), ...decoder(from) });
 }
 
+/** A figure brings its outline. A box is a new frame for the outline that the body has. */
+const newShape: encode.Encoder = (out, value, name) => {
+  const figure = value instanceof Figure ? value : undefined;
+  encode.box(out, figure?.frame ?? value, name);
+  encode.optional(encode.outline)(out, figure?.outline, name);
+};
+const newBody = encode.settings({ shape: encodeShape }, encode.bodyFields);
+const bodyChange = encode.settings({}, { shape: newShape, ...encode.bodyFields });
+const slideRule = encode.list(encode.between(-Infinity, Infinity));
+
+/** `slide` is not enumerable, so that a move can be cloned, posted and compared as a plain value. */
+const move: decode.Decoder<Move> = (from) => {
+  const [fields, rule] = [decode.move(from), decode.list(decode.number)(from)];
+  const slide = (velocity: Vec2) =>
+    module.ask(decode.vec2, () => wasm.slide(send(["rule", slideRule, rule], ["velocity", encode.vec2, velocity])));
+  return Object.defineProperty(fields, "slide", { value: slide }) as Move;
+};
+
+function sendHandle(handle: Handle): Float64Array {
+  return send(["handle", encode.handle, handle]);
+}
+
+function sendHandles(handles: readonly Handle[]): Float64Array {
+  return send(["handles", encode.list(encode.handle), handles]).slice(1);
+}
+
+type QueryName = "at_point" | "in_region" | "contained_in" | "fits" | "raycast" | "raycast_all" | "cast" | "nearest";
+
 const module = new Module("rectlide/world", instantiate);
+makers.push([module, wasm.make_figures]);
 
 /** Loads this entry point's WebAssembly. Await it once before any other call. */
 export function init(source?: WasmSource): Promise<void> {
@@ -76,8 +108,8 @@ export class World<Data = void> {
   }
 
   /** Adds a body, on top of the others. Only `shape` is needed. */
-  insert(body: BodyChange & { shape: Box }, data: Data): Handle {
-    const sent = send(["body", encode.body, body]);
+  insert(body: FigureChange & { shape: Shape }, data: Data): Handle {
+    const sent = send(["body", newBody, body]);
     const handle = module.ask(decode.number, () => this.#owned.inner.insert(sent));
     this.#data.set(handle, data);
     return handle;
@@ -86,7 +118,7 @@ export class World<Data = void> {
   /** Removes a body and gives back its data. Its contacts end in the next update or step. */
   remove(handle: Handle): Data {
     const data = this.data(handle);
-    module.run(() => this.#owned.inner.remove(send(["handle", encode.handle, handle])));
+    module.run(() => this.#owned.inner.remove(sendHandle(handle)));
     this.#data.delete(handle);
     return data;
   }
@@ -97,27 +129,53 @@ export class World<Data = void> {
     return this.#data.get(handle) as Data;
   }
 
+  /** Replaces the value that a body carries. */
+  setData(handle: Handle, data: Data): void {
+    this.data(handle);
+    this.#data.set(handle, data);
+  }
+
+  /** A body's shape with its outline. */
+  figure(handle: Handle): Figure {
+    return module.ask(decodeFigure, () => this.#owned.inner.figure(sendHandle(handle)));
+  }
+
+  /** Five numbers for each body, as {@link setShapes} takes them: cx, cy, width, height, angle. */
+  poses(handles: readonly Handle[] = this.handles()): Float64Array {
+    return this.#owned.inner.poses(sendHandles(handles));
+  }
+
+  /** Two numbers for each body: vx, vy. */
+  velocities(handles: readonly Handle[] = this.handles()): Float64Array {
+    return this.#owned.inner.velocities(sendHandles(handles));
+  }
+
+  /** Whether a dynamic body has come to rest, so that steps cost nothing for it. */
+  isAsleep(handle: Handle): boolean {
+    return module.ask(decode.boolean, () => this.#owned.inner.is_asleep(sendHandle(handle)));
+  }
+
   /** A copy of a body as it is now. */
-  body(handle: Handle): Body {
-    const sent = send(["handle", encode.handle, handle]);
-    return module.ask(decode.body, () => this.#owned.inner.body(sent));
+  body(handle: Handle): Required<Body> {
+    return module.ask(decode.body, () => this.#owned.inner.body(sendHandle(handle)));
   }
 
   /** Changes the given fields. If one is invalid, the body stays as it was. */
-  edit(handle: Handle, change: BodyChange): void {
-    const sent = send(["handle", encode.handle, handle], ["change", encode.bodyChange, change]);
+  edit(handle: Handle, change: FigureChange): void {
+    const sent = send(["handle", encode.handle, handle], ["change", bodyChange, change]);
     module.run(() => this.#owned.inner.edit(sent));
   }
 
-  /** Moves, turns or resizes a body, whatever is in the way. */
-  setShape(handle: Handle, shape: Box): void {
+  /** Moves, turns or resizes a body, whatever is in the way. A box is a new frame for its outline. */
+  setShape(handle: Handle, shape: Shape): void {
+    if (shape instanceof Figure) return this.edit(handle, { shape });
     const sent = send(["handle", encode.handle, handle], ["shape", encode.box, shape]);
     module.run(() => this.#owned.inner.set_shape(sent));
   }
 
   /** {@link setShape} for many bodies. It stops at a stale handle, and keeps the changes before it. */
   setShapes(handles: readonly Handle[], boxes: Boxes): void {
-    const sent = send(["handles", encode.list(encode.handle), handles]).slice(1);
+    const sent = sendHandles(handles);
     const [numbers, narrow] = encode.boxes("boxes", boxes);
     if (numbers.length !== 5 * sent.length)
       encode.refuse("boxes.length", numbers.length, "five numbers for each handle");
@@ -128,6 +186,21 @@ export class World<Data = void> {
   translate(handle: Handle, offset: Vec2): void {
     const sent = send(["handle", encode.handle, handle], ["offset", encode.vec2, offset]);
     module.run(() => this.#owned.inner.translate(sent));
+  }
+
+  /** Gives a body a new size if there is room, and says whether there was. The face `anchor` stays in place. */
+  resize(handle: Handle, size: Vec2, anchor: Face): boolean {
+    const sent = send(
+      ["handle", encode.handle, handle],
+      ["size", encode.vec2, size],
+      ["anchor", encode.oneOf(FACES), anchor],
+    );
+    return module.ask(decode.boolean, () => this.#owned.inner.resize(sent));
+  }
+
+  /** Puts a body on top of the others, for {@link atPoint} and {@link inRegion}. */
+  bringToFront(handle: Handle): void {
+    this.#owned.inner.bring_to_front(sendHandle(handle));
   }
 
   /** Rebuilds the index, which speeds up queries after a level is loaded. */
@@ -157,14 +230,32 @@ export class World<Data = void> {
 
   /** The bodies that were in contact with this one at the last update or step. */
   contactsOf(handle: Handle): Handle[] {
-    const sent = send(["handle", encode.handle, handle]);
-    return module.ask(handles, () => this.#owned.inner.contacts_of(sent));
+    return module.ask(handles, () => this.#owned.inner.contacts_of(sendHandle(handle)));
   }
 
   /** Advances by `dt` seconds, resolves the contacts, and fills {@link events}. */
   step(dt: number, options?: StepOptions): StepReport {
     const sent = send(["dt", encode.length, dt], ["options", encode.stepOptions, options]);
     return module.ask(decode.stepReport, () => this.#owned.inner.step(sent));
+  }
+
+  /** Gives a character options of its own for {@link step}; `null` takes them away. */
+  setMoveOptions(handle: Handle, options: MoveOptions | null): void {
+    const sent = send(
+      ["handle", encode.handle, handle],
+      ["options", encode.optional(encode.moveOptions, null), options],
+    );
+    this.#owned.inner.set_move_options(sent);
+  }
+
+  /** The options that a body has of its own. */
+  moveOptions(handle: Handle): Required<MoveOptions> | null {
+    return module.ask(decode.optional(decode.moveOptions), () => this.#owned.inner.move_options(sendHandle(handle)));
+  }
+
+  /** A character's move in the latest step, or the move by hand that took its place. */
+  lastMove(handle: Handle): Move | null {
+    return module.ask(decode.optional(move), () => this.#owned.inner.last_move(sendHandle(handle)));
   }
 
   /** Moves a body by `way` as far as it can go, sliding along what it meets. */
@@ -174,7 +265,7 @@ export class World<Data = void> {
       ["way", encode.vec2, way],
       ["options", encode.moveOptions, options],
     );
-    return module.ask(decode.move, () => this.#owned.inner.move_and_slide(sent));
+    return module.ask(move, () => this.#owned.inner.move_and_slide(sent));
   }
 
   /** As {@link moveAndSlide}, with a response chosen for each obstacle. */
@@ -193,70 +284,80 @@ export class World<Data = void> {
       ["way", encode.vec2, way],
       ["options", encode.moveOptions, options],
     );
-    if (typeof respond !== "function") encode.refuse("respond", respond, "a function");
-    // An exception must not unwind through WebAssembly, which would leave the world borrowed.
+    encode.callback([], respond, "respond");
+    return this.#consult(
+      (obstacle, data) => send(["respond's answer", encode.oneOf(RESPONSES), respond(obstacle, data)])[0],
+      (responder) => module.ask(move, () => this.#owned.inner.move_with(sent, responder, commit)),
+    );
+  }
+
+  /** Makes a call that asks about bodies. An exception must not unwind through it, which would leave the world borrowed. */
+  #consult<T>(answer: (body: Handle, data: Data) => unknown, call: (responder: object) => T): T {
     const thrown: unknown[] = [];
-    const responder = {
-      respond: (address: number) => {
-        try {
-          const obstacle = module.ask(decode.number, () => address);
-          return send(["respond's answer", encode.oneOf(RESPONSES), respond(obstacle, this.data(obstacle))])[0];
-        } catch (error) {
-          thrown.push(error);
-          return -1;
-        }
-      },
+    const respond = (address: number) => {
+      try {
+        const body = module.ask(decode.number, () => address);
+        return answer(body, this.data(body));
+      } catch (error) {
+        thrown.push(error);
+        return -1;
+      }
     };
-    const move = module.ask(decode.move, () => this.#owned.inner.move_with(sent, responder, commit));
+    const result = call({ respond });
     if (thrown.length) throw thrown[0];
-    return move;
+    return result;
   }
 
-  /** The bodies under a point, topmost (latest inserted) first. */
-  atPoint(point: Vec2, query?: Query): Handle[] {
+  #query<T>(name: QueryName, decoder: decode.Decoder<T>, sent: Float64Array, query?: Query<Data>): T {
+    const ask = (responder?: object) => module.ask(decoder, () => this.#owned.inner[name](sent, responder));
+    return query?.matching ? this.#consult((body, data) => (query.matching?.(body, data) ? 1 : 0), ask) : ask();
+  }
+
+  /** The bodies under a point, topmost first: the latest to be inserted or brought to the front. */
+  atPoint(point: Vec2, query?: Query<Data>): Handle[] {
     const sent = send(["point", encode.vec2, point], ["query", encode.pointQuery, query]);
-    return module.ask(handles, () => this.#owned.inner.at_point(sent));
+    return this.#query("at_point", handles, sent, query);
   }
 
-  /** The bodies that collide with `region`, in the order of insertion. */
-  inRegion(region: Box, query?: Query): Handle[] {
-    const sent = send(["region", encode.box, region], ["query", encode.query, query]);
-    return module.ask(handles, () => this.#owned.inner.in_region(sent));
+  /** The bodies that collide with `region`, from the bottom up. */
+  inRegion(region: Shape, query?: Query<Data>): Handle[] {
+    const sent = send(["region", encodeShape, region], ["query", encode.query, query]);
+    return this.#query("in_region", handles, sent, query);
   }
 
-  /** The bodies wholly inside `region`, in the order of insertion. */
-  containedIn(region: Box, query?: Query): Handle[] {
-    const sent = send(["region", encode.box, region], ["query", encode.query, query]);
-    return module.ask(handles, () => this.#owned.inner.contained_in(sent));
+  /** The bodies wholly inside `region`, from the bottom up. */
+  containedIn(region: Shape, query?: Query<Data>): Handle[] {
+    const sent = send(["region", encodeShape, region], ["query", encode.query, query]);
+    return this.#query("contained_in", handles, sent, query);
   }
 
   /** Whether `shape` would collide with nothing. */
-  fits(shape: Box, query?: Query): boolean {
-    const sent = send(["shape", encode.box, shape], ["query", encode.query, query]);
-    return module.ask(decode.boolean, () => this.#owned.inner.fits(sent));
+  fits(shape: Shape, query?: Query<Data>): boolean {
+    const sent = send(["shape", encodeShape, shape], ["query", encode.query, query]);
+    return this.#query("fits", decode.boolean, sent, query);
   }
 
   /** The first body along a ray. */
-  raycast(ray: Ray, query?: Query): Found<RayHit> | null {
+  raycast(ray: Ray, query?: Query<Data>): Found<RayHit> | null {
     const sent = send(["ray", encode.ray, ray], ["query", encode.pointQuery, query]);
-    return module.ask(decode.optional(found(decode.rayHit)), () => this.#owned.inner.raycast(sent));
+    return this.#query("raycast", decode.optional(found(decode.rayHit)), sent, query);
   }
 
   /** Every body along a ray, nearest first. */
-  raycastAll(ray: Ray, query?: Query): Found<RayHit>[] {
+  raycastAll(ray: Ray, query?: Query<Data>): Found<RayHit>[] {
     const sent = send(["ray", encode.ray, ray], ["query", encode.pointQuery, query]);
-    return module.ask(decode.list(found(decode.rayHit)), () => this.#owned.inner.raycast_all(sent));
+    return this.#query("raycast_all", decode.list(found(decode.rayHit)), sent, query);
   }
 
   /** The first body that `shape` hits when it moves by `way`. In the impact, `shape` is A. */
-  cast(shape: Box, way: Vec2, query?: Query): Found<Impact> | null {
-    const sent = send(["shape", encode.box, shape], ["way", encode.vec2, way], ["query", encode.query, query]);
-    return module.ask(decode.optional(found(decode.impact)), () => this.#owned.inner.cast(sent));
+  cast(shape: Shape, way: Vec2, query?: Query<Data>): Found<Impact> | null {
+    const sent = send(["shape", encodeShape, shape], ["way", encode.vec2, way], ["query", encode.query, query]);
+    return this.#query("cast", decode.optional(found(decode.impact)), sent, query);
   }
 
   /** The body nearest to a point. In the closest points, the point is A. */
-  nearest(point: Vec2, query?: Query): Found<ClosestPoints> | null {
+  nearest(point: Vec2, query?: Query<Data>): Found<ClosestPoints> | null {
     const sent = send(["point", encode.vec2, point], ["query", encode.pointQuery, query]);
-    return module.ask(decode.optional(found(decode.closestPoints)), () => this.#owned.inner.nearest(sent));
+    return this.#query("nearest", decode.optional(found(decode.closestPoints)), sent, query);
   }
 }

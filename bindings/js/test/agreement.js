@@ -1,6 +1,6 @@
 // The npm package's answers for bindings/agreement: FILE DT STEPS GX GY [RULE...].
 import { readFileSync } from "node:fs";
-import { contact, init } from "rectlide";
+import { contact, Figure, init } from "rectlide";
 import { init as initLevel, readScene } from "rectlide/level";
 import { init as initWorld, World } from "rectlide/world";
 
@@ -8,7 +8,7 @@ await Promise.all([init(), initLevel(), initWorld()]);
 const [path, dt, steps, x, y, ...solid] = process.argv.slice(2);
 // A level that a game has stored or sent keeps its bits too.
 const bodies = JSON.parse(JSON.stringify(readScene(path, readFileSync(path), { solid }).bodies));
-const shapes = bodies.map(({ shape }) => shape);
+const shapes = bodies.map(({ shape, outline }) => (outline === "full" ? shape : new Figure(shape, outline)));
 
 const contacts = shapes.flatMap((a, i) =>
   shapes.flatMap((b, j) => {
@@ -23,7 +23,7 @@ for (let step = 0; step < Number(steps); step++) world.step(Number(dt), { gravit
 
 console.log(
   JSON.stringify({
-    boxes: shapes.map(({ cx, cy, width, height, angle }) => [cx, cy, width, height, angle]),
+    boxes: bodies.map(({ shape: { cx, cy, width, height, angle } }) => [cx, cy, width, height, angle]),
     contacts,
     bodies: handles
       .map((handle) => world.body(handle))

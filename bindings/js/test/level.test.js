@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { init, readScene } from "rectlide/level";
+import { init, readLevel, readScene } from "rectlide/level";
 import * as lite from "rectlide/level/lite";
 import { repository } from "./packed.js";
 import { box, same } from "./support.js";
@@ -82,4 +82,20 @@ test("the lite entry point reads levels, and refuses the rest", async () => {
   const latin = Buffer.from(level.toString().replaceAll("Solid", "Sólido"), "latin1");
   assert.ok(readScene("a.tmx", latin, { solid: ["layer=Sólido"] }).bodies.length);
   assert.throws(() => lite.readScene("a.tmx", latin, options), /UTF-8/);
+});
+
+test("a level comes with its meaning, from either module", async () => {
+  await lite.init();
+  const cave = readFileSync(`${repository}/examples/cave.tmx`);
+  const options = { solid: ["layer=Ground"], sensor: ["class=ladder"] };
+  const { bodies, info, cells, objects } = readLevel("cave.tmx", cave, options);
+  const [spikes, ladder, coin] = ["spikes", "ladder", "coin"].map((name) => info.findIndex((it) => it.class === name));
+  same([info[spikes].properties, info[spikes].tile], [{ damage: 2 }, 3]);
+  same([cells[spikes], cells[coin]], [{ column: 19, row: 6, columns: 2, rows: 1 }, null]);
+  same([bodies[ladder].sensor, bodies[coin].sensor, bodies[coin].outline], [true, true, "round"]);
+  same([objects.length, objects[0].info.name, objects[0].position], [1, "spawn", { x: 24, y: 144 }]);
+  same(lite.readLevel("cave.tmx", cave, options), readLevel("cave.tmx", cave, options));
+  assert.match(readScene("cave.tmx", cave, options).warnings[0], /without options.outlines, left out 2/);
+  const scene = readScene("cave.tmx", cave, { solid: options.solid, outlines: true, onlyShapes: true });
+  same([scene.warnings, "info" in scene], [[], false]);
 });

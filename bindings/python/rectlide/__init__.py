@@ -7,7 +7,7 @@ towards +y: counter-clockwise with y up, and clockwise in an image.
 from rectlide._audit import audit
 from rectlide._converters import corners, from_bounds, from_corner_size, from_degrees
 from rectlide._figures import Figures, split_polygon, split_polyline
-from rectlide._native import Guard, World, __version__, determinism_hash, read_scene
+from rectlide._native import Guard, World, __version__, determinism_hash, read_level, read_scene
 from rectlide._queries import (
     cast,
     collides,
@@ -22,23 +22,30 @@ from rectlide._queries import (
 )
 from rectlide._results import (
     Body,
+    Cells,
     ClosestPoints,
     Contacts,
     Crush,
     Event,
     Findings,
+    Hull,
     Impact,
     Impacts,
+    Info,
+    Level,
+    LevelObject,
     Move,
     MoveContact,
     RayHit,
     Scene,
     StepReport,
     Surface,
+    Touching,
 )
 
 __all__ = [
     "Body",
+    "Cells",
     "ClosestPoints",
     "Contacts",
     "Crush",
@@ -46,14 +53,19 @@ __all__ = [
     "Figures",
     "Findings",
     "Guard",
+    "Hull",
     "Impact",
     "Impacts",
+    "Info",
+    "Level",
+    "LevelObject",
     "Move",
     "MoveContact",
     "RayHit",
     "Scene",
     "StepReport",
     "Surface",
+    "Touching",
     "World",
     "__version__",
     "audit",
@@ -70,6 +82,7 @@ __all__ = [
     "iou",
     "overlaps",
     "pairs",
+    "read_level",
     "read_scene",
     "split_polygon",
     "split_polyline",

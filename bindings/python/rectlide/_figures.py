@@ -1,7 +1,7 @@
 """Arrays of circles, capsules, segments and convex polygons."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,7 @@ from rectlide._arrays import (
     locate,
     naming_bad_rows,
 )
-from rectlide._results import Floats
+from rectlide._results import Floats, Hull, Outline
 
 
 def _points(name: str, values: ArrayLike) -> Floats:
@@ -63,16 +63,15 @@ class Figures:
 
     _rows: Floats
 
-    def __init__(
-        self, frames: ArrayLike, outline: Literal["full", "round"] | ArrayLike = "full"
-    ) -> None:
+    def __init__(self, frames: ArrayLike, outline: Outline | ArrayLike = "full") -> None:
         """Put an outline in each box: the capsule that fits it, or a convex polygon.
 
-        A polygon is up to eight offsets from the box's centre, along its axes.
+        A polygon is up to eight offsets from the box's centre, along its axes, or a ``Hull``.
         """
         boxes = as_exact(as_boxes("frames", frames))
         if not isinstance(outline, str):
-            self._rows = _make("hull", boxes, _rings("outline", outline))
+            origin, points = outline if isinstance(outline, Hull) else ((0, 0), outline)
+            self._rows = _make("hull", boxes, _points("origin", origin), _rings("outline", points))
         elif outline == "round":
             self._rows = _make("round", boxes)
         elif outline == "full":
@@ -137,6 +136,11 @@ class Figures:
         """The boxes that place the outlines, of shape ``(..., 5)``."""
         return self._rows[..., :PLAIN].copy()
 
+    def _only_row(self) -> Floats:
+        if self._rows.size != FIGURE:
+            raise ValueError(f"the figures have shape {self.shape}; expected just one")
+        return self._rows.ravel()
+
     def _facts(self) -> Floats:
         facts = _native.describe_figures(self._rows.reshape(-1, FIGURE))
         return facts.reshape(*self.shape, facts.shape[-1])
@@ -188,6 +192,12 @@ Shapes: TypeAlias = ArrayLike | Figures
 def as_shapes(name: str, values: Shapes) -> Floats:
     """Return rows of boxes or of figures."""
     return values._rows if isinstance(values, Figures) else as_boxes(name, values)
+
+
+def flat_rows(name: str, values: Shapes) -> Floats:
+    """Return a table of exact boxes, or of figures."""
+    rows = values._rows if isinstance(values, Figures) else as_exact(as_boxes(name, values))
+    return rows.reshape(-1, rows.shape[-1])
 
 
 def _path(name: str, values: ArrayLike) -> list[list[float]]:

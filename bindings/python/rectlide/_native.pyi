@@ -1,18 +1,22 @@
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypedDict, final
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, Unpack
 
+from rectlide._figures import Figures, Shapes
 from rectlide._results import (
     Body,
     ClosestPoints,
     Event,
     Floats,
     Impact,
+    Level,
     Move,
+    Outline,
+    Point,
     RayHit,
     Scene,
     StepReport,
@@ -37,10 +41,12 @@ __all__ = [
     "merge_windows",
     "pairs",
     "read_frame",
+    "read_level",
     "read_scene",
     "run_command",
     "series_of_file",
     "series_of_rows",
+    "slide",
     "split",
     "survey_rows",
     "widen_angles",
@@ -50,6 +56,8 @@ __all__ = [
 __version__: str
 
 _Numbers = Sequence[float] | Floats
+_Shape = _Numbers | Figures
+_Face = Literal["min_x", "max_x", "min_y", "max_y"]
 _Path = str | os.PathLike[str]
 _Layout = tuple[list[str], list[list[float]], float | None]
 _AuditOptions = Mapping[str, float | None]
@@ -65,11 +73,14 @@ class _Fields(TypedDict, total=False):
     layer: int
     mask: int
     sensor: bool
-    one_way: Literal["min_x", "max_x", "min_y", "max_y"] | None
+    one_way: _Face | None
+    outline: Outline | Sequence[_Numbers] | Floats
+    friction: float
+    gravity_scale: float
     exact: _Numbers
 
 class _Changes(_Fields, total=False):
-    shape: _Numbers
+    shape: _Shape
 
 class _Policy(TypedDict, total=False):
     touch: Literal["exclude", "include"]
@@ -79,6 +90,8 @@ class _Query(_Policy, total=False):
     mask: int
     ignoring: int | None
     without_sensors: bool
+    with_one_way: bool
+    matching: Callable[[int], object] | None
 
 class _MoveOptions(TypedDict, total=False):
     up: _Numbers
@@ -86,6 +99,8 @@ class _MoveOptions(TypedDict, total=False):
     grip: bool
     step_height: float
     snap_distance: float
+    push_mass: float
+    corner_correction: float
     drop_through: bool
     dt: float
     skin: float
@@ -95,6 +110,7 @@ class _StepOptions(TypedDict, total=False):
     detection: Literal["discrete", "substeps", "swept", "continuous"]
     max_substeps: int
     max_impacts: int
+    max_pairs: int
     character: _MoveOptions
 
 class _GuardOptions(TypedDict, total=False):
@@ -108,6 +124,10 @@ class _GuardOptions(TypedDict, total=False):
 
 class _ReadOptions(TypedDict, total=False):
     solid: str | Sequence[str]
+    sensor: str | Sequence[str]
+    outlines: bool | None
+    only_shapes: bool
+    project: _Path | None
     level: str | None
     merge: bool
     cell: float
@@ -126,28 +146,36 @@ class World:
     def __copy__(self) -> World: ...
     def __deepcopy__(self, _memo: object) -> World: ...
     def handles(self) -> list[int]: ...
-    def insert(self, shape: _Numbers, **fields: Unpack[_Fields]) -> int: ...
+    def insert(self, shape: _Shape, **fields: Unpack[_Fields]) -> int: ...
     def edit(self, handle: int, **fields: Unpack[_Changes]) -> None: ...
+    def set_shapes(self, handles: Sequence[int] | NDArray[Any], shapes: Shapes) -> None: ...
+    def resize(self, handle: int, size: _Numbers, anchor: _Face) -> bool: ...
+    def bring_to_front(self, handle: int) -> None: ...
+    def is_asleep(self, handle: int) -> bool: ...
     def remove(self, handle: int) -> None: ...
     def translate(self, handle: int, offset: _Numbers) -> None: ...
     def body(self, handle: int) -> Body: ...
     def optimize(self) -> None: ...
     def at_point(self, point: _Numbers, **query: Unpack[_Query]) -> list[int]: ...
-    def in_region(self, region: _Numbers, **query: Unpack[_Query]) -> list[int]: ...
-    def contained_in(self, region: _Numbers, **query: Unpack[_Query]) -> list[int]: ...
-    def fits(self, shape: _Numbers, **query: Unpack[_Query]) -> bool: ...
+    def in_region(self, region: _Shape, **query: Unpack[_Query]) -> list[int]: ...
+    def contained_in(self, region: _Shape, **query: Unpack[_Query]) -> list[int]: ...
+    def fits(self, shape: _Shape, **query: Unpack[_Query]) -> bool: ...
     def raycast(
         self, origin: _Numbers, delta: _Numbers, **query: Unpack[_Query]
     ) -> RayHit | None: ...
     def raycast_all(
         self, origin: _Numbers, delta: _Numbers, **query: Unpack[_Query]
     ) -> list[RayHit]: ...
-    def cast(self, shape: _Numbers, way: _Numbers, **query: Unpack[_Query]) -> Impact | None: ...
+    def cast(self, shape: _Shape, way: _Numbers, **query: Unpack[_Query]) -> Impact | None: ...
     def nearest(self, point: _Numbers, **query: Unpack[_Query]) -> ClosestPoints | None: ...
+    def pairs(self, **policy: Unpack[_Policy]) -> list[tuple[int, int]]: ...
     def update_contacts(self, **policy: Unpack[_Policy]) -> list[Event]: ...
     def events(self) -> list[Event]: ...
     def contacts_of(self, handle: int) -> list[int]: ...
     def step(self, dt: float, **options: Unpack[_StepOptions]) -> StepReport: ...
+    def set_move_options(self, handle: int, options: _MoveOptions | None) -> None: ...
+    def move_options(self, handle: int) -> _MoveOptions | None: ...
+    def last_move(self, handle: int) -> Move | None: ...
     def move_and_slide(
         self,
         handle: int,
@@ -177,11 +205,13 @@ class Guard:
 
 def determinism_hash() -> int: ...
 def read_scene(path: _Path, **options: Unpack[_ReadOptions]) -> Scene: ...
+def read_level(path: _Path, **options: Unpack[_ReadOptions]) -> Level: ...
 def run_command(args: Sequence[str]) -> int: ...
 def widen_angles(angles: Floats) -> Floats: ...
 def first_invalid(boxes: Floats) -> tuple[int, str] | None: ...
 def make_figures(how: str, arguments: Floats) -> tuple[Floats, tuple[int, str] | None]: ...
 def describe_figures(rows: Floats) -> Floats: ...
+def slide(rule: Sequence[float], velocity: _Numbers) -> Point: ...
 def split(outer: list[list[float]], holes: list[list[list[float]]], closed: bool) -> Floats: ...
 def collides(a: Floats, b: Floats, touch: str, tolerance: float | str) -> NDArray[np.bool_]: ...
 def contacts(a: Floats, b: Floats, touch: str, tolerance: float | str) -> Floats: ...

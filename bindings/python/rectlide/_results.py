@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from rectlide import _native
 
 if TYPE_CHECKING:
     from rectlide._figures import Figures
@@ -13,6 +15,16 @@ if TYPE_CHECKING:
 Floats = NDArray[np.floating[Any]]
 Point = tuple[float, float]
 Box = tuple[float, float, float, float, float]
+
+
+class Hull(NamedTuple):
+    """A convex polygon or a segment. Its offsets from the frame's centre are points less origin."""
+
+    origin: Point
+    points: tuple[Point, ...]
+
+
+Outline = Literal["full", "round"] | Hull
 
 
 @dataclass(frozen=True)
@@ -119,6 +131,63 @@ class Scene:
 
 
 @dataclass(frozen=True)
+class Info:
+    """What the editor says of a tile or an object. A text that it does not give is empty."""
+
+    level: str
+    layer: str
+    class_: str
+    name: str
+    uid: str
+    """What other objects refer to it by: Tiled's ``id`` or LDtk's ``iid``."""
+    tags: tuple[str, ...]
+    properties: Mapping[str, Any]
+    """Its custom properties or fields, and those that it inherits."""
+    tileset: str
+    tile: int | None
+    intgrid: int | None
+
+
+class Cells(NamedTuple):
+    """A rectangle of a layer's cells."""
+
+    column: int
+    row: int
+    columns: int
+    rows: int
+
+
+@dataclass(frozen=True)
+class LevelObject:
+    """An object or entity that is not a body."""
+
+    id: str
+    info: Info
+    position: Point
+    """The point that the editor places it by."""
+    shape: Box
+    """Its rectangle, which has no size for a point. Of a polygon or a polyline, the bounds."""
+    points: list[Point]
+    """The vertices of a polygon or a polyline."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Level(Scene):
+    """A scene, with what the editor says of each shape, and the objects that are not bodies."""
+
+    info: list[Info]
+    cells: list[Cells | None]
+    """The cells whose tiles make up each shape. An object has none."""
+    objects: list[LevelObject]
+
+
+def level_of(
+    scene: Scene, info: list[Info], cells: list[Cells | None], objects: list[LevelObject]
+) -> Level:
+    return Level(**vars(scene), info=info, cells=cells, objects=objects)
+
+
+@dataclass(frozen=True)
 class Findings:
     """What an audit found: data frames with a row for each episode, and counts."""
 
@@ -145,6 +214,7 @@ class Body:
     """A body of a world, as it was when asked for."""
 
     shape: Box
+    """The box, or the frame of the outline."""
     kind: str
     velocity: Point
     omega: float
@@ -154,6 +224,16 @@ class Body:
     mask: int
     sensor: bool
     one_way: str | None
+    outline: Outline = "full"
+    friction: float = 0.0
+    gravity_scale: float = 1.0
+
+    @property
+    def figure(self) -> "Figures":
+        """Its shape with its outline."""
+        from rectlide._figures import Figures  # It imports this module.
+
+        return Figures(self.shape, self.outline)
 
 
 @dataclass(frozen=True)
@@ -165,6 +245,12 @@ class Event:
     b: int
     against: int | None
     time: float
+    normal: Point = (0.0, 0.0)
+    """For ``begin``, a unit vector from ``a`` towards ``b``."""
+    point: Point = (0.0, 0.0)
+    """For ``begin``, where they met."""
+    speed: float = 0.0
+    """For ``begin``, how fast they were closing along the normal."""
 
 
 @dataclass(frozen=True)
@@ -174,6 +260,8 @@ class StepReport:
     substeps: int
     substeps_capped: bool
     held_back: int
+    awake: int = 0
+    """The dynamic bodies that are not asleep at the end."""
 
 
 @dataclass(frozen=True)
@@ -228,6 +316,18 @@ class Surface:
 
     body: int
     normal: Point
+    velocity: Point = (0.0, 0.0)
+    """How fast the face moves there, turning included."""
+
+
+@dataclass(frozen=True)
+class Touching:
+    """A body that a box touches. The normal points at it."""
+
+    body: int
+    normal: Point
+    length: float
+    """How far their faces lie against each other: zero at a corner or a curve."""
 
 
 @dataclass(frozen=True)
@@ -255,3 +355,10 @@ class Move:
     crush: Crush | None
     stuck: bool
     unfinished: bool
+    touching: list[Touching] = field(default_factory=list)
+    """Every solid that it touches at the end."""
+    _slide_rule: tuple[float, ...] = field(default=(), repr=False, compare=False)
+
+    def slide(self, velocity: ArrayLike) -> Point:
+        """Return what is left of ``velocity`` after this move's contacts: the velocity to keep."""
+        return _native.slide(self._slide_rule, np.asarray(velocity, np.float64))

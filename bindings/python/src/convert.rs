@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::fs::File;
 use std::path::Path;
 
+use pyo3::call::PyCallArgs;
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::PyDict;
 use rectlide::{BodyKind, Error, Face, Policy, Rect, Scalar, Tolerance, Touch, Vec2};
 
 pub type Keywords<'py> = Bound<'py, PyDict>;
@@ -117,11 +118,11 @@ pub fn pair(vector: Vec2) -> (f64, f64) {
 pub fn record<'py>(
     py: Python<'py>,
     class: &str,
-    fields: impl IntoPyObject<'py, Target = PyTuple, Output = Bound<'py, PyTuple>, Error = PyErr>,
+    fields: impl PyCallArgs<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     py.import("rectlide._results")?
         .getattr(class)?
-        .call1(fields.into_pyobject(py)?)
+        .call1(fields)
 }
 
 /// The same error, with the keyword that it is about.

@@ -3,9 +3,11 @@
 use numpy::ndarray::{Array2, ArrayView1, ArrayView2};
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
-use rectlide::{Error, Figure, Hull, Outline, Rect, Vec2};
+use pyo3::types::{PyList, PyTuple};
+use pyo3::{IntoPyObjectExt, intern};
+use rectlide::{Body, Error, Figure, Hull, Outline, Rect, Vec2};
 
-use crate::convert::{invalid, one_of, rect, with_exact};
+use crate::convert::{invalid, name_of, one_of, pair, record, rect, with_exact};
 
 /// The column that says what the outline is: 0 for full, 1 for round, or a hull's number of points.
 /// The hull's origin and its points follow.
@@ -69,10 +71,67 @@ pub fn table(py: Python<'_>, figures: impl Iterator<Item = Figure>) -> Table<'_>
     Array2::from(Vec::from_iter(figures.map(|figure| to_row(&figure)))).into_pyarray(py)
 }
 
-/// A `Figures` of one.
-pub fn to_python<'py>(py: Python<'py>, figure: &Figure) -> PyResult<Bound<'py, PyAny>> {
-    let class = py.import("rectlide._figures")?.getattr("Figures")?;
-    class.call_method1("_of", (to_row(figure).to_vec().into_pyarray(py),))
+/// An argument that is five numbers, or a `Figures` of one.
+pub enum OneShape {
+    Box(Rect),
+    Figure(Box<Figure>),
+}
+
+impl OneShape {
+    pub fn figure(&self) -> Figure {
+        match self {
+            Self::Box(shape) => (*shape).into(),
+            Self::Figure(figure) => **figure,
+        }
+    }
+
+    /// A box is a new frame for the body's outline.
+    pub fn place(&self, body: &mut Body) {
+        match self {
+            Self::Box(shape) => body.shape = *shape,
+            Self::Figure(figure) => {
+                (body.shape, body.outline) = (figure.frame(), *figure.outline())
+            }
+        }
+    }
+}
+
+impl FromPyObject<'_, '_> for OneShape {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let is_plain = value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>();
+        let name = intern!(value.py(), "_only_row");
+        if is_plain || !value.hasattr(name)? {
+            return rect(value.extract()?).map(Self::Box).map_err(invalid);
+        }
+        let row: [f64; FIGURE] = value.call_method0(name)?.extract()?;
+        Ok(Self::Figure(
+            from_row(row[..].into()).map_err(invalid)?.into(),
+        ))
+    }
+}
+
+const PLAIN_OUTLINES: [(&str, Outline); 2] = [("full", Outline::Full), ("round", Outline::Round)];
+
+/// From a word, a `Hull` or a list of offsets.
+pub fn outline(value: &Bound<'_, PyAny>) -> PyResult<Outline> {
+    if let Ok(word) = value.extract() {
+        return one_of("outline", word, &PLAIN_OUTLINES);
+    }
+    let hull: PyResult<([f64; 2], Vec<[f64; 2]>)> = value.extract();
+    let (origin, points) = hull.or_else(|_| value.extract().map(|offsets| ([0.0; 2], offsets)))?;
+    Hull::around(origin, &points)
+        .map(Outline::Hull)
+        .map_err(invalid)
+}
+
+pub fn outline_to_python<'py>(py: Python<'py>, outline: &Outline) -> PyResult<Bound<'py, PyAny>> {
+    let Outline::Hull(hull) = outline else {
+        return name_of(*outline, &PLAIN_OUTLINES).into_bound_py_any(py);
+    };
+    let points = PyTuple::new(py, hull.points().map(pair))?;
+    record(py, "Hull", (pair(hull.origin()), points))
 }
 
 /// The points of a row, up to the padding of NaN at its end.
@@ -108,7 +167,8 @@ pub fn make_figures<'py>(
         ("polygon", |it| Figure::polygon(points(it))),
         ("round", |it| framed(it, Outline::Round)),
         ("hull", |it| {
-            framed(it, Outline::Hull(Hull::new(points(&it[KIND..]))?))
+            let hull = Hull::around([it[KIND], it[KIND + 1]], points(&it[KIND + 2..]))?;
+            framed(it, Outline::Hull(hull))
         }),
         ("translated", |it| {
             from_row(it.into())?.translated([it[FIGURE], it[FIGURE + 1]])

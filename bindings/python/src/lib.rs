@@ -43,7 +43,7 @@ mod _native {
         frames::{frame_fields, frame_warnings, read_frame, survey_rows},
         guard::Guard,
         run_command,
-        scene::read_scene,
-        world::World,
+        scene::{read_level, read_scene},
+        world::{World, slide},
     };
 }

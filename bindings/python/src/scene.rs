@@ -5,7 +5,7 @@ use numpy::ndarray::Array2;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use rectlide::{Outline, Rect};
-use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions, Scene};
+use rectlide_formats::{Anchor, Decimal, Disk, Info, Level, LevelObject, ReadOptions, Scene};
 
 use crate::convert::{
     FACES, KINDS, Keywords, apply, invalid, name_of, one_of, one_or_more, open, pair, record,
@@ -62,6 +62,10 @@ fn read_options(keywords: Option<&Keywords>) -> PyResult<ReadOptions> {
     };
     apply! { keywords, value:
         "solid" => options.solid = rules(one_or_more(&value)?)?,
+        "sensor" => options.sensor = rules(one_or_more(&value)?)?,
+        "outlines" => options.outlines = value.extract()?,
+        "only_shapes" => options.only_shapes = value.extract()?,
+        "project" => options.project = value.extract::<Option<PathBuf>>()?.map(|it| it.to_string_lossy().into()),
         "level" => options.level = value.extract()?,
         "merge" => options.merge = value.extract()?,
         "cell" => options.cell = value.extract()?,
@@ -76,8 +80,9 @@ fn read_options(keywords: Option<&Keywords>) -> PyResult<ReadOptions> {
 
 /// Reads a scene file, a Tiled or LDtk level, or a MovingAI or ROS layout.
 ///
-/// The options are the command line's flags: `solid` (a rule or a list), `level`, `merge`, `cell`,
-/// `anchor`, `decimal`, `max_boxes`, `max_cells` and `max_file_mb`.
+/// The options are the command line's flags: `solid` and `sensor` (a rule or a list), `outlines`,
+/// `only_shapes`, `project`, `level`, `merge`, `cell`, `anchor`, `decimal`, `max_boxes`, `max_cells`
+/// and `max_file_mb`.
 #[pyfunction]
 #[pyo3(signature = (path, **options))]
 pub fn read_scene<'py>(
@@ -87,8 +92,78 @@ pub fn read_scene<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let (options, file) = (read_options(options)?, open(&path)?);
     let read = || rectlide_formats::read_scene(&path.to_string_lossy(), file, &Disk, &options);
-    let scene = on_threads(py, read)?.map_err(invalid)?;
+    scene_record(py, &on_threads(py, read)?.map_err(invalid)?)
+}
 
+/// Reads a level with its meaning: a scene with the `info` and `cells` of each shape, and the
+/// `objects` that are not bodies.
+///
+/// The options are those of `read_scene`, but `outlines` is on by default. Only tiles with equal
+/// `info` are merged.
+#[pyfunction]
+#[pyo3(signature = (path, **options))]
+pub fn read_level<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    options: Option<&Keywords>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (options, file) = (read_options(options)?, open(&path)?);
+    let read = || rectlide_formats::read_level(&path.to_string_lossy(), file, &Disk, &options);
+    let level: Level = on_threads(py, read)?.map_err(invalid)?;
+    let infos = level.infos().iter().map(|it| info_record(py, it));
+    let infos: Vec<_> = infos.collect::<PyResult<_>>()?;
+    let (mut info, mut cells) = (Vec::new(), Vec::new());
+    for index in 0..level.scene.shapes.len() {
+        info.push(&infos[level.info_place(index)]);
+        let covered = level
+            .cells(index)
+            .map(|it| (it.column, it.row, it.columns, it.rows));
+        cells.push(covered.map(|it| record(py, "Cells", it)).transpose()?);
+    }
+    let objects = level.objects.iter().map(|it| object_record(py, it));
+    let objects: Vec<_> = objects.collect::<PyResult<_>>()?;
+    record(
+        py,
+        "level_of",
+        (scene_record(py, &level.scene)?, info, cells, objects),
+    )
+}
+
+fn info_record<'py>(py: Python<'py>, it: &Info) -> PyResult<Bound<'py, PyAny>> {
+    let properties = record(py, "Frozen", (pythonize::pythonize(py, &it.properties)?,))?;
+    let tags = PyTuple::new(py, &it.tags)?;
+    record(
+        py,
+        "Info",
+        (
+            &it.level,
+            &it.layer,
+            &it.class,
+            &it.name,
+            &it.uid,
+            tags,
+            properties,
+            &it.tileset,
+            it.tile,
+            it.intgrid,
+        ),
+    )
+}
+
+fn object_record<'py>(py: Python<'py>, it: &LevelObject) -> PyResult<Bound<'py, PyAny>> {
+    let (info, shape) = (
+        info_record(py, &it.info)?,
+        PyTuple::new(py, it.shape.numbers())?,
+    );
+    let points = Vec::from_iter(it.points.iter().copied().map(pair));
+    record(
+        py,
+        "LevelObject",
+        (&it.id, info, pair(it.position), shape, points),
+    )
+}
+
+fn scene_record<'py>(py: Python<'py>, scene: &Scene) -> PyResult<Bound<'py, PyAny>> {
     let (count, mut attributes) = (scene.shapes.len(), Vec::<Bound<PyAny>>::new());
     let (mut exact_rows, mut shared) = (vec![[f64::NAN; 4]; count], None::<usize>);
     for (index, exact_row) in exact_rows.iter_mut().enumerate() {
@@ -109,12 +184,18 @@ pub fn read_scene<'py>(
         keywords.set_item("layer", given.layers.layer)?;
         keywords.set_item("mask", given.layers.mask)?;
         keywords.set_item("one_way", given.one_way.map(|face| name_of(face, &FACES)))?;
+        if given.friction != 0.0 {
+            keywords.set_item("friction", given.friction)?;
+        }
+        if given.sensor {
+            keywords.set_item("sensor", true)?;
+        }
         if let Some(exact) = exact.map(Vec::from_iter) {
             exact_row[..exact.len()].copy_from_slice(&exact);
             keywords.set_item("exact", PyTuple::new(py, exact)?)?;
         }
         if *figure.outline() != Outline::Full {
-            keywords.set_item("outline", figures::to_python(py, &figure)?)?;
+            keywords.set_item("outline", figures::outline_to_python(py, figure.outline())?)?;
         } else if is_plain {
             shared = Some(index);
         }

@@ -98,7 +98,9 @@ def test_a_bad_shape_says_what_is_wrong_and_where(make, cause):
 
 
 def test_pieces_fill_what_shapely_fills():
-    blob = shapely.union_all(shapely.buffer(shapely.points([[0, 0], [3, 0], [1.5, 2.6]]), 1.6, 4))
+    blob = shapely.union_all(
+        shapely.buffer(shapely.points([[0, 0], [3, 0], [1.5, 2.6]]), 1.6, quad_segs=4)
+    )
     pieces = rectlide.split_polygon(blob.exterior.coords, [ring.coords for ring in blob.interiors])
     corners = [points[~np.isnan(points[:, 0])] for points in pieces.vertices]
     assert len(blob.interiors) == 1 and len(rectlide.pairs(pieces)) == 0

@@ -90,7 +90,7 @@ export const sweep: Decoder<Pair.Sweep> = (from) => {
   return kind === "miss" ? { kind } : { kind, safeTime: number(from) };
 };
 
-export const body: Decoder<World.Body> = (from) => ({
+export const body: Decoder<Required<World.Body>> = (from) => ({
   shape: box(from),
   kind: oneOf(from, choices.BODY_KINDS),
   velocity: vec2(from),
@@ -100,6 +100,9 @@ export const body: Decoder<World.Body> = (from) => ({
   layers: { layer: number(from), mask: number(from) },
   sensor: boolean(from),
   oneWay: boolean(from) ? oneOf(from, choices.FACES) : null,
+  outline: outline(from),
+  friction: number(from),
+  gravityScale: number(from),
 });
 
 export const events = list<World.WorldEvent>((from) => ({
@@ -108,15 +111,37 @@ export const events = list<World.WorldEvent>((from) => ({
   b: number(from),
   against: optional(number)(from),
   time: number(from),
+  normal: vec2(from),
+  point: vec2(from),
+  speed: number(from),
 }));
 
 export const stepReport: Decoder<World.StepReport> = (from) => ({
   substeps: number(from),
   substepsCapped: boolean(from),
   heldBack: number(from),
+  awake: number(from),
 });
 
-const surface = optional<World.Surface>((from) => ({ body: number(from), normal: vec2(from) }));
+const surface = optional<World.MovingSurface>((from) => ({
+  body: number(from),
+  normal: vec2(from),
+  velocity: vec2(from),
+}));
+const touching = list<World.Touching>((from) => ({ body: number(from), normal: vec2(from), length: number(from) }));
+
+export const moveOptions: Decoder<Required<World.MoveOptions>> = (from) => ({
+  up: vec2(from),
+  maxSlope: number(from),
+  grip: boolean(from),
+  stepHeight: number(from),
+  snapDistance: number(from),
+  pushMass: number(from),
+  cornerCorrection: number(from),
+  dropThrough: boolean(from),
+  dt: number(from),
+  skin: number(from),
+});
 
 const moveContacts = list<World.MoveContact>((from) => ({
   body: number(from),
@@ -126,12 +151,13 @@ const moveContacts = list<World.MoveContact>((from) => ({
   position: vec2(from),
 }));
 
-export const move: Decoder<World.Move> = (from) => ({
+export const move: Decoder<Omit<World.Move, "slide">> = (from) => ({
   shape: box(from),
   position: vec2(from),
   offset: vec2(from),
   escape: vec2(from),
   contacts: moveContacts(from),
+  touching: touching(from),
   ground: surface(from),
   wall: surface(from),
   ceiling: surface(from),

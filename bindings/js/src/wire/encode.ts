@@ -171,11 +171,17 @@ export const pointPolicy = withPolicy("include");
 export const sweepOptions = withPolicy("exclude", { accuracy: length, maxIterations: count });
 export const pairsOptions = withPolicy("exclude", { within: length, maxPairs: count });
 
-const filters = { mask: bits, ignoring: handle, withoutSensors: boolean };
+/** It stays in JavaScript, so nothing is sent. */
+export const callback: Encoder = (_, value, name) => {
+  if (typeof value !== "function") refuse(name, value, "a function");
+};
+
+/** `matching` comes last of all arguments, since the module does not read it. */
+const filters = { mask: bits, ignoring: handle, withoutSensors: boolean, withOneWay: boolean, matching: callback };
 export const query = withPolicy("exclude", filters);
 export const pointQuery = withPolicy("include", filters);
 
-const bodyFields = {
+export const bodyFields = {
   kind: oneOf(choices.BODY_KINDS),
   velocity: vec2,
   omega: number,
@@ -184,9 +190,10 @@ const bodyFields = {
   layers: settings({}, { layer: bits, mask: bits }),
   sensor: boolean,
   oneWay: optional(oneOf(choices.FACES), null),
+  outline,
+  friction: length,
+  gravityScale: number,
 };
-export const body = settings({ shape: box }, bodyFields);
-export const bodyChange = settings({}, { shape: box, ...bodyFields });
 
 export const moveOptions = settings(
   {},
@@ -196,6 +203,8 @@ export const moveOptions = settings(
     grip: boolean,
     stepHeight: length,
     snapDistance: length,
+    pushMass: between(0, Infinity),
+    cornerCorrection: length,
     dropThrough: boolean,
     dt: length,
     skin: length,
@@ -209,6 +218,7 @@ export const stepOptions = settings(
     detection: oneOf(choices.DETECTIONS),
     maxSubsteps: count,
     maxImpacts: count,
+    maxPairs: count,
     character: moveOptions,
   },
 );

@@ -1,5 +1,6 @@
 //! The world's answers, as the package's result classes.
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use rectlide::{
@@ -7,6 +8,14 @@ use rectlide::{
 };
 
 use crate::convert::{FACES, KINDS, name_of, pair, record};
+use crate::figures::outline_to_python;
+
+/// As [`record`], for more fields than a Rust tuple converts.
+macro_rules! long_record {
+    ($py:ident, $class:literal: $($field:expr),*) => {
+        record($py, $class, PyTuple::new($py, [$($field.into_bound_py_any($py)?),*])?)
+    };
+}
 
 pub type Record<'py> = PyResult<Bound<'py, PyAny>>;
 
@@ -25,21 +34,11 @@ pub fn body(py: Python<'_>, body: Body) -> Record<'_> {
         body.one_way.map(|face| name_of(face, &FACES)),
     );
     let (velocity, layers) = (pair(body.velocity), body.layers);
-    record(
-        py,
-        "Body",
-        (
-            shape,
-            kind,
-            velocity,
-            body.omega,
-            body.mass,
-            body.restitution,
-            layers.layer,
-            layers.mask,
-            body.sensor,
-            one_way,
-        ),
+    let outline = outline_to_python(py, &body.outline)?;
+    long_record!(
+        py, "Body":
+        shape, kind, velocity, body.omega, body.mass, body.restitution, layers.layer, layers.mask,
+        body.sensor, one_way, outline, body.friction, body.gravity_scale
     )
 }
 
@@ -58,7 +57,16 @@ pub fn events<'py>(py: Python<'py>, events: &[Event]) -> PyResult<Vec<Bound<'py,
         record(
             py,
             "Event",
-            (name_of(event.kind, &kinds), a, b, against, event.time),
+            (
+                name_of(event.kind, &kinds),
+                a,
+                b,
+                against,
+                event.time,
+                pair(event.normal),
+                pair(event.point),
+                event.speed,
+            ),
         )
     };
     events.iter().map(describe).collect()
@@ -79,7 +87,15 @@ pub fn ray_hit(py: Python<'_>, (body, hit): (Handle, RayHit)) -> Record<'_> {
     )
 }
 
-pub fn outcome(py: Python<'_>, moved: Move) -> Record<'_> {
+pub fn outcome<'py>(py: Python<'py>, moved: &Move) -> Record<'py> {
+    let touching = moved.touching.iter().map(|it| {
+        record(
+            py,
+            "Touching",
+            (it.body.to_bits(), pair(it.normal), it.length),
+        )
+    });
+    let touching: Vec<_> = touching.collect::<PyResult<_>>()?;
     let contacts = moved.contacts.iter().map(|met| {
         let response = name_of(met.response, &RESPONSES);
         record(
@@ -96,8 +112,14 @@ pub fn outcome(py: Python<'_>, moved: Move) -> Record<'_> {
     });
     let contacts: Vec<_> = contacts.collect::<PyResult<_>>()?;
     let surface = |face: Option<Surface>| {
-        face.map(|face| record(py, "Surface", (face.body.to_bits(), pair(face.normal))))
-            .transpose()
+        face.map(|face| {
+            record(
+                py,
+                "Surface",
+                (face.body.to_bits(), pair(face.normal), pair(face.velocity)),
+            )
+        })
+        .transpose()
     };
     let crush = moved.crush.map(|crush| {
         record(
@@ -112,23 +134,19 @@ pub fn outcome(py: Python<'_>, moved: Move) -> Record<'_> {
         surface(moved.ceiling)?,
     );
     let (position, offset, escape) = (pair(moved.position), pair(moved.offset), pair(moved.escape));
-    record(
-        py,
-        "Move",
-        (
-            PyTuple::new(py, moved.shape.numbers())?,
-            position,
-            offset,
-            escape,
-            contacts,
-            ground,
-            wall,
-            ceiling,
-            crush.transpose()?,
-            moved.stuck,
-            moved.unfinished,
-        ),
+    let shape = PyTuple::new(py, moved.shape.numbers())?;
+    let (crush, rule) = (crush.transpose()?, PyTuple::new(py, moved.slide_numbers())?);
+    long_record!(
+        py, "Move":
+        shape, position, offset, escape, contacts, ground, wall, ceiling, crush, moved.stuck,
+        moved.unfinished, touching, rule
     )
+}
+
+/// `Move.slide`.
+#[pyfunction]
+pub fn slide(rule: Vec<f64>, velocity: [f64; 2]) -> (f64, f64) {
+    pair(Move::slide_by_numbers(&rule, velocity.into()))
 }
 
 pub fn impact(py: Python<'_>, (body, hit): (Handle, Impact)) -> Record<'_> {

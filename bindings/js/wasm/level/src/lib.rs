@@ -1,12 +1,10 @@
 //! The module behind `rectlide/level` and, with fewer features, `rectlide/level/lite`.
 
-#[cfg(not(feature = "lite"))]
-use rectlide_formats::read_scene as read;
 #[cfg(feature = "lite")]
-use rectlide_formats::read_utf8_level as read;
-use rectlide_formats::{Anchor, Decimal, ReadOptions};
+use rectlide_formats::read_utf8_level as read_any;
+use rectlide_formats::{Anchor, Decimal, Info, ReadOptions};
 use wasm_bindgen::prelude::*;
-use wire::{Input, Refusal, Reply, Result, camel_case, reply};
+use wire::{Input, Refusal, Reply, Result, Write, camel_case, reply};
 
 #[wasm_bindgen]
 extern "C" {
@@ -20,10 +18,17 @@ extern "C" {
 fn options(input: &mut Input) -> Result<ReadOptions> {
     let mut options = ReadOptions::default();
     options.spelling = |option| format!("options.{}", camel_case(option));
-    for rule in input.read::<Option<Vec<String>>>()?.unwrap_or_default() {
-        let invalid = |error| Refusal::new(format!("options.solid has \"{rule}\": {error}"));
-        options.solid.push(rule.parse().map_err(invalid)?);
+    for (name, rules) in [
+        ("solid", &mut options.solid),
+        ("sensor", &mut options.sensor),
+    ] {
+        for rule in input.read::<Option<Vec<String>>>()?.unwrap_or_default() {
+            let invalid = |error| Refusal::new(format!("options.{name} has \"{rule}\": {error}"));
+            rules.push(rule.parse().map_err(invalid)?);
+        }
     }
+    (options.outlines, options.project) = input.read()?;
+    input.update(&mut options.only_shapes)?;
     options.level = input.read()?;
     input.update(&mut options.merge)?;
     input.update(&mut options.cell)?;
@@ -34,32 +39,84 @@ fn options(input: &mut Input) -> Result<ReadOptions> {
     Ok(options)
 }
 
+#[cfg(not(feature = "lite"))]
+fn read_any(
+    name: &str,
+    bytes: &[u8],
+    files: &dyn rectlide_formats::SideFiles,
+    options: &ReadOptions,
+    describes: bool,
+) -> rectlide_formats::Result<rectlide_formats::Level> {
+    match describes {
+        true => rectlide_formats::read_level(name, bytes, files, options),
+        false => rectlide_formats::read_scene(name, bytes, files, options).map(Into::into),
+    }
+}
+
+fn info(it: &Info) -> impl Write {
+    let names = (
+        (&it.level, &it.layer),
+        (&it.class, &it.name),
+        (&it.uid, &it.tags),
+    );
+    (
+        names,
+        it.properties.to_string(),
+        (&it.tileset, it.tile, it.intgrid),
+    )
+}
+
+/// A scene and then, if it `describes`, the rest of a level.
 #[wasm_bindgen]
-pub fn read_scene(name: &str, bytes: &[u8], files: &SideFiles, arguments: &[f64]) -> Result<Reply> {
+pub fn read(
+    name: &str,
+    bytes: &[u8],
+    files: &SideFiles,
+    arguments: &[f64],
+    describes: bool,
+) -> Result<Reply> {
     let options = options(&mut Input(arguments))?;
-    let scene =
-        read(name, bytes, &|path: &str| files.open(path), &options).map_err(Refusal::new)?;
-    let exact = |index: usize| {
-        Vec::from_iter(
-            scene
-                .figure(index)
-                .stored_frame()
-                .exact()
-                .into_iter()
-                .flatten(),
-        )
-    };
+    let level = read_any(
+        name,
+        bytes,
+        &|path: &str| files.open(path),
+        &options,
+        describes,
+    )
+    .map_err(Refusal::new)?;
+    let (scene, count) = (&level.scene, level.scene.shapes.len());
     let body = |index| {
+        let exact = scene.figure(index).stored_frame().exact();
         (
-            (scene.ids.get(index), scene.body(index)),
-            exact(index),
-            *scene.figure(index).outline(),
+            scene.ids.get(index),
+            scene.body(index),
+            Vec::from_iter(exact.into_iter().flatten()),
         )
     };
-    let bodies = Vec::from_iter((0..scene.shapes.len()).map(body));
+    let origin = |index| {
+        let cells = level
+            .cells(index)
+            .map(|it| ([it.column, it.row].map(f64::from), it.columns, it.rows));
+        (level.info_place(index), cells)
+    };
+    let meaning = describes.then(|| {
+        let objects = (level.objects.iter()).map(|it| {
+            (
+                (&it.id, info(&it.info)),
+                (it.position, it.shape),
+                &it.points,
+            )
+        });
+        (
+            Vec::from_iter(level.infos().iter().map(info)),
+            Vec::from_iter((0..count).map(origin)),
+            Vec::from_iter(objects),
+        )
+    });
+    let facts = (scene.y_down, scene.meters_per_unit, &scene.warnings);
     Ok(reply((
-        bodies,
-        (scene.y_down, scene.meters_per_unit),
-        &scene.warnings,
+        Vec::from_iter((0..count).map(body)),
+        facts,
+        meaning,
     )))
 }

@@ -166,6 +166,9 @@ read! {
         if input.read::<Option<bool>>()? == Some(true) {
             query = query.without_sensors();
         }
+        if input.read::<Option<bool>>()? == Some(true) {
+            query = query.with_one_way();
+        }
         query
     };
     Pose: |input| Self::new(input.read()?, input.read()?, input.read()?);
@@ -203,8 +206,8 @@ read! {
 }
 
 read_options! {
-    MoveOptions: up max_slope grip step_height snap_distance drop_through dt skin;
-    StepOptions: gravity detection max_substeps max_impacts character;
+    MoveOptions: up max_slope grip step_height snap_distance push_mass corner_correction drop_through dt skin;
+    StepOptions: gravity detection max_substeps max_impacts max_pairs character;
     GuardOptions: mode tick margin standoff warning_time hold_time crawl_speed;
     VehicleType: length width pivot top_speed acceleration braking turn_rate reaction_time;
     Move: distance turn;

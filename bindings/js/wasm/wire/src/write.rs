@@ -2,8 +2,8 @@
 
 use rectlide::{
     Aabb, AxisProjection, Body, ClosestPoints, Contact, Crush, Event, Handle, Impact, Interval,
-    Layers, Move, MoveContact, Obb, RayHit, Rect, Shape, StepReport, Substeps, Surface, Sweep,
-    Vec2,
+    Layers, Move, MoveContact, MoveOptions, Obb, RayHit, Rect, Shape, StepReport, Substeps,
+    Surface, Sweep, Touching, Vec2,
 };
 use rectlide_vehicles::guard::{Advice, Conflict, Party};
 use rectlide_vehicles::{Pose, fleet};
@@ -103,6 +103,16 @@ impl Write for Sweep {
     }
 }
 
+impl Write for Move {
+    fn write(&self, output: &mut Output) {
+        output.put((self.shape, self.position, self.offset));
+        output.put((self.escape, &self.contacts, &self.touching));
+        output.put((self.ground, self.wall, self.ceiling));
+        output.put((self.crush, self.stuck, self.unfinished));
+        output.put(self.slide_numbers());
+    }
+}
+
 write! {
     bool: |it| f64::from(*it);
     u32: |it| f64::from(*it);
@@ -132,13 +142,14 @@ write_fields! {
     RayHit: fraction point surface_normal exit started_inside;
     Substeps: count capped;
     Layers: layer mask;
-    Body: shape kind velocity omega mass restitution layers sensor one_way;
-    Event: kind a b against time;
-    StepReport: substeps substeps_capped held_back;
-    Surface: body normal;
+    Body: shape kind velocity omega mass restitution layers sensor one_way outline friction gravity_scale;
+    Event: kind a b against time normal point speed;
+    StepReport: substeps substeps_capped held_back awake;
+    Surface: body normal velocity;
+    Touching: body normal length;
+    MoveOptions: up max_slope grip step_height snap_distance push_mass corner_correction drop_through dt skin;
     Crush: time by against;
     MoveContact: body response time normal position;
-    Move: shape position offset escape contacts ground wall ceiling crush stuck unfinished;
     Conflict: other distance time point;
     Advice: verdict safe_speed may_spin conflict;
     Pose: x y heading;

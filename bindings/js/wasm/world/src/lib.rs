@@ -1,17 +1,20 @@
 //! The module behind `rectlide/world`. The bodies' data stays in JavaScript.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 
-use rectlide::{Body, Handle, MoveOptions, Policy, Query, Ray, Rect, Response, Vec2};
+use rectlide::{
+    Body, Figure, Handle, Matching, Move, MoveOptions, Outline, Policy, Query, Ray, Rect, Response,
+    Vec2,
+};
 use wasm_bindgen::prelude::*;
-use wire::{Input, Reply, Result, boxes, read, reply};
+use wire::{Input, Read, Reply, Result, Write, boxes, read, reply};
 
 #[wasm_bindgen]
 extern "C" {
-    /// Chooses the response to each obstacle of a move.
+    /// Chooses the response to each obstacle of a move, or whether a query sees a body.
     pub type Responder;
 
-    /// Takes a `Reply` that holds the obstacle's handle, and gives a response's index.
+    /// Takes a `Reply` that holds a handle. It gives a choice's index, or -1 if it has failed.
     #[wasm_bindgen(method)]
     fn respond(this: &Responder, obstacle: Reply) -> f64;
 }
@@ -23,9 +26,60 @@ pub struct World(RefCell<rectlide::World>);
 
 impl World {
     fn change(&self) -> Result<RefMut<'_, rectlide::World>> {
-        let busy = |_| wire::Refusal::new("respond may read the world, but not change it");
+        let busy = |_| wire::Refusal::new("a callback may read the world, but not change it");
         self.0.try_borrow_mut().map_err(busy)
     }
+
+    /// The arguments are a query's subject, and then its options.
+    fn ask<S: Read, A: Write>(
+        &self,
+        arguments: &[f64],
+        matching: Option<Responder>,
+        ask: impl FnOnce(View, S, &Query) -> Result<A>,
+    ) -> Result<Reply> {
+        let (subject, query): (S, Query) = read(arguments)?;
+        let keep = |body, (): &()| {
+            matching
+                .as_ref()
+                .is_none_or(|it| it.respond(reply(body)) > 0.0)
+        };
+        Ok(reply(ask(
+            self.0.borrow().matching(&keep),
+            subject,
+            &query,
+        )?))
+    }
+
+    /// The numbers that `of` gives for each of the bodies, end to end.
+    fn gather<const N: usize>(
+        &self,
+        handles: &[f64],
+        of: fn(Body) -> [f64; N],
+    ) -> Result<Vec<f64>> {
+        let world = self.0.borrow();
+        let rows = handles
+            .chunks(1)
+            .map(|handle| Ok(of(world.body(read(handle)?)?)));
+        rows.collect::<Result<Vec<_>>>().map(Vec::into_flattened)
+    }
+}
+
+type View<'a> = Matching<'a, f64, (), &'a dyn Fn(Handle, &()) -> bool>;
+
+/// A figure brings its outline. A box is a new frame for the outline that the body has.
+fn place(body: &mut Body, (frame, outline): (Rect, Option<Outline>)) {
+    (body.shape, body.outline) = (frame, outline.unwrap_or(body.outline));
+}
+
+#[wasm_bindgen]
+pub fn make_figures(arguments: &[f64]) -> Result<Reply> {
+    wire::make_figures(arguments)
+}
+
+#[wasm_bindgen]
+pub fn slide(arguments: &[f64]) -> Result<Reply> {
+    let (rule, velocity): (Vec<f64>, Vec2) = read(arguments)?;
+    Ok(reply(Move::slide_by_numbers(&rule, velocity)))
 }
 
 fn edited(mut body: Body, input: &mut Input) -> Result<Body> {
@@ -40,6 +94,9 @@ fn edited(mut body: Body, input: &mut Input) -> Result<Body> {
     }
     input.update(&mut body.sensor)?;
     input.update(&mut body.one_way)?;
+    input.update(&mut body.outline)?;
+    input.update(&mut body.friction)?;
+    input.update(&mut body.gravity_scale)?;
     Ok(body)
 }
 
@@ -56,7 +113,7 @@ impl World {
 
     pub fn insert(&self, arguments: &[f64]) -> Result<Reply> {
         let input = &mut Input(arguments);
-        let body = edited(Body::new(input.read::<Rect>()?), input)?;
+        let body = edited(Body::new(input.read::<Figure>()?), input)?;
         Ok(reply(self.change()?.insert(body, ())?))
     }
 
@@ -68,11 +125,38 @@ impl World {
         Ok(reply(self.0.borrow().body(read(arguments)?)?))
     }
 
+    pub fn figure(&self, arguments: &[f64]) -> Result<Reply> {
+        Ok(reply(self.0.borrow().body(read(arguments)?)?.figure()))
+    }
+
+    pub fn poses(&self, handles: &[f64]) -> Result<Vec<f64>> {
+        self.gather(handles, |body| body.shape.numbers())
+    }
+
+    pub fn velocities(&self, handles: &[f64]) -> Result<Vec<f64>> {
+        self.gather(handles, |body| body.velocity.into())
+    }
+
+    pub fn is_asleep(&self, arguments: &[f64]) -> Result<Reply> {
+        Ok(reply(self.0.borrow().is_asleep(read(arguments)?)?))
+    }
+
+    pub fn resize(&self, arguments: &[f64]) -> Result<Reply> {
+        let (handle, size, anchor): (_, Vec2, _) = read(arguments)?;
+        Ok(reply(self.change()?.resize(handle, size, anchor)?))
+    }
+
+    pub fn bring_to_front(&self, arguments: &[f64]) -> Result<()> {
+        Ok(self.change()?.bring_to_front(read(arguments)?)?)
+    }
+
     pub fn edit(&self, arguments: &[f64]) -> Result<()> {
         let (input, mut world) = (&mut Input(arguments), self.change()?);
         let handle = input.read()?;
         let mut body = world.body(handle)?;
-        input.update(&mut body.shape)?;
+        if let Some(shape) = input.read()? {
+            place(&mut body, shape);
+        }
         let body = edited(body, input)?;
         Ok(world.edit(handle, |stored| *stored = body)?)
     }
@@ -125,12 +209,26 @@ impl World {
         Ok(reply(self.change()?.step(dt, &options)?))
     }
 
+    pub fn set_move_options(&self, arguments: &[f64]) -> Result<()> {
+        let (handle, options) = read(arguments)?;
+        Ok(self.change()?.set_move_options(handle, options)?)
+    }
+
+    pub fn move_options(&self, arguments: &[f64]) -> Result<Reply> {
+        Ok(reply(self.0.borrow().move_options(read(arguments)?)?))
+    }
+
+    pub fn last_move(&self, arguments: &[f64]) -> Result<Reply> {
+        Ok(reply(self.0.borrow().last_move(read(arguments)?)?))
+    }
+
     pub fn move_and_slide(&self, arguments: &[f64]) -> Result<Reply> {
         let (handle, way, options): (Handle, Vec2, MoveOptions) = read(arguments)?;
         Ok(reply(self.change()?.move_and_slide(handle, way, &options)?))
     }
 
-    /// A preview, which is carried out if `commit`. An invalid response abandons the move.
+    /// The responses are gathered in a preview, during which the world can be read. If `commit`,
+    /// the move is then made with them. An invalid response abandons it.
     pub fn move_with(
         &self,
         arguments: &[f64],
@@ -138,59 +236,78 @@ impl World {
         commit: bool,
     ) -> Result<Reply> {
         let (handle, way, options): (Handle, Vec2, MoveOptions) = read(arguments)?;
-        let abandoned = std::cell::Cell::new(false);
+        let (abandoned, answers) = (Cell::new(false), RefCell::new(Vec::new()));
         let respond = |obstacle, (): &()| {
             let index = responder.respond(reply(obstacle));
             abandoned.set(abandoned.get() || index < 0.0);
-            read(&[index.max(0.0)]).unwrap_or(Response::Stop)
+            let response = read(&[index.max(0.0)]).unwrap_or(Response::Stop);
+            answers.borrow_mut().push((obstacle, response));
+            response
         };
         let moved = self
             .0
             .borrow()
             .preview_move(handle, way, &options, respond)?;
-        if commit && !abandoned.get() {
-            self.change()?.set_shape(handle, moved.shape)?;
+        if !commit || abandoned.get() {
+            return Ok(reply(moved));
         }
-        Ok(reply(moved))
+        let answers = answers.into_inner();
+        let recall = |obstacle, (): &()| {
+            let answer = answers.iter().find(|answer| answer.0 == obstacle);
+            answer.map_or(Response::Slide, |answer| answer.1)
+        };
+        Ok(reply(
+            self.change()?.move_with(handle, way, &options, recall)?,
+        ))
     }
 
-    pub fn at_point(&self, arguments: &[f64]) -> Result<Reply> {
-        let (point, query): (Vec2, Query) = read(arguments)?;
-        Ok(reply(self.0.borrow().at_point(point, &query)))
+    pub fn at_point(&self, arguments: &[f64], matching: Option<Responder>) -> Result<Reply> {
+        self.ask(arguments, matching, |view, point: Vec2, query| {
+            Ok(view.at_point(point, query))
+        })
     }
 
-    pub fn in_region(&self, arguments: &[f64]) -> Result<Reply> {
-        let (region, query): (Rect, Query) = read(arguments)?;
-        Ok(reply(self.0.borrow().in_region(&region, &query)))
+    pub fn in_region(&self, arguments: &[f64], matching: Option<Responder>) -> Result<Reply> {
+        self.ask(arguments, matching, |view, region: Figure, query| {
+            Ok(view.in_region(&region, query))
+        })
     }
 
-    pub fn contained_in(&self, arguments: &[f64]) -> Result<Reply> {
-        let (region, query): (Rect, Query) = read(arguments)?;
-        Ok(reply(self.0.borrow().contained_in(&region, &query)))
+    pub fn contained_in(&self, arguments: &[f64], matching: Option<Responder>) -> Result<Reply> {
+        self.ask(arguments, matching, |view, region: Figure, query| {
+            Ok(view.contained_in(&region, query))
+        })
     }
 
-    pub fn fits(&self, arguments: &[f64]) -> Result<Reply> {
-        let (shape, query): (Rect, Query) = read(arguments)?;
-        Ok(reply(self.0.borrow().fits(&shape, &query)))
+    pub fn fits(&self, arguments: &[f64], matching: Option<Responder>) -> Result<Reply> {
+        self.ask(arguments, matching, |view, shape: Figure, query| {
+            Ok(view.fits(&shape, query))
+        })
     }
 
-    pub fn raycast(&self, arguments: &[f64]) -> Result<Reply> {
-        let (ray, query): (Ray, Query) = read(arguments)?;
-        Ok(reply(self.0.borrow().raycast(&ray, &query)))
+    pub fn raycast(&self, arguments: &[f64], matching: Option<Responder>) -> Result<Reply> {
+        self.ask(arguments, matching, |view, ray: Ray, query| {
+            Ok(view.raycast(&ray, query))
+        })
     }
 
-    pub fn raycast_all(&self, arguments: &[f64]) -> Result<Reply> {
-        let (ray, query): (Ray, Query) = read(arguments)?;
-        Ok(reply(self.0.borrow().raycast_all(&ray, &query)))
+    pub fn raycast_all(&self, arguments: &[f64], matching: Option<Responder>) -> Result<Reply> {
+        self.ask(arguments, matching, |view, ray: Ray, query| {
+            Ok(view.raycast_all(&ray, query))
+        })
     }
 
-    pub fn cast(&self, arguments: &[f64]) -> Result<Reply> {
-        let (shape, way, query): (Rect, Vec2, Query) = read(arguments)?;
-        Ok(reply(self.0.borrow().cast(&shape, way, &query)?))
+    pub fn cast(&self, arguments: &[f64], matching: Option<Responder>) -> Result<Reply> {
+        self.ask(
+            arguments,
+            matching,
+            |view, (shape, way): (Figure, Vec2), query| Ok(view.cast(&shape, way, query)?),
+        )
     }
 
-    pub fn nearest(&self, arguments: &[f64]) -> Result<Reply> {
-        let (point, query): (Vec2, Query) = read(arguments)?;
-        Ok(reply(self.0.borrow().nearest(point, &query)?))
+    pub fn nearest(&self, arguments: &[f64], matching: Option<Responder>) -> Result<Reply> {
+        self.ask(arguments, matching, |view, point: Vec2, query| {
+            Ok(view.nearest(point, query)?)
+        })
     }
 }
