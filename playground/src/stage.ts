@@ -1,6 +1,6 @@
 /** A canvas that draws in world coordinates, with line widths and text in pixels. */
 
-import { type Box, corners, type Vec2 } from "rectlide";
+import { type Box, corners, Figure, type Shape, type Vec2 } from "rectlide";
 
 export type Color = "paper" | "ink" | "soft" | "line" | "grid" | "wall" | "a" | "b" | "good" | "caution" | "alert";
 
@@ -11,6 +11,19 @@ export interface Style {
   stroke?: Color;
   width?: number;
   dash?: number[];
+}
+
+/** The points around a shape. Of a round one, enough to look smooth. */
+export function rimOf(shape: Shape): Vec2[] {
+  if (!(shape instanceof Figure)) return corners(shape);
+  const { vertices, radius, frame } = shape;
+  if (!radius) return [...vertices];
+  return Array.from({ length: 96 }, (_, index) => {
+    const angle = frame.angle + ((index + 0.5) * Math.PI) / 48;
+    const [x, y] = [Math.cos(angle), Math.sin(angle)];
+    const end = vertices.reduce((best, next) => ((next.x - best.x) * x + (next.y - best.y) * y > 0 ? next : best));
+    return { x: end.x + radius * x, y: end.y + radius * y };
+  });
 }
 
 export class Stage {
@@ -98,8 +111,17 @@ export class Stage {
     this.#paint(style);
   }
 
-  box(box: Box, style: Style): void {
-    this.polygons([corners(box)], style);
+  box(shape: Shape, style: Style): void {
+    this.polygons([rimOf(shape)], style);
+  }
+
+  /** Fills what two shapes have in common. */
+  overlap(a: Shape, b: Shape, style: Style): void {
+    this.context.save();
+    this.box(a, {});
+    this.context.clip();
+    this.box(b, style);
+    this.context.restore();
   }
 
   line(from: Vec2, to: Vec2, style: Style): void {

@@ -60,6 +60,22 @@ test("bounds that collide alone are flagged", async ({ page }) => {
   await expect(page.locator("#axes tr")).toHaveCount(2);
 });
 
+test("either shape can be a circle or a polygon, with its own axes", async ({ page }) => {
+  await page.goto("#boxes?x=4&y=5&width=2&angle=0");
+  await page.getByLabel("B: Circle").check();
+  await shows(page, { distance: "4" });
+  await expect(page.locator("#axes td:first-child")).toHaveText([/A width/, /A height/, /nearest points/]);
+  await page.getByLabel("A: Polygon").check();
+  await page.getByLabel("B: Polygon").check();
+  await expect(page.locator("#axes tr")).toHaveCount(8);
+  await expect(page).toHaveURL(/aShape=2&shape=2/);
+  await page.goto("#boxes?x=-1&y=-0.5&aShape=1&shape=1");
+  await page.reload();
+  await shows(page, { depth: "2.5" });
+  await page.getByRole("button", { name: "Resolve" }).click();
+  await shows(page, { relation: "◐ Touching" });
+});
+
 test("a change outlives a switch of theme in the same instant", async ({ page }) => {
   await page.goto("#boxes?x=4&y=0&width=3&angle=0");
   await page.getByLabel("B x").evaluate((input: HTMLInputElement) => {

@@ -1,39 +1,51 @@
 /** What the package says about the two boxes. */
 
 import {
-  axes,
   type AxisProjection,
   bounds,
   type Box,
   closestPoints,
   collides,
   contactPoints,
+  Figure,
+  figureAxes,
   type Policy,
   relation,
+  type Shape,
 } from "rectlide";
-import { boxesOf, type State } from "./state";
+import { boxesOf, shapesOf, type State } from "./state";
+
+/** A box has two axes, a polygon one for each side, and a circle none. */
+function countAxes(shape: Shape): number {
+  if (!(shape instanceof Figure)) return 2;
+  return shape.outline === "round" ? 0 : shape.vertices.length;
+}
 
 export function analyse(state: State) {
   // Turned boxes can meet only to within rounding, since their corners are not exact numbers.
   const policy: Policy = { touch: state.touch ? "include" : "exclude", tolerance: "rounding" };
-  const boxes = boxesOf(state);
-  const enclosing = boxes.map(bounds) as [Box, Box];
-  const tested = state.aabb ? enclosing : boxes;
-  const projections = axes(...tested).slice(0, state.aabb ? 2 : 4);
+  const shapes = shapesOf(state);
+  const enclosing = shapes.map(bounds) as [Box, Box];
+  const tested: [Shape, Shape] = state.aabb ? enclosing : shapes;
+  const projections = figureAxes(...tested).slice(0, state.aabb ? 2 : undefined);
   const meeting = contactPoints(...tested, { ...policy, touch: "include" });
   // Of equal depths, the marked one has to be the one that the normal lies along.
   const rank = ({ axis, depth }: AxisProjection) =>
     meeting ? -Math.abs(axis.x * meeting.contact.normal.x + axis.y * meeting.contact.normal.y) : depth;
   return {
-    boxes,
+    boxes: boxesOf(state),
+    shapes,
+    /** A's axes come first, then B's, and then the one through the nearest points. */
+    axisCounts: tested.map(countAxes) as [number, number],
     enclosing,
     tested,
     projections,
-    marked: projections.reduce((best, next) => (rank(next) < rank(best) ? next : best)),
+    // Two circles with one centre have no axis.
+    marked: projections.reduce((best, next) => (best && rank(best) <= rank(next) ? best : next), projections[0]),
     relation: relation(...tested, policy),
     found: contactPoints(...tested, policy),
     closest: closestPoints(...tested),
-    isFalsePositive: collides(...enclosing, policy) && !collides(...boxes, policy),
+    isFalsePositive: collides(...enclosing, policy) && !collides(...shapes, policy),
   };
 }
 

@@ -1,6 +1,6 @@
-import { type AxisProjection, type Box, corners, intersection, type Interval, mtvForB, type Vec2 } from "rectlide";
+import { type AxisProjection, type Box, Figure, type Interval, mtvForB, type Shape, type Vec2 } from "rectlide";
 import { format, t } from "../../preferences";
-import type { Color, Stage } from "../../stage";
+import { type Color, rimOf, type Stage } from "../../stage";
 import { along, centerOf } from "../../view";
 import type { Analysis } from "./analysis";
 
@@ -18,22 +18,29 @@ export function handlesOf(b: Required<Box>): { turn: Vec2; resize: Vec2 } {
   };
 }
 
+/** The points among which are those furthest along an axis, either way. */
+function extremesOf(shape: Shape, axis: Vec2): Vec2[] {
+  if (!(shape instanceof Figure) || !shape.radius) return rimOf(shape);
+  return [-1, 1].map((side) => along(centerOf(shape.frame), axis, side * shape.radius));
+}
+
 function drawAxis(stage: Stage, analysis: Analysis, projection: AxisProjection, index: number): void {
   const { axis, a, b, depth } = projection;
   // A's axes go below and to the left, and B's on the far side.
-  const side = axis.x - axis.y >= 0 === index >= 2 ? 1 : -1;
+  const isOfA = index < analysis.axisCounts[0];
+  const side = axis.x - axis.y >= 0 !== isOfA ? 1 : -1;
   const out = { x: -axis.y * side, y: axis.x * side };
   const at = (position: number, pixels = 0) =>
-    along(along(ORIGIN, out, (index < 2 ? OFFSET_A : OFFSET_B) + pixels / stage.scale), axis, position);
+    along(along(ORIGIN, out, (isOfA ? OFFSET_A : OFFSET_B) + pixels / stage.scale), axis, position);
   const isMarked = projection === analysis.marked;
   const [low, high] = [Math.min(a.min, b.min, -3.6) - 0.3, Math.max(a.max, b.max, 3.6) + 0.3];
   stage.line(at(low), at(high), { stroke: isMarked ? "ink" : "wall", width: isMarked ? 2 : 1 });
 
-  const shadows: [Interval, Color, number, Box][] = [
+  const shadows: [Interval, Color, number, Shape][] = [
     [a, "a", -6, analysis.tested[0]],
     [b, "b", 6, analysis.tested[1]],
   ];
-  for (const [{ min, max }, color, pixels, box] of shadows) {
+  for (const [{ min, max }, color, pixels, shape] of shadows) {
     stage.line(at(min, pixels), at(max, pixels), { stroke: color, width: isMarked ? 7 : 4 });
     stage.text(
       color.toUpperCase(),
@@ -42,7 +49,7 @@ function drawAxis(stage: Stage, analysis: Analysis, projection: AxisProjection, 
       11,
     );
     if (!isMarked) continue;
-    for (const corner of corners(box)) {
+    for (const corner of extremesOf(shape, axis)) {
       const position = corner.x * axis.x + corner.y * axis.y;
       if (position < min + 1e-9 || position > max - 1e-9)
         stage.line(corner, at(position, pixels), { stroke: color, width: 0.75, dash: [2, 4] });
@@ -74,14 +81,16 @@ export function draw(stage: Stage, analysis: Analysis, isAabb: boolean): void {
   ] as const) {
     if (isAabb || analysis.isFalsePositive)
       stage.box(enclosing[index], { fill: color, opacity: isAabb ? 0.12 : 0, stroke: color, dash: [7, 5] });
-    stage.box(analysis.boxes[index], { fill: color, opacity: 0.16, stroke: color, width: 2 });
+    stage.box(analysis.shapes[index], { fill: color, opacity: 0.16, stroke: color, width: 2 });
   }
-  stage.polygons([intersection(...analysis.tested).vertices], { fill: "alert", opacity: 0.35 });
+  const figureB = analysis.shapes[1];
+  if (figureB instanceof Figure) stage.box(b, { stroke: "b", width: 0.75, dash: [1, 5] });
+  stage.overlap(...analysis.tested, { fill: "alert", opacity: 0.35 });
 
   if (found) {
     const push = mtvForB(found.contact);
     if (found.contact.depth > 0) {
-      stage.box({ ...b, cx: b.cx + push.x, cy: b.cy + push.y }, { stroke: "soft", width: 1, dash: [3, 4] });
+      stage.polygons([rimOf(figureB).map((point) => along(point, push))], { stroke: "soft", width: 1, dash: [3, 4] });
       stage.arrow(centerOf(b), along(centerOf(b), push), "ink");
     }
     for (const point of found.points) stage.dot(point, 5, { fill: "alert", stroke: "paper", width: 2 });

@@ -7,7 +7,7 @@ import { analyse } from "./analysis";
 import { draw } from "./draw";
 import { changeForKey, gripAt } from "./input";
 import { report } from "./report";
-import { changed, FIELDS, fromHash, type Key, type State, toHash } from "./state";
+import { BOX, changed, CIRCLE, FIELDS, fromHash, type Key, POLYGON, type State, toHash } from "./state";
 
 export const mount: Mount = (signal) => {
   let savedHash = location.hash;
@@ -83,13 +83,25 @@ export const mount: Mount = (signal) => {
   });
 
   const modes: [number, string][] = [
-    [0, t("OBB: the boxes", "OBB: las cajas")],
+    [0, t("OBB: the shapes", "OBB: las formas")],
     [1, t("AABB: their bounds", "AABB: límites")],
   ];
+  const kinds: [number, string][] = [
+    [BOX, t("Box", "Caja")],
+    [CIRCLE, t("Circle", "Círculo")],
+    [POLYGON, t("Polygon", "Polígono")],
+  ];
+  const shapeChoice = (name: string, key: Key) =>
+    choice(
+      name,
+      kinds.map(([kind, label]) => [kind, `${name}: ${label}`]),
+      state[key],
+      (kind) => update({ [key]: kind }),
+    );
   return {
     intro: t(
-      "Two boxes are apart exactly when their shadows have a gap on some axis. ★ marks that axis, or else the one of least penetration.",
-      "Dos cajas están separadas justo cuando sus sombras dejan un hueco en algún eje. ★ marca ese eje o, si no lo hay, el de menor penetración.",
+      "Two convex shapes are apart exactly when their shadows have a gap on some axis. ★ marks that axis, or else the one of least penetration.",
+      "Dos formas convexas están separadas justo cuando sus sombras dejan un hueco en algún eje. ★ marca ese eje o, si no lo hay, el de menor penetración.",
     ),
     scene: [
       card(
@@ -104,6 +116,8 @@ export const mount: Mount = (signal) => {
     ],
     panel: [
       card(
+        shapeChoice("A", "aShape"),
+        shapeChoice("B", "shape"),
         choice(t("Mode", "Modo"), modes, state.aabb ? 1 : 0, (aabb) => update({ aabb })),
         group(
           "row spread",
@@ -133,7 +147,14 @@ export const mount: Mount = (signal) => {
           "row",
           resolveButton,
           button(t("Reset", "Restablecer"), () =>
-            update({ ...fromHash(""), aabb: state.aabb, touch: state.touch, snap: state.snap }),
+            update({
+              ...fromHash(""),
+              aShape: state.aShape,
+              shape: state.shape,
+              aabb: state.aabb,
+              touch: state.touch,
+              snap: state.snap,
+            }),
           ),
           hint(t("Mass 0 is immovable.", "Masa 0: inmóvil.")),
         ),

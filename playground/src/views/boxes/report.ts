@@ -1,9 +1,21 @@
 /** The numbers beside the picture. */
 
-import { mtvForB, type Relation } from "rectlide";
+import { Figure, mtvForB, type Relation } from "rectlide";
 import { card, group, h, type Look, notice, readout, setText, status } from "../../controls";
 import { format, formatPoint, t } from "../../preferences";
 import type { Analysis } from "./analysis";
+
+function namesOfAxes({ tested, enclosing, axisCounts }: Analysis): string[] {
+  if (tested === enclosing) return ["x", "y"];
+  const ofBox = [t("width", "ancho"), t("height", "alto")];
+  const own = axisCounts.flatMap((length, owner) =>
+    Array.from({ length }, (_, index) => {
+      const name = tested[owner] instanceof Figure ? `${t("side", "lado")} ${index + 1}` : ofBox[index];
+      return `${"AB"[owner]} ${name}`;
+    }),
+  );
+  return [...own, t("nearest points", "puntos más cercanos")];
+}
 
 export function report() {
   const looks: Record<Relation, Look> = {
@@ -27,13 +39,12 @@ export function report() {
 
   function show(analysis: Analysis): void {
     const { found, projections, marked } = analysis;
-    const [width, height] = [t("width", "ancho"), t("height", "alto")];
-    const names = projections.length === 2 ? ["x", "y"] : [`A ${width}`, `A ${height}`, `B ${width}`, `B ${height}`];
+    const names = namesOfAxes(analysis);
     relation.show(looks[analysis.relation]);
     setText(verdict, found ? t("collision", "colisión") : t("no collision", "sin colisión"));
     const warning = t(
-      "⚠ AABB false positive: the bounds collide, but the boxes do not.",
-      "⚠ Falso positivo de AABB: las envolventes chocan, pero las cajas no.",
+      "⚠ AABB false positive: the bounds collide, but the shapes do not.",
+      "⚠ Falso positivo de AABB: las envolventes chocan, pero las formas no.",
     );
     setText(falsePositive, analysis.isFalsePositive ? warning : "");
     numbers.show({

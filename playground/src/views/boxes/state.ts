@@ -1,7 +1,9 @@
 /** Everything that the view shows follows from this, and it lives in the URL. */
 
-import type { Box } from "rectlide";
+import { type Box, Figure, type Shape } from "rectlide";
 import { clamp } from "../../view";
+
+export const [BOX, CIRCLE, POLYGON] = [0, 1, 2];
 
 /** Each number's default, least and greatest value. Angles are degrees, and switches are 0 or 1. */
 export const FIELDS = {
@@ -13,6 +15,8 @@ export const FIELDS = {
   width: [3.5, 0, 10],
   height: [2, 0, 10],
   angle: [30, -360, 360],
+  aShape: [BOX, BOX, POLYGON],
+  shape: [BOX, BOX, POLYGON],
   massA: [1, 0, 1000],
   massB: [1, 0, 1000],
   aabb: [0, 0, 1],
@@ -53,4 +57,36 @@ export function boxesOf({ ax, ay, aAngle, x, y, width, height, angle }: State): 
     { cx: ax, cy: ay, width: 4, height: 3, angle: radians(aAngle) },
     { cx: x, cy: y, width, height, angle: radians(angle) },
   ];
+}
+
+/** In halves of the frame's size. */
+const TRIANGLE = [
+  { x: -1, y: -1 },
+  { x: 1, y: -1 },
+  { x: 0.25, y: 1 },
+];
+const PENTAGON = [
+  { x: -0.6, y: -1 },
+  { x: 0.6, y: -1 },
+  { x: 1, y: 0.25 },
+  { x: 0, y: 1 },
+  { x: -1, y: 0.25 },
+];
+
+function shapeIn(frame: Required<Box>, kind: number, corners: typeof TRIANGLE): Shape {
+  const { cx, cy, width, height } = frame;
+  const least = Math.min(width, height);
+  if (kind === CIRCLE) return Figure.circle({ x: cx, y: cy }, least / 2);
+  // A polygon needs some area.
+  if (kind !== POLYGON || least < 1e-6) return frame;
+  return new Figure(
+    frame,
+    corners.map(({ x, y }) => ({ x: (x * width) / 2, y: (y * height) / 2 })),
+  );
+}
+
+/** What fills each of the two boxes. */
+export function shapesOf(state: State): [Shape, Shape] {
+  const [a, b] = boxesOf(state);
+  return [shapeIn(a, state.aShape, TRIANGLE), shapeIn(b, state.shape, PENTAGON)];
 }

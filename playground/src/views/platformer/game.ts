@@ -3,10 +3,11 @@
 import { bounds, type Box, type Vec2 } from "rectlide";
 import { type Handle, type Move, World } from "rectlide/world";
 import type { Scene } from "rectlide/level";
-import { along, boxBetween, centerOf } from "../../view";
+import { boxBetween, centerOf } from "../../view";
 
 export const DT = 1 / 120;
 const [RUN, JUMP, GRAVITY, TOP_FALL] = [130, 330, 900, 600];
+const [KICK, BOUNCE, FRICTION] = [220, 0.7, 0.05];
 
 /** Platforms turn back after this many ticks. */
 const PATROL = 4 / DT;
@@ -42,14 +43,15 @@ export class Game {
     bodies.forEach((body, index) => {
       if (body === character) return;
       const id = ids[index] as string;
-      const handle = this.world.insert({ ...body, sensor: id.startsWith("coin#") }, id);
+      const handle = this.world.insert({ ...body, sensor: body.sensor || id.startsWith("coin#") }, id);
+      if (body.kind === "dynamic") this.world.edit(handle, { restitution: BOUNCE, friction: FRICTION });
       if (id.startsWith("coin#")) this.coins.add(handle);
       if (body.kind === "kinematic") this.#platforms.push(handle);
     });
     this.coinsAtStart = this.coins.size;
     this.extent = extentOf(bodies.map(({ shape }) => shape));
     const shape = character?.shape ?? { ...this.extent, width: 12, height: 20 };
-    this.player = this.world.insert({ shape, kind: "character" }, "player");
+    this.player = this.world.insert({ shape, outline: character?.outline, kind: "character" }, "player");
     this.world.optimize();
     this.#start = centerOf(shape);
     this.last = this.placePlayer(this.#start);
@@ -83,11 +85,16 @@ export class Game {
       },
     );
 
-    const turnsBack = ++this.#ticks % PATROL === 0;
-    for (const platform of this.#platforms) {
+    for (const { body, normal } of this.last.contacts) {
+      if (world.body(body).kind === "dynamic" && Math.abs(normal.x) > 0.5)
+        world.edit(body, { velocity: { x: Math.sign(normal.x) * KICK, y: -KICK } });
+    }
+
+    // The player has made its move of this step, so the step moves only the others.
+    world.step(DT, { gravity: { x: 0, y: GRAVITY } });
+    for (const platform of ++this.#ticks % PATROL === 0 ? this.#platforms : []) {
       const { velocity } = world.body(platform);
-      world.translate(platform, along({ x: 0, y: 0 }, velocity, DT));
-      if (turnsBack) world.edit(platform, { velocity: { x: -velocity.x, y: -velocity.y } });
+      world.edit(platform, { velocity: { x: -velocity.x, y: -velocity.y } });
     }
     for (const body of world.inRegion(this.last.shape)) {
       if (this.coins.delete(body)) world.remove(body);

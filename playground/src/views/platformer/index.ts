@@ -1,9 +1,8 @@
-import { corners } from "rectlide";
 import { init as initWorld, type Surface } from "rectlide/world";
 import { init, readScene } from "rectlide/level";
 import { button, card, group, h, hint, readout } from "../../controls";
 import { format, formatPoint, t } from "../../preferences";
-import { Stage } from "../../stage";
+import { rimOf, Stage } from "../../stage";
 import { along, animate, centerOf, clamp, type Mount } from "../../view";
 import { type Action, DT, Game } from "./game";
 import level from "./level.tmx?raw";
@@ -21,7 +20,7 @@ const KEYS: Record<string, Action> = {
   KeyS: "drop",
 };
 
-function draw(stage: Stage, { world, extent, player, last, coins }: Game): void {
+function draw(stage: Stage, { world, extent, player, last }: Game): void {
   const height = 288;
   const width = (height * stage.canvas.clientWidth) / stage.canvas.clientHeight || height;
   const follow = (position: number, middle: number, spare: number) =>
@@ -36,25 +35,25 @@ function draw(stage: Stage, { world, extent, player, last, coins }: Game): void 
   stage.grid(16);
   const solids = [];
   for (const handle of world.inRegion(camera, { ignoring: player })) {
-    const { shape, kind, oneWay, velocity } = world.body(handle);
-    const center = centerOf(shape);
-    if (coins.has(handle))
-      stage.dot(center, 5 * stage.scale, { fill: "caution", opacity: 0.35, stroke: "caution", width: 2 });
+    const { shape, kind, oneWay, sensor, velocity } = world.body(handle);
+    const [center, figure] = [centerOf(shape), world.figure(handle)];
+    if (sensor) stage.box(figure, { fill: "caution", opacity: 0.35, stroke: "caution", width: 2 });
+    else if (kind === "dynamic") stage.box(figure, { fill: "alert", opacity: 0.6, stroke: "alert" });
     else if (oneWay || kind === "kinematic")
-      stage.box(shape, {
+      stage.box(figure, {
         fill: oneWay ? "good" : "b",
         opacity: 0.3,
         stroke: oneWay ? "good" : "b",
         dash: oneWay ? [5, 3] : [],
       });
-    else solids.push(corners(shape));
+    else solids.push(rimOf(figure));
     const speed = Math.hypot(velocity.x, velocity.y);
     const below = along(center, { x: 0, y: 14 });
     if (kind === "kinematic" && speed)
       stage.arrow(along(below, velocity, -6 / speed), along(below, velocity, 6 / speed), "soft");
   }
-  stage.polygons(solids, { fill: "wall" });
-  stage.box(last.shape, { fill: "a" });
+  stage.polygons(solids, { fill: "wall", stroke: "wall", width: 1 });
+  stage.box(world.figure(player), { fill: "a" });
   for (const x of [-2.5, 2.5]) stage.dot(along(last.position, { x, y: -5 }), 1.4 * stage.scale, { fill: "paper" });
   for (const surface of [last.ground, last.wall, last.ceiling]) {
     if (surface) stage.arrow(last.position, along(last.position, surface.normal, 22), "ink");
@@ -63,7 +62,7 @@ function draw(stage: Stage, { world, extent, player, last, coins }: Game): void 
 
 export const mount: Mount = async (signal) => {
   await Promise.all([init(), initWorld()]);
-  let scene = readScene("level.tmx", level, { solid: ["layer=Solid"] });
+  let scene = readScene("level.tmx", level, { solid: ["layer=Solid"], outlines: true });
   let game = new Game(scene);
   let unspent = 0;
   const held = new Set<Action>();
@@ -156,8 +155,8 @@ export const mount: Mount = async (signal) => {
   );
   return {
     intro: t(
-      "Collect the coins. One call to moveAndSlide a tick handles the slopes, the step, and the one-way and moving platforms.",
-      "Recoge las monedas. Una llamada a moveAndSlide por ciclo resuelve las rampas, el escalón y las plataformas móviles y de un solo sentido.",
+      "Collect the coins, and kick the ball. One call to moveAndSlide a tick handles the slopes, the step, and the one-way and moving platforms.",
+      "Recoge las monedas y patea la pelota. Una llamada a moveAndSlide por ciclo resuelve las rampas, el escalón y las plataformas móviles y de un solo sentido.",
     ),
     scene: [screen],
     panel: [

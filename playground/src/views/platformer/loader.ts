@@ -7,7 +7,7 @@ import { t } from "../../preferences";
 const LIKELY_SOLID = /solid|colli|ground|wall|platform|terrain/i;
 
 /** The endings of files that can be the level itself, likeliest first. */
-const LEVELS = [".ldtk", ".tmx", ".tmj", ".ldtkl", ".json"];
+const LEVELS = [".ldtk", ".world", ".tmx", ".tmj", ".ldtkl", ".json"];
 
 export function loader(dropZone: HTMLElement, play: (scene: Scene) => void): HTMLElement {
   const [message, rules] = [notice("level-message"), group("rules")];
@@ -20,10 +20,17 @@ export function loader(dropZone: HTMLElement, play: (scene: Scene) => void): HTM
     const [main] = LEVELS.flatMap((ending) => [...files].filter(([name]) => name.toLowerCase().endsWith(ending)));
     if (!main) return setText(message, `${t("No file ends in", "Ningún archivo termina en")} ${LEVELS.join(", ")}.`);
 
+    const project = [...files.keys()].find((name) => name.endsWith(".tiled-project")) ?? "";
+
     /** Gives the error, if there is one. Dropped files have no folders, so only names count. */
     const read = (solid: string[]): string => {
       try {
-        const scene = readScene(...main, { solid, files: (path) => files.get(path.split("/").at(-1) ?? path) });
+        const scene = readScene(...main, {
+          solid,
+          outlines: true,
+          project,
+          files: (path) => files.get(path.split("/").at(-1) ?? path),
+        });
         if (!scene.bodies.length) throw new Error(`${main[0]}: ${t("it has no boxes", "no tiene cajas")}`);
         play(scene);
         setText(message, [`${main[0]}: ${scene.bodies.length} ${t("boxes", "cajas")}`, ...scene.warnings].join("\n"));
