@@ -38,11 +38,8 @@ function figurePairs(
   b: readonly Shape[] | undefined,
   options?: PairsOptions,
 ): Uint32Array {
-  const sent = [
-    send([name, shapes, a], ["b", encode.optional(shapes), b]),
-    send(["options", encode.pairsOptions, options]),
-  ] as const;
-  return core.run(() => wasm.figure_pairs(...sent));
+  const sent = send([name, shapes, a], ["b", encode.optional(shapes), b], ["options", encode.pairsOptions, options]);
+  return core.run(() => wasm.figure_pairs(sent));
 }
 
 /** Every pair of shapes that collide, as indices `i0, j0, i1, j1, ...`, with `i < j` and sorted. */

@@ -1,10 +1,10 @@
 import { makers } from "./figure.js";
-import instantiate, { make_figures } from "./wasm/core.js";
+import instantiate, { make_figure } from "./wasm/core.js";
 import { Module, type WasmSource } from "./wire/module.js";
 
 /** @internal */
 export const core = new Module("rectlide", instantiate);
-makers.push([core, make_figures]);
+makers.push([core, make_figure]);
 
 /** Loads the WebAssembly. Await it once before any other call. It finds its own file by default. */
 export function init(source?: WasmSource): Promise<void> {

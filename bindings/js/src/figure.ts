@@ -14,16 +14,10 @@ type Argument = Parameters<typeof encode.send>[number];
 /** @internal The modules that can make figures. Whichever has been loaded does. */
 export const makers: [Module, (sent: Float64Array) => number][] = [];
 
-const points = encode.list(encode.vec2);
-
-function make(how: (typeof MAKINGS)[number], ...values: Argument[]): Figure[] {
+function make(how: (typeof MAKINGS)[number], ...values: Argument[]): Figure {
   const sent = encode.send(["how", encode.oneOf(MAKINGS), how], ...values);
   const [module, call] = makers.find(([it]) => it.isLoaded) ?? (makers[0] as (typeof makers)[number]);
-  return module.ask(decode.list(decodeFigure), () => call(sent));
-}
-
-function makeOne(...given: Parameters<typeof make>): Figure {
-  return make(...given)[0] as Figure;
+  return module.ask(decodeFigure, () => call(sent));
 }
 
 /**
@@ -43,45 +37,35 @@ export class Figure {
 
   /** An outline in a box. For a stored figure, give its `frame` and its `outline`. */
   constructor(frame: Box, outline: Outline = "full") {
-    return makeOne("framed", ["frame", encode.box, frame], ["outline", encode.outline, outline]);
+    return make("framed", ["frame", encode.box, frame], ["outline", encode.outline, outline]);
   }
 
   static circle(center: Vec2, radius: number): Figure {
-    return makeOne("circle", ["center", encode.vec2, center], ["radius", encode.length, radius]);
+    return make("circle", ["center", encode.vec2, center], ["radius", encode.length, radius]);
   }
 
   /** All points within `radius` of the segment from `a` to `b`. */
   static capsule(a: Vec2, b: Vec2, radius: number): Figure {
-    return makeOne("capsule", ["a", encode.vec2, a], ["b", encode.vec2, b], ["radius", encode.length, radius]);
+    return make("capsule", ["a", encode.vec2, a], ["b", encode.vec2, b], ["radius", encode.length, radius]);
   }
 
   static segment(a: Vec2, b: Vec2): Figure {
-    return makeOne("segment", ["a", encode.vec2, a], ["b", encode.vec2, b]);
+    return make("segment", ["a", encode.vec2, a], ["b", encode.vec2, b]);
   }
 
-  /** A convex polygon of up to eight corners, in either winding. For any other, see {@link splitPolygon}. */
+  /** A convex polygon of up to eight corners, in either winding. For any other, see `splitPolygon` in `rectlide/world`. */
   static polygon(corners: readonly Vec2[]): Figure {
-    return makeOne("polygon", ["points", points, corners]);
+    return make("polygon", ["points", encode.list(encode.vec2), corners]);
   }
 
   translated(offset: Vec2): Figure {
-    return makeOne("translated", ["figure", encodeShape, this], ["offset", encode.vec2, offset]);
+    return make("translated", ["figure", encodeShape, this], ["offset", encode.vec2, offset]);
   }
 
   /** Turned about the centre of its frame, from +x towards +y. */
   rotated(radians: number): Figure {
-    return makeOne("rotated", ["figure", encodeShape, this], ["radians", encode.number, radians]);
+    return make("rotated", ["figure", encodeShape, this], ["radians", encode.number, radians]);
   }
-}
-
-/** Cuts a simple polygon, less its holes, into few convex figures that fill it exactly. */
-export function splitPolygon(corners: readonly Vec2[], holes: readonly (readonly Vec2[])[] = []): Figure[] {
-  return make("splitPolygon", ["points", points, corners], ["holes", encode.list(points), holes]);
-}
-
-/** The segments of an open path. */
-export function splitPolyline(path: readonly Vec2[]): Figure[] {
-  return make("splitPolyline", ["points", points, path]);
 }
 
 /** @internal */

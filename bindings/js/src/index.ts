@@ -1,6 +1,6 @@
 export * from "./bulk.js";
 export { init } from "./core.js";
-export { Figure, splitPolygon, splitPolyline, type Shape } from "./figure.js";
+export { Figure, type Shape } from "./figure.js";
 export * from "./motion.js";
 export * from "./pair.js";
 export * from "./relation.js";

@@ -12,15 +12,16 @@ const [SEPARATED, TOUCHING, OVERLAPPING] = [0, 1, 2];
 /** Where the last contact's depth and normal are, as an index of numbers. */
 let contactIndex = 0;
 
-/** WebAssembly would turn "1" and null into numbers. It checks the ranges itself. */
+/** Whether it is just five numbers. WebAssembly would turn "1" and null into numbers. It checks the ranges itself. */
 function isNumeric(shape: Shape): shape is Box {
-  const box = shape as Partial<Box> | null | undefined;
+  const box = shape as (Partial<Box> & { exact?: unknown }) | null | undefined;
   return (
     typeof box?.cx === "number" &&
     typeof box.cy === "number" &&
     typeof box.width === "number" &&
     typeof box.height === "number" &&
-    (typeof box.angle === "number" || box.angle === undefined)
+    (typeof box.angle === "number" || box.angle === undefined) &&
+    box.exact === undefined
   );
 }
 
@@ -32,7 +33,7 @@ function explain(a: Shape, b: Shape): never {
 function relate(a: Shape, b: Shape, policy: Policy | undefined, wantsContact: boolean): number {
   contactIndex ||= core.run(wasm.contact_address) >>> 3;
   const tolerance = policy === undefined ? 0 : (encode.send(["policy", encode.policy, policy])[1] as number);
-  if (!isNumeric(a) || !isNumeric(b) || "exact" in a || "exact" in b) {
+  if (!isNumeric(a) || !isNumeric(b)) {
     return wasm.exact_relation(encode.send(["a", encodeShape, a], ["b", encodeShape, b]), tolerance, wantsContact);
   }
   // prettier-ignore

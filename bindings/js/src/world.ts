@@ -22,7 +22,7 @@ import type {
   WorldEvent,
 } from "./world-types.js";
 
-export { Figure, splitPolygon, splitPolyline, type Shape } from "./figure.js";
+export { Figure, type Shape } from "./figure.js";
 export type * from "./world-types.js";
 
 /** An answer about one of the world's bodies. */
@@ -66,11 +66,25 @@ function sendHandles(handles: readonly Handle[]): Float64Array {
 type QueryName = "at_point" | "in_region" | "contained_in" | "fits" | "raycast" | "raycast_all" | "cast" | "nearest";
 
 const module = new Module("rectlide/world", instantiate);
-makers.push([module, wasm.make_figures]);
+makers.push([module, wasm.make_figure]);
 
 /** Loads this entry point's WebAssembly. Await it once before any other call. */
 export function init(source?: WasmSource): Promise<void> {
   return module.init(source ?? new URL("./wasm/world_bg.wasm", import.meta.url));
+}
+
+const [points, pieces] = [encode.list(encode.vec2), decode.list(decodeFigure)];
+
+/** Cuts a simple polygon, less its holes, into few convex figures that fill it exactly. */
+export function splitPolygon(corners: readonly Vec2[], holes: readonly (readonly Vec2[])[] = []): Figure[] {
+  const sent = send(["points", points, corners], ["holes", encode.list(points), holes]);
+  return module.ask(pieces, () => wasm.split_polygon(sent));
+}
+
+/** The segments of an open path. */
+export function splitPolyline(path: readonly Vec2[]): Figure[] {
+  const sent = send(["points", points, path]);
+  return module.ask(pieces, () => wasm.split_polyline(sent));
 }
 
 /** Bodies with a value each: move them, ask about them, and step them. */

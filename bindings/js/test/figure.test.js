@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as rectlide from "rectlide";
+import { init as initWorld, splitPolygon, splitPolyline } from "rectlide/world";
 import { box, flatten, near, randomBoxes, same, vec } from "./support.js";
 
-const { Figure, splitPolygon, splitPolyline } = rectlide;
-await rectlide.init();
+const { Figure } = rectlide;
+await Promise.all([rectlide.init(), initWorld()]);
 
 const ring = (...numbers) => numbers.flatMap((x, at) => (at % 2 ? [] : [vec(x, numbers[at + 1])]));
 const ball = Figure.circle(vec(0, 0), 5);
@@ -41,6 +42,11 @@ test("bulk queries take arrays of shapes", () => {
   const all = shapes.flatMap((a, i) => shapes.flatMap((b, j) => (i < j && rectlide.overlaps(a, b) ? [i, j] : [])));
   assert.ok(all.length > 100);
   assert.deepEqual([...rectlide.pairs(shapes)], all);
+  for (const options of [{ within: 1.5 }, { touch: "include", tolerance: 0.7 }]) {
+    const holds = (a, b) => (options.within ? rectlide.distance(a, b) <= 1.5 : rectlide.collides(a, b, options));
+    const near = shapes.flatMap((a, i) => shapes.flatMap((b, j) => (i < j && holds(a, b) ? [i, j] : [])));
+    assert.deepEqual([...rectlide.pairs(shapes, options)], near);
+  }
   const boxes = flatten([box(5, 5, 2, 2), box(5, 0, 2, 2)]);
   assert.deepEqual([...rectlide.pairsBetween([ball], boxes)], [0, 1]);
   assert.deepEqual([...rectlide.batchCollides([ball, ball], boxes)], [0, 1]);

@@ -10,14 +10,4 @@ export const RELATIONS = ["separated", "touching", "overlapping"] as const;
 export const RESPONSES = ["slide", "stop", "bounce", "cross", "ignore"] as const;
 export const TOUCHES = ["exclude", "include"] as const;
 export const VERDICTS = ["clear", "warning", "braking", "contact"] as const;
-export const MAKINGS = [
-  "framed",
-  "circle",
-  "capsule",
-  "segment",
-  "polygon",
-  "translated",
-  "rotated",
-  "splitPolygon",
-  "splitPolyline",
-] as const;
+export const MAKINGS = ["framed", "circle", "capsule", "segment", "polygon", "translated", "rotated"] as const;

@@ -10,7 +10,7 @@ use super::scan::{Scan, Sink};
 use super::source::Source;
 use super::{Entry, sample};
 use crate::math::Scalar;
-use crate::pair::{Policy, Touch, distance};
+use crate::pair::{Policy, Touch};
 use crate::shape::{Convex, Framed, Rect};
 
 /// Past this many comparisons for each box, cutting a band again is worth trying.
@@ -160,7 +160,7 @@ impl<T: Scalar, S: Convex<T>> Search<T, S> {
             let (a, b) = (&band[a].shape, &band[b].shape);
             match wanted.within {
                 None => policy.collides(a, b),
-                Some(within) => distance(a, b) <= within + policy.slack(a.frame(), b.frame()),
+                Some(within) => policy.are_within(a, b, within),
             }
         };
         let exact = policy.is_exact() && wanted.within.is_none();

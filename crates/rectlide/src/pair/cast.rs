@@ -105,7 +105,7 @@ impl<T: Scalar> Policy<T> {
             return None;
         }
         if path.frame.least_depth() >= -slack {
-            return Some(self.impact_near_start(a, b, moves, with_point));
+            return Some(self.impact_near_start(&a.frame(), &b.frame(), moves, with_point));
         }
         Some(path.impact(a.frame().center(), moves[0], slack))
     }
@@ -141,8 +141,8 @@ impl<T: Scalar> Policy<T> {
     #[inline(never)]
     fn impact_near_start(
         self,
-        a: &impl Convex<T>,
-        b: &impl Convex<T>,
+        a: &Rect<T>,
+        b: &Rect<T>,
         moves: [Vec2<T>; 2],
         with_point: bool,
     ) -> Impact<T> {

@@ -104,3 +104,12 @@ fn nearest_corner<T: Scalar>(frame: &Frame<T>) -> ClosestPoints<T> {
     };
     candidates.into_iter().fold(candidates[0], closer)
 }
+
+impl<T: Scalar> super::Policy<T> {
+    /// What a search for the pairs within `length` asks of each.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn are_within(self, a: &impl Convex<T>, b: &impl Convex<T>, length: T) -> bool {
+        distance(a, b) <= length + self.slack(a.frame(), b.frame())
+    }
+}

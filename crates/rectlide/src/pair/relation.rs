@@ -117,7 +117,11 @@ impl<T: Scalar> Policy<T> {
     #[cold]
     #[inline(never)]
     pub(super) fn close_relation(self, a: &impl Convex<T>, b: &impl Convex<T>) -> Relation {
-        let (a, b) = (a.frame(), b.frame());
+        self.close_relation_of_frames(a.frame(), b.frame())
+    }
+
+    #[inline(never)]
+    fn close_relation_of_frames(self, a: Rect<T>, b: Rect<T>) -> Relation {
         let slack = self.slack(a, b);
         if slack > T::ZERO {
             let (depth, _) = least_depth(a, b);

@@ -1,10 +1,10 @@
 //! Figures, and the calls that make them, which more than one module exports.
 
-use rectlide::{Figure, Hull, Outline, Rect, Vec2, split_polygon_with_holes, split_polyline};
+use rectlide::{Figure, Hull, Outline, Rect, Vec2};
 
 use crate::{Input, Output, Read, Reply, Result, Write, reply};
 
-/// A way to make figures.
+/// A way to make a figure.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Making {
     Framed,
@@ -14,34 +14,24 @@ pub(crate) enum Making {
     Polygon,
     Translated,
     Rotated,
-    SplitPolygon,
-    SplitPolyline,
 }
 
-/// Replies with a list of figures. The arguments start with the way to make them.
-pub fn make_figures(arguments: &[f64]) -> Result<Reply> {
+/// The arguments start with the way to make it.
+pub fn make_figure(arguments: &[f64]) -> Result<Reply> {
     let input = &mut Input(arguments);
-    let points = Input::read::<Vec<Vec2>>;
-    let figures = match input.read()? {
-        Making::Framed => vec![input.read()?],
-        Making::Circle => vec![Figure::circle(input.read::<Vec2>()?, input.read()?)?],
+    let figure = match input.read()? {
+        Making::Framed => input.read()?,
+        Making::Circle => Figure::circle(input.read::<Vec2>()?, input.read()?)?,
         Making::Capsule => {
             let (a, b, radius): (Vec2, Vec2, f64) = input.read()?;
-            vec![Figure::capsule(a, b, radius)?]
+            Figure::capsule(a, b, radius)?
         }
-        Making::Segment => vec![Figure::segment(
-            input.read::<Vec2>()?,
-            input.read::<Vec2>()?,
-        )?],
-        Making::Polygon => vec![Figure::polygon(&points(input)?)?],
-        Making::Translated => vec![input.read::<Figure>()?.translated(input.read::<Vec2>()?)?],
-        Making::Rotated => vec![input.read::<Figure>()?.rotated(input.read()?)?],
-        Making::SplitPolygon => {
-            split_polygon_with_holes(&points(input)?, &input.read::<Vec<Vec<Vec2>>>()?)?
-        }
-        Making::SplitPolyline => split_polyline(&points(input)?)?,
+        Making::Segment => Figure::segment(input.read::<Vec2>()?, input.read::<Vec2>()?)?,
+        Making::Polygon => Figure::polygon(&input.read::<Vec<Vec2>>()?)?,
+        Making::Translated => input.read::<Figure>()?.translated(input.read::<Vec2>()?)?,
+        Making::Rotated => input.read::<Figure>()?.rotated(input.read()?)?,
     };
-    Ok(reply(figures))
+    Ok(reply(figure))
 }
 
 /// Whether it is round, and then a hull's origin and points, if it has any.

@@ -12,7 +12,7 @@ mod write;
 use std::cell::RefCell;
 
 use figure::Making;
-pub use figure::make_figures;
+pub use figure::make_figure;
 pub use read::{Input, Read, boxes};
 use rectlide::{BodyKind, Detection, EventKind, Face, Relation, Response, Touch};
 use rectlide_vehicles::fleet;
@@ -66,7 +66,7 @@ choices! {
     Detection: Discrete Substeps Swept Continuous;
     EventKind: Begin Crushed End;
     Face: MinX MaxX MinY MaxY;
-    Making: Framed Circle Capsule Segment Polygon Translated Rotated SplitPolygon SplitPolyline;
+    Making: Framed Circle Capsule Segment Polygon Translated Rotated;
     Mode: Predictive Reactive Off;
     Relation: Separated Touching Overlapping;
     Response: Slide Stop Bounce Cross Ignore;

@@ -37,8 +37,9 @@ pub trait Read: Sized {
 }
 
 /// The boxes of the typed array `name`, which has five numbers for each. If it `was_narrow`, its
-/// angles mean what they did in 32 bits.
-pub fn boxes(name: &str, numbers: &[f64], was_narrow: bool) -> Result<Vec<Rect>> {
+/// angles mean what they did in 32 bits. [`Rect::aligned_if_exact`] gives what a single box is read as.
+#[inline]
+pub fn boxes(name: &str, numbers: &[f64], was_narrow: bool) -> Result<Vec<Obb>> {
     let mut boxes = Vec::with_capacity(numbers.len() / 5);
     for &[cx, cy, width, height, angle] in numbers.as_chunks().0 {
         let angle = if was_narrow {
@@ -46,7 +47,7 @@ pub fn boxes(name: &str, numbers: &[f64], was_narrow: bool) -> Result<Vec<Rect>>
         } else {
             angle
         };
-        match Rect::from_center_size_angle([cx, cy], [width, height], angle) {
+        match Obb::new([cx, cy], [width, height], angle) {
             Ok(shape) => boxes.push(shape),
             Err(error) => {
                 let index = boxes.len();

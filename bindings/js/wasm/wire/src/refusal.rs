@@ -23,7 +23,17 @@ impl Refusal {
     }
 
     fn naming(name: &str, error: impl ToString) -> Self {
-        Self::new(error.to_string().replacen(name, &camel_case(name), 1))
+        // A search of bytes, since that of `str` is 3 kB of the main module.
+        let (text, name) = (
+            error.to_string().into_bytes(),
+            (name.as_bytes(), camel_case(name)),
+        );
+        let is_there = |&at: &usize| text[at..].starts_with(name.0);
+        let renamed = match (0..text.len()).find(is_there) {
+            Some(at) => [&text[..at], name.1.as_bytes(), &text[at + name.0.len()..]].concat(),
+            None => text,
+        };
+        Self::new(String::from_utf8_lossy(&renamed))
     }
 }
 

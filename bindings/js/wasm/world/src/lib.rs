@@ -72,8 +72,23 @@ fn place(body: &mut Body, (frame, outline): (Rect, Option<Outline>)) {
 }
 
 #[wasm_bindgen]
-pub fn make_figures(arguments: &[f64]) -> Result<Reply> {
-    wire::make_figures(arguments)
+pub fn make_figure(arguments: &[f64]) -> Result<Reply> {
+    wire::make_figure(arguments)
+}
+
+#[wasm_bindgen]
+pub fn split_polygon(arguments: &[f64]) -> Result<Reply> {
+    let (points, holes): (Vec<Vec2>, Vec<Vec<Vec2>>) = read(arguments)?;
+    Ok(reply(rectlide::split_polygon_with_holes::<f64, _>(
+        &points, &holes,
+    )?))
+}
+
+#[wasm_bindgen]
+pub fn split_polyline(arguments: &[f64]) -> Result<Reply> {
+    Ok(reply(rectlide::split_polyline::<f64>(&read::<Vec<Vec2>>(
+        arguments,
+    )?)?))
 }
 
 #[wasm_bindgen]
@@ -168,7 +183,11 @@ impl World {
 
     pub fn set_shapes(&self, handles: &[f64], numbers: &[f64], narrow: bool) -> Result<()> {
         let handles: Vec<Handle> = handles.chunks(1).map(read).collect::<Result<_>>()?;
-        let shapes = handles.into_iter().zip(boxes("boxes", numbers, narrow)?);
+        let shapes = handles.into_iter().zip(
+            boxes("boxes", numbers, narrow)?
+                .into_iter()
+                .map(Rect::aligned_if_exact),
+        );
         Ok(self.change()?.set_shapes(shapes)?)
     }
 

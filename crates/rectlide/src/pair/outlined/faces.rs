@@ -62,7 +62,7 @@ fn lane<S: Simd>(v: Vec2<Eight<S>>, k: usize) -> Vec2 {
 }
 
 impl<S: Simd> Faces<S> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(simd: S, solid: &Solid, center: Vec2) -> Self {
         let (rim, square, shrink) = (solid.rim, solid.axis.dot(solid.axis), solid.shrink());
         let (scale, origin) = (splat(simd, solid.scale()), splat(simd, rim.origin));
@@ -107,7 +107,7 @@ impl<S: Simd> Faces<S> {
     }
 
     /// How far the other core reaches behind each face; negative by the gap in front of it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn depths(&self, other: &Self) -> Eight<S> {
         let (x, y) = (other.start.x.lanes(), other.start.y.lanes());
         let mut lowest = self.outward(Vec2::new(x[0], y[0]));
@@ -118,7 +118,7 @@ impl<S: Simd> Faces<S> {
     }
 
     /// The shortest span from these faces to a vertex of the other core.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn span_to(&self, other: &Self, solid: &Solid) -> Span {
         let zero = Eight::splat(self.simd, 0.0);
         let (mut least, mut place) = (zero.constant(f64::INFINITY), Vec2::new(zero, zero));
@@ -152,7 +152,7 @@ impl<S: Simd> Faces<S> {
 
     /// How far the core reaches along `normal`, and the range across it of the vertices that are
     /// within `slack` of that.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn front(&self, normal: Vec2, across: Vec2, slack: f64) -> (f64, [f64; 2]) {
         let (heights, places) = (self.along(normal), self.along(across));
         let (reach, far) = (heights.highest(), heights.constant(f64::INFINITY));
@@ -212,7 +212,7 @@ impl Placed {
 }
 
 impl Pair<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn faces<S: Simd>(&self, simd: S) -> [Faces<S>; 2] {
         [
             Faces::new(simd, &self.a, Vec2::ZERO),
@@ -228,7 +228,7 @@ impl Pair<'_> {
     }
 
     /// The shortest span from A's core to B's, which are apart.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn span<S: Simd>(&self, a: &Faces<S>, b: &Faces<S>) -> Span {
         let mut best = Span {
             length: f64::INFINITY,

@@ -52,13 +52,13 @@ pub(super) fn if_outlined<'a, T: Scalar, A: Convex<T>, B: Convex<T>, Answer>(
 }
 
 impl<'a, T: Scalar> Outlined<'a, T> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn pair(&self, policy: Policy<T>) -> Pair<'a> {
         Pair::new(self.a, self.b, policy)
     }
 
     /// A test that costs next to nothing, and holds however the frames are turned.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn frames_are_apart(&self, policy: Policy<T>) -> bool {
         let frame = Frame::new(self.a.frame, self.b.frame);
         let reach = frame.extent() + frame.error_bound();
@@ -66,7 +66,7 @@ impl<'a, T: Scalar> Outlined<'a, T> {
     }
 
     /// The depth and the normal of a circle that is clearly in or clearly out.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn clear_circle(&self, policy: Policy<T>) -> Option<(T, Vec2<T>)> {
         let (depth, normal, error) = circle::penetration(self.a, self.b)?;
         let slack = policy.widened(error, self.a.frame, self.b.frame);
@@ -87,7 +87,7 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         (self.circle_contact(policy)).unwrap_or_else(|| self.any_contact(policy))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn circle_contact(&self, policy: Policy<T>) -> Option<Option<Contact<T>>> {
         let (depth, normal) = self.clear_circle(policy)?;
         let relation = select_unpredictable(depth > T::ZERO, Some(Relation::Overlapping), None);

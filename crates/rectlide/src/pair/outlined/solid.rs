@@ -38,7 +38,7 @@ pub(super) struct Solid<'a> {
 }
 
 impl<'a> Solid<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new<T: Scalar>(figure: FigureRef<'a, T>) -> Self {
         let (ends, half, axis, kind) = match figure.frame {
             Rect::Aligned(aabb) => {
@@ -141,7 +141,7 @@ pub(super) struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new<T: Scalar>(a: FigureRef<'a, T>, b: FigureRef<'a, T>, policy: Policy<T>) -> Self {
         let tolerance = policy.slack(a.frame, b.frame).to_f64();
         let (a, b) = (Solid::new(a), Solid::new(b));

@@ -47,8 +47,8 @@ pub fn intersection(arguments: &[f64]) -> Result<Reply> {
 }
 
 #[wasm_bindgen]
-pub fn make_figures(arguments: &[f64]) -> Result<Reply> {
-    wire::make_figures(arguments)
+pub fn make_figure(arguments: &[f64]) -> Result<Reply> {
+    wire::make_figure(arguments)
 }
 
 #[wasm_bindgen]
