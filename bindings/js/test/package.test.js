@@ -67,5 +67,5 @@ test("the core is under 150 kB gzipped", (context) => {
 
 test("the determinism hash is the native one", async () => {
   await init();
-  assert.equal(determinismHash(), "3379bd4faa5bd5ea");
+  assert.equal(determinismHash(), "b41a6e2792764ca7");
 });

@@ -333,7 +333,13 @@ impl<'a, T: Scalar> Slide<'a, T> {
 
     /// The velocity nearest to the wanted one that enters none of the supports; `None` in a crush.
     fn allowed(&mut self) -> Option<Vec2> {
-        let (rules, bodies, wanted) = (self.nearby.rules, self.nearby.bodies, self.carried());
+        let (rules, bodies) = (self.nearby.rules, self.nearby.bodies);
+        let is_barred = |it: &Support| !it.is_ground && it.normal.dot(self.wanted) > 0.0;
+        if self.wanted != self.asked && self.faced.supports.iter().any(is_barred) {
+            // The rise that grip gave it on a slope would take it up the wall.
+            self.wanted = rules.sideways(self.asked);
+        }
+        let wanted = self.carried();
         let Faced {
             supports, planes, ..
         } = &mut *self.faced;

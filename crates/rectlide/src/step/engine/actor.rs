@@ -74,6 +74,8 @@ pub(in crate::step) struct Actor {
     pub foreseen: f64,
     pub ground: u32,
     pub one_way: Option<Face>,
+    /// The steps for which its contacts are still shaken by a blow among several bodies.
+    pub shaken: u8,
 }
 
 impl Actor {
@@ -112,6 +114,7 @@ impl Actor {
         friction: 0.0,
         layers: Layers { layer: 0, mask: 0 },
         one_way: None,
+        shaken: 0,
         generation: 0,
         magnitude: 0.0,
         calm: 0.0,

@@ -13,6 +13,7 @@ use crate::pair::faces::TOUCH;
 const CROWDED_STEPS: u8 = 4;
 /// The impacts in one step for which a body with company is solved exactly.
 const MAX_SOLVES: u32 = 32;
+const SHAKEN_STEPS: u8 = 12;
 const FEW: usize = 32;
 /// More pairs than this are worth sifting.
 const SIFTED: usize = 8;
@@ -107,6 +108,9 @@ impl Engine {
         self.record_rows(time, false);
         for place in 1..self.solver.members.len() {
             let (index, velocity) = self.solution(place, aim);
+            if self.solver.members.len() > 2 && self.solver.rows.len() > 2 {
+                self.actors[index as usize].shaken = SHAKEN_STEPS;
+            }
             if velocity != self.actors[index as usize].velocity || index == seed {
                 self.redirect(index, velocity, time);
             }
@@ -176,6 +180,9 @@ impl Engine {
             _ if !pair.is_plain && pair.is_crushed => None,
             Occasion::Impact(..) => self.touch(pair, time),
             Occasion::Start if self.is_soft(pair) && !self.is_untangling => {
+                self.foreseen_touch(pair)
+            }
+            Occasion::Start if pair.is_touching && self.is_shaken(pair) => {
                 self.foreseen_touch(pair)
             }
             Occasion::Start if pair.is_touching => self.touch(pair, 0.0),

@@ -278,6 +278,7 @@ impl Engine {
             actor.is_awake &= stays_awake;
             if actor.is_awake {
                 actor.crowded = actor.crowded.saturating_sub(1);
+                actor.shaken = actor.shaken.saturating_sub(1);
                 self.awake.push(index);
                 self.report.awake += usize::from(actor.is_dynamic());
             } else {

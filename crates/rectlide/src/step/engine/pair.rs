@@ -193,6 +193,14 @@ impl Engine {
         a.crowded | b.crowded != 0
     }
 
+    /// Whether a hair's gap between the two is foreseen. Left to close as an impact, each would
+    /// knock another open, without end.
+    #[inline]
+    pub(super) fn is_shaken(&self, pair: &Pair) -> bool {
+        let [a, b] = self.actors_of(pair);
+        a.shaken | b.shaken != 0 && !pair.is_bouncy && !self.is_untangling
+    }
+
     /// The overlap that the pair may have in a crowd.
     #[inline(always)]
     pub(super) fn crowd_slop(&self, pair: &Pair) -> f64 {

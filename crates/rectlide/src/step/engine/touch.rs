@@ -122,12 +122,14 @@ impl Engine {
         }
     }
 
-    /// Whether a pair is touching. One that bears a load stays so across the gaps that a crowd or
-    /// a turn leaves.
+    /// Whether a pair is touching. One that bears a load stays so across the gaps that a crowd, a
+    /// blow or a turn leaves.
     #[inline]
     pub(super) fn is_touching(&self, pair: &Pair, face: &Nearest) -> bool {
         let stays = pair.is_touching && pair.role == Role::Blocks;
-        let gap = match stays && (self.is_soft(pair) || (pair.turns && self.bears_load(pair))) {
+        let is_loose =
+            || self.is_soft(pair) || self.is_shaken(pair) || (pair.turns && self.bears_load(pair));
+        let gap = match stays && is_loose() {
             true => super::near::FORESIGHT * pair.thickness(),
             false => 0.0,
         };

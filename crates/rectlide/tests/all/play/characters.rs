@@ -264,3 +264,19 @@ fn a_rider_goes_with_a_crate_on_a_lift_that_sinks_aslant() {
         assert_near(level.feet(rider), [1.0, 0.8], 1e-6);
     });
 }
+
+#[test]
+fn a_wall_at_the_top_of_a_slope_lifts_nobody() {
+    for degrees in [0.0, -0.1, 0.1] {
+        in_every_variant(|mut level| {
+            level.solid(ramp([-9.0, -6.0], [9.0, 6.0]));
+            level.solid(turned([1.1, 0.0], [1.0, 9.0], degrees));
+            let hero = level.hero(0.0, 1.0 / 3.0);
+            level.hold_stick(hero, 9.0, 5);
+            let start = level.feet(hero);
+            for feet in level.hold_stick(hero, 9.0, 20) {
+                assert_near(feet, start.into(), 1e-9);
+            }
+        });
+    }
+}

@@ -153,3 +153,25 @@ fn a_capsule_stays_on_the_ground_on_its_way_into_a_pit() {
         );
     }
 }
+
+#[test]
+fn bodies_that_lean_on_one_another_do_not_chatter() {
+    let valley = [
+        [0.0, 0.0],
+        [20.0, 0.0],
+        [16.0, 4.0],
+        [12.0, 1.5],
+        [7.0, 1.0],
+        [3.0, 3.0],
+        [0.0, 6.0],
+    ];
+    let mut level = level_of(&split_polygon(&valley).unwrap());
+    level.options.gravity.y = -9.8;
+    level.add(Body::new(Figure::circle([4.0, 6.0], 0.8).unwrap()).with_velocity([1.0, -5.0]));
+    let mut pill = turned([13.0, 3.0], [3.5, 1.4], 20.0);
+    pill.outline = Outline::Round;
+    level.add(pill);
+    level.add(turned([8.6, 2.1], [1.6, 1.6], 0.0));
+    level.run(240);
+    assert!(level.events.len() < 50, "{}", level.events.len());
+}

@@ -24,6 +24,7 @@ pub struct Course<T: Scalar> {
     pub unit: f64,
     /// The ground's bodies, and the ends of their top faces.
     pub ground: Vec<(Handle, [Vec2; 2])>,
+    pub walls: Vec<Handle>,
     pub platforms: Vec<Handle>,
     pub runners: Vec<Runner<T>>,
     steepest: f64,
@@ -38,6 +39,7 @@ impl<T: Scalar> Course<T> {
             unit: random.pick(&[1.0, 32.0]),
             steepest: random.pick(&[0.3, 0.7, 0.85]),
             ground: Vec::new(),
+            walls: Vec::new(),
             platforms: Vec::new(),
             runners: Vec::new(),
             random,
@@ -46,7 +48,8 @@ impl<T: Scalar> Course<T> {
         it.lay_ground();
         for x in [0.0, LENGTH] {
             let wall = it.frame(Vec2::new(x, 0.0), [0.02, 400.0], 0.0);
-            it.add(Body::new(wall).with_kind(BodyKind::Static));
+            let wall = it.add(Body::new(wall).with_kind(BodyKind::Static));
+            it.walls.push(wall);
         }
         let clutter = it.random.pick(&[0.0, 0.4, 0.9]);
         for k in 1..8 {

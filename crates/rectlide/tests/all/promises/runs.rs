@@ -215,7 +215,8 @@ impl<'a, T: Scalar> Stride<'a, T> {
 
     fn walks_on(&self) -> Result<(), String> {
         let is_ground = |handle| self.course.ground.iter().any(|it| it.0 == handle);
-        let is_alone = self.near.iter().all(|it| is_ground(it.0));
+        let is_wall = |handle| self.course.walls.contains(&handle);
+        let is_alone = self.near.iter().all(|it| is_ground(it.0) || is_wall(it.0));
         if self.runner.is_fit
             && is_alone
             && self.way.y < 0.0
@@ -225,7 +226,11 @@ impl<'a, T: Scalar> Stride<'a, T> {
             // Without grip, a slope takes its share.
             let least = if self.runner.options.grip { 0.95 } else { 0.3 };
             let gone = self.to.center.x - self.from.center.x;
-            ensure!(self.way.x == 0.0 || gone / self.way.x >= least, "stalled");
+            let is_walled = self.moved.contacts.iter().any(|it| is_wall(it.body));
+            ensure!(
+                self.way.x == 0.0 || is_walled || gone / self.way.x >= least,
+                "stalled"
+            );
         }
         Ok(())
     }
