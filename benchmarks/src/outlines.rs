@@ -234,11 +234,12 @@ pub fn pairs_circles() -> Vec<Value> {
         .collect();
     let broccoli = move || {
         let bounded = |&([x, y], r): &([f32; 2], f32)| {
-            (broccoli::rect(x - r, x + r, y - r, y + r), [x, y, r])
+            broccoli::aabb::ManySwappable((broccoli::rect(x - r, x + r, y - r, y + r), [x, y, r]))
         };
         let (mut circles, mut count) = (Vec::from_iter(plain.iter().map(bounded)), 0u64);
         broccoli::Tree::new(&mut circles).find_colliding_pairs(|a, b| {
-            let (x, y, reach) = (a.1[0] - b.1[0], a.1[1] - b.1[1], a.1[2] + b.1[2]);
+            let (a, b) = (a.0.1, b.0.1);
+            let (x, y, reach) = (a[0] - b[0], a[1] - b[1], a[2] + b[2]);
             count += u64::from(x * x + y * y < reach * reach);
         });
         count as f64

@@ -27,7 +27,13 @@ export function analyse(state: State) {
   const shapes = shapesOf(state);
   const enclosing = shapes.map(bounds) as [Box, Box];
   const tested: [Shape, Shape] = state.aabb ? enclosing : shapes;
-  const projections = figureAxes(...tested).slice(0, state.aabb ? 2 : undefined);
+  const axisCounts = tested.map(countAxes) as [number, number];
+  const all = figureAxes(...tested).slice(0, state.aabb ? 2 : undefined);
+  // The axis through the nearest points is shown only if it is not that of a side.
+  const isNew = ({ axis }: AxisProjection, index: number) =>
+    index < axisCounts[0] + axisCounts[1] ||
+    all.slice(0, index).every((other) => Math.abs(axis.x * other.axis.y - axis.y * other.axis.x) > 1e-9);
+  const projections = all.filter(isNew);
   const meeting = contactPoints(...tested, { ...policy, touch: "include" });
   // Of equal depths, the marked one has to be the one that the normal lies along.
   const rank = ({ axis, depth }: AxisProjection) =>
@@ -36,7 +42,7 @@ export function analyse(state: State) {
     boxes: boxesOf(state),
     shapes,
     /** A's axes come first, then B's, and then the one through the nearest points. */
-    axisCounts: tested.map(countAxes) as [number, number],
+    axisCounts,
     enclosing,
     tested,
     projections,
