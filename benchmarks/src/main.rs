@@ -8,6 +8,7 @@ mod outlines;
 mod pair_queries;
 mod parry;
 mod race;
+mod saving;
 mod scenes;
 mod stepping;
 mod world;
@@ -50,6 +51,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("step-heap-2k", stepping::heap_2k),
     ("step-fast", stepping::fast),
     ("step-bullets", stepping::bullets),
+    ("snapshot", saving::snapshot),
 ];
 
 /// The end-to-end workloads are scripts that print rows as JSON.

@@ -17,10 +17,10 @@ const ROUNDS: usize = 3;
 const GRAVITY: f32 = -10.0;
 
 /// Boxes of mass 1 in a square room.
-struct Scene {
+pub struct Scene {
     room: f32,
     wall: f32,
-    boxes: Vec<(Plain, [f32; 2])>,
+    pub boxes: Vec<(Plain, [f32; 2])>,
     restitution: f32,
     gravity: f32,
     steps: usize,
@@ -70,7 +70,7 @@ impl Scene {
         }
     }
 
-    fn heap(cells: [usize; 2], turned: bool) -> Self {
+    pub fn heap(cells: [usize; 2], turned: bool) -> Self {
         Self {
             room: cells[0] as f32 * 2.0,
             wall: 0.5,
@@ -81,7 +81,7 @@ impl Scene {
         }
     }
 
-    fn walls(&self) -> [Plain; 4] {
+    pub fn walls(&self) -> [Plain; 4] {
         let (middle, wall) = (self.room / 2.0, self.wall);
         let side = |center, half| Plain {
             center,

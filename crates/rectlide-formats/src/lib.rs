@@ -75,4 +75,5 @@ pub use table::Decimal;
 #[doc = include_str!("../../../docs/levels.md")]
 #[doc = include_str!("../../../docs/world.md")]
 #[doc = include_str!("../../../docs/mover.md")]
+#[doc = include_str!("../../../docs/saving.md")]
 struct Manual;

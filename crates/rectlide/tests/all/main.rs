@@ -16,6 +16,7 @@ mod pair_queries;
 mod play;
 mod promises;
 mod random;
+mod reseal;
 mod saving;
 mod shapes;
 mod splitter;

@@ -9,6 +9,7 @@ use rectlide::*;
 use crate::play::{DT, Level, PLAIN, floor, ramp, rect};
 use crate::promises::scenes::Scene;
 use crate::random::Random;
+use crate::reseal::reseal;
 
 const SAMPLE: &[u8] = include_bytes!("saved/world-1.bin");
 const STEPS: usize = 20;
@@ -135,28 +136,6 @@ fn worlds_continue_in_another_process() {
 #[ignore = "long"]
 fn soak_a_thousand_saved_worlds() {
     continue_elsewhere(0..1000, "soak_a_thousand_saved_worlds");
-}
-
-/// Gives changed bytes a right checksum, as the manual describes it.
-fn reseal(bytes: &mut [u8]) {
-    let odd = 0x9e37_79b9_7f4a_7c15u64;
-    let mix = |hash: u64, word: u64| {
-        (hash ^ word.wrapping_mul(odd))
-            .rotate_left(31)
-            .wrapping_mul(odd)
-    };
-    let (covered, sum) = bytes.split_at_mut(bytes.len() - 8);
-    let (mut padded, mut lanes) = (covered.to_vec(), [1, 2, 3, 4]);
-    padded.resize(covered.len() / 32 * 32 + 32, 0);
-    for (at, word) in padded.chunks(8).enumerate() {
-        lanes[at % 4] = mix(lanes[at % 4], u64::from_le_bytes(word.try_into().unwrap()));
-    }
-    sum.copy_from_slice(
-        &lanes
-            .into_iter()
-            .fold(covered.len() as u64, mix)
-            .to_le_bytes(),
-    );
 }
 
 /// The level of the sample: a hero on a lift, a stack of a crate and a ball, a wedge and a gap in the slots.
