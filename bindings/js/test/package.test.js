@@ -67,5 +67,5 @@ test("the core is under 150 kB gzipped", (context) => {
 
 test("the determinism hash is the native one", async () => {
   await init();
-  assert.equal(determinismHash(), "b41a6e2792764ca7");
+  assert.equal(determinismHash(), "ef9d05436c5519e8");
 });

@@ -79,6 +79,8 @@ pub(super) struct Part {
     /// Pushes and turning impacts in quick succession, and the time of the last.
     pub stalls: u32,
     pub stalled_at: f64,
+    /// How often it has taken the lead of a pushed chain.
+    pub overtakes: u32,
     /// The latest island that it was in, and its place there.
     pub island: u64,
     pub place: u32,
@@ -119,6 +121,7 @@ impl Engine {
             solves: 0,
             stalls: 0,
             stalled_at: f64::NEG_INFINITY,
+            overtakes: 0,
             island: 0,
             place: 0,
             was_held: false,

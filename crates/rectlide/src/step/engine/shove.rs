@@ -5,6 +5,8 @@
 //! even that is barred, it is jammed, and a wall to what is behind it. So a crush is reported only
 //! at the near end of a chain whose far end is immovable.
 
+use alloc::vec::Vec;
+
 use super::contact::Contact;
 use super::group::State;
 use super::pair::Pair;
@@ -16,6 +18,8 @@ use crate::response::planes::{Plane, WEDGE, nearest_allowed};
 /// Pushes in quick succession after which a body goes with the kinematic one, and is then jammed.
 const MAX_PUSHES: u32 = 8;
 const MAX_RIDES: u32 = 64;
+/// How often a body takes the lead of a chain in one step. Two kinematic bodies would trade it for ever.
+const MAX_OVERTAKES: u32 = 2;
 /// A kinematic body's pushes that are this share of the step apart are not in quick succession.
 const QUICK: f64 = 1.0 / 256.0;
 /// A body that a wedge has thrown keeps, after the step, at most this many times the push's speed.
@@ -150,8 +154,50 @@ impl Engine {
                 self.parts[part].state = State::Driven(drive);
                 self.redirect(target, velocity, time);
             }
+            _ if self.overtake(target, time) => {}
             _ => self.jam(target, time),
         }
+    }
+
+    /// Frees the bodies that bar a kinematic one's direct push only because they were pushed first,
+    /// in another direction. Returns whether that has made room.
+    fn overtake(&mut self, target: u32, time: f64) -> bool {
+        let part = self.part_of(target);
+        let listed = || self.plane_owners.iter().zip(&self.planes);
+        let pushers = listed().filter(|it| self.actors[*it.0 as usize].is_driver());
+        let Some((&pusher, &Plane { normal, .. })) =
+            pushers.min_by(|p, q| p.1.limit.total_cmp(&q.1.limit))
+        else {
+            return false;
+        };
+        let (velocity, direction) = (self.actors[pusher as usize].velocity, -normal);
+        let is_pushed = |owner: u32| owner != target && self.drive_of(owner).is_some();
+        if !listed().any(|it| is_pushed(*it.0)) || self.parts[part].overtakes >= MAX_OVERTAKES {
+            return false;
+        }
+        let walls: Vec<_> = listed()
+            .filter(|it| !is_pushed(*it.0))
+            .map(|it| *it.1)
+            .collect();
+        let drive = Drive {
+            rank: (false, self.next_rank()),
+            velocity,
+            direction,
+        };
+        let found = nearest_allowed(direction * direction.dot(velocity), &walls).ok();
+        let Some(velocity) = found.filter(|&it| !self.is_thrown(it, drive)) else {
+            return false;
+        };
+        for at in 0..self.plane_owners.len() {
+            let owner = self.plane_owners[at];
+            if self.drive_of(owner).is_some() {
+                self.parts[self.actors[owner as usize].part as usize].state = State::Loose;
+            }
+        }
+        self.parts[part].overtakes += 1;
+        self.parts[part].state = State::Driven(drive);
+        self.redirect(target, velocity, time);
+        true
     }
 
     /// Whether the listed planes are a wedge, with a wall in it, that asks too much of a body.

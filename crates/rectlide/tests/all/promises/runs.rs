@@ -226,7 +226,11 @@ impl<'a, T: Scalar> Stride<'a, T> {
             // Without grip, a slope takes its share.
             let least = if self.runner.options.grip { 0.95 } else { 0.3 };
             let gone = self.to.center.x - self.from.center.x;
-            let is_walled = self.moved.contacts.iter().any(|it| is_wall(it.body));
+            let is_reached = |body| self.to.depth(&Solid::of_body(body)) > -self.skin();
+            let is_walled = self
+                .near
+                .iter()
+                .any(|it| is_wall(it.0) && is_reached(&it.1));
             ensure!(
                 self.way.x == 0.0 || is_walled || gone / self.way.x >= least,
                 "stalled"
