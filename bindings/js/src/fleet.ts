@@ -1,12 +1,14 @@
 /** `rectlide/fleet`: the collision guard, and vehicles that drive routes or a warehouse under it. */
 
+import { encodeShape, type Shape } from "./figure.js";
 import type { Box, Vec2 } from "./types.js";
-import type { Advice, GuardOptions, Pose, Vehicle, VehicleType, Verdict } from "./vehicle-types.js";
+import type { Advice, Fault, GuardOptions, Pose, Vehicle, VehicleType, Verdict } from "./vehicle-types.js";
 import instantiate, * as wasm from "./wasm/fleet.js";
 import { FLEET_EVENT_KINDS, VERDICTS } from "./wire/choices.js";
 import * as decode from "./wire/decode.js";
 import * as encode from "./wire/encode.js";
 import { send } from "./wire/encode.js";
+import { guardOptions, vehicle as vehicleState, vehicleType } from "./wire/fleet.js";
 import { Module, Owned, type WasmSource } from "./wire/module.js";
 
 export type * from "./vehicle-types.js";
@@ -53,7 +55,7 @@ export interface VehicleState {
 export interface FleetEvent {
   /** Seconds from the start. */
   time: number;
-  kind: Verdict | "deadlock";
+  kind: Verdict | "deadlock" | "deadlockEnd" | "starved";
   /** Indices. For a signal, the vehicle that shows it and then the cause. */
   vehicles: number[];
   point: Vec2;
@@ -66,6 +68,7 @@ export interface Summary {
   /** The least distance between two vehicles at a tick. */
   minClearance: number | null;
   longestWait: number;
+  starved: number;
 }
 
 const fleet = new Module("rectlide/fleet", instantiate);
@@ -75,14 +78,14 @@ const routedVehicle = encode.settings(
     id: encode.string,
     route: encode.list(encode.settings({ x: encode.number, y: encode.number }, { stop: encode.length })),
   },
-  { heading: encode.number, kind: encode.vehicleType, repeat: encode.boolean },
+  { heading: encode.number, kind: vehicleType, repeat: encode.boolean },
 );
 
 const warehouseSettings = encode.settings(
   {},
   {
     vehicles: encode.count,
-    kind: encode.vehicleType,
+    kind: vehicleType,
     cell: encode.length,
     floor: encode.two(encode.vec2),
     stopTime: encode.length,
@@ -107,12 +110,15 @@ const states = decode.list<VehicleState>((from) => ({
   arrived: decode.boolean(from),
 }));
 
+const faults = decode.list<Fault>((from) => ({ id: decode.number(from), problem: decode.string(from) }));
+
 const summary: decode.Decoder<Summary> = (from) => ({
   contacts: decode.number(from),
   deadlocks: decode.number(from),
   tasksCompleted: decode.number(from),
   minClearance: decode.optional(decode.number)(from),
   longestWait: decode.number(from),
+  starved: decode.number(from),
 });
 
 /** Loads this entry point's WebAssembly. Await it once before any other call. */
@@ -123,11 +129,15 @@ export function init(source?: WasmSource): Promise<void> {
 /** Judges a fleet tick after tick: who must slow down, for whom, and to what speed. */
 export class Guard {
   #owned: Owned<wasm.Guard>;
+  #failSafe: boolean;
+  /** Why the states of the last tick that were no vehicles could not be read, by id. */
+  #unreadable = new Map<number, string>();
 
   /** A guard for vehicles among the walls and shelves of `layout`. */
-  constructor(layout: readonly Box[], options?: GuardOptions) {
-    const sent = send(["layout", encode.list(encode.box), layout], ["options", encode.guardOptions, options]);
+  constructor(layout: readonly Shape[], options?: GuardOptions) {
+    const sent = send(["layout", encode.list(encodeShape), layout], ["options", guardOptions, options]);
     this.#owned = new Owned(fleet.run(() => new wasm.Guard(sent)));
+    this.#failSafe = options?.failSafe ?? false;
   }
 
   /** Gives its WebAssembly memory back now. Otherwise that waits for garbage collection. */
@@ -137,8 +147,34 @@ export class Guard {
 
   /** Answers in the order of `vehicles`. Where two want the same ground, the earlier gets it. */
   tick(vehicles: readonly Vehicle[]): Advice[] {
-    const sent = send(["vehicles", encode.list(encode.vehicle), vehicles]);
+    this.#unreadable.clear();
+    const sent = send(["vehicles", encode.list(this.#failSafe ? this.#anyVehicle : vehicleState), vehicles]);
     return fleet.ask(decode.list(decode.advice), () => this.#owned.inner.tick(sent));
+  }
+
+  /** Sends a state that cannot be read as one that the guard finds invalid. */
+  #anyVehicle: encode.Encoder = (out, value, name) => {
+    const start = out.length;
+    try {
+      vehicleState(out, value, name);
+    } catch (error) {
+      const id = (value as Partial<Vehicle> | undefined)?.id;
+      out.length = start;
+      vehicleState(out, { id, pose: { x: encode.LIMIT, y: 0, heading: 0 } }, name);
+      this.#unreadable.set(id as number, (error as Error).message);
+    }
+  };
+
+  /** With `failSafe`, the vehicles that were missing or invalid at the last tick. */
+  faults(): Fault[] {
+    const found = fleet.ask(faults, () => this.#owned.inner.faults());
+    return found.map(({ id, problem }) => ({ id, problem: this.#unreadable.get(id) ?? problem }));
+  }
+
+  /** Frees the ground of a vehicle that has left for good. False if the id is not known. */
+  remove(id: number): boolean {
+    send(["id", encode.count, id]);
+    return this.#owned.inner.remove(id);
   }
 
   /** The stopping zone of the vehicle at `index` in the last tick. Only `"predictive"` has zones. */
@@ -162,21 +198,21 @@ export class Simulation {
   }
 
   /** Vehicles on fixed routes among the walls of `layout`. */
-  static onRoutes(layout: readonly Box[], vehicles: readonly RoutedVehicle[], options?: GuardOptions): Simulation {
+  static onRoutes(layout: readonly Shape[], vehicles: readonly RoutedVehicle[], options?: GuardOptions): Simulation {
     const sent = send(
-      ["layout", encode.list(encode.box), layout],
+      ["layout", encode.list(encodeShape), layout],
       ["vehicles", encode.list(routedVehicle), vehicles],
-      ["options", encode.guardOptions, options],
+      ["options", guardOptions, options],
     );
     return new Simulation(() => wasm.Simulation.on_routes(sent));
   }
 
   /** A fleet that drives from one shelf-side cell of `layout` to the next, without end. */
-  static inWarehouse(layout: readonly Box[], warehouse?: Warehouse, options?: GuardOptions): Simulation {
+  static inWarehouse(layout: readonly Shape[], warehouse?: Warehouse, options?: GuardOptions): Simulation {
     const sent = send(
-      ["layout", encode.list(encode.box), layout],
+      ["layout", encode.list(encodeShape), layout],
       ["warehouse", warehouseSettings, warehouse],
-      ["options", encode.guardOptions, options],
+      ["options", guardOptions, options],
     );
     return new Simulation(() => wasm.Simulation.in_warehouse(sent));
   }

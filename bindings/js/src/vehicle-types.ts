@@ -20,6 +20,10 @@ export interface GuardOptions {
   holdTime?: number;
   /** The speed at which a vehicle may back away from a contact; 0.3. */
   crawlSpeed?: number;
+  /** Whether a missing or invalid vehicle keeps its ground until it is removed; false. */
+  failSafe?: boolean;
+  /** In a path of `points`, the change of heading that is made while driving; 0.1. */
+  headingTolerance?: number;
 }
 
 export interface VehicleType {
@@ -61,6 +65,20 @@ export interface Vehicle {
   turnRate?: number;
   /** What it will drive; empty when parked. Without it, it stays on its present curve. */
   path?: readonly PathMove[];
+  /** In place of `path`: the points that its pivot has yet to drive through. */
+  points?: readonly Vec2[];
+  /** The seconds since all of this was measured; 0. */
+  age?: number;
+  /** False for a person or a manual truck, which may go anywhere at its top speed. */
+  controlled?: boolean;
+  /** Its rectangle, the capsule in that, or a polygon about the pose with the heading as +x. */
+  outline?: "full" | "round" | readonly Vec2[];
+}
+
+/** A vehicle that keeps its ground under `failSafe`. */
+export interface Fault {
+  id: number;
+  problem: string;
 }
 
 /** What is in a vehicle's way. */

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Figure, init as initCore } from "rectlide";
 import { Guard, init, Simulation } from "rectlide/fleet";
 import { box, near, same, vec } from "./support.js";
 
-await init();
+await Promise.all([init(), initCore()]);
 
 test("the guard brakes vehicles that meet head on", () => {
   const vehicles = [
@@ -63,4 +64,26 @@ test("a warehouse fleet does tasks without contact", () => {
   for (let tick = 0; tick < 1000; tick++) simulation.step();
   const { contacts, tasksCompleted, minClearance } = simulation.summary();
   same([simulation.vehicles().length, contacts, tasksCompleted > 3, minClearance > 0], [3, 0, true, true]);
+});
+
+test("the guard allows for old states, people, outlines, points and lost vehicles", () => {
+  const cart = (id, x, y, more) => ({ id, pose: { x, y, heading: 0 }, ...more });
+  const limit = (...vehicles) => new Guard([]).tick(vehicles)[0].safeSpeed;
+  assert.equal(limit(cart(1, 0, 0, { speed: 1.5, points: [vec(9, 0.01)] }), cart(2, 4, 0)), 1.5);
+  assert.ok(limit(cart(1, 0, 0, { speed: 1.5, age: 1 }), cart(2, 4, 0)) < 1.5);
+  assert.ok(limit(cart(1, 0, 0, { speed: 1.5 }), cart(2, 2, 3, { controlled: false })) < 1.5);
+
+  const post = new Figure(box(0.8, 0.8, 1, 1), "round");
+  const touches = (outline) =>
+    new Guard([post]).tick([cart(1, 0, 0, { kind: { length: 1, width: 1 }, outline })])[0].verdict === "contact";
+  same(["full", "round", [vec(0.5, 0), vec(-0.5, 0.5), vec(-0.5, -0.5)]].map(touches), [true, false, false]);
+
+  const guard = new Guard([], { failSafe: true });
+  guard.tick([cart(1, 0, 0), cart(2, 1.5, 0, { path: [] })]);
+  assert.ok(guard.tick([cart(1, 0, 0), cart(2, NaN, 0)])[0].safeSpeed < 0.5);
+  assert.match(guard.faults()[0].problem, /pose\.x is NaN/);
+  guard.tick([cart(1, 0, 0)]);
+  same(guard.faults(), [{ id: 2, problem: "it is missing from the list" }]);
+  assert.ok(guard.remove(2));
+  assert.equal(guard.tick([cart(1, 0, 0)])[0].safeSpeed, 1.5);
 });

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
-from rectlide._results import ExactBoxes, Floats, Scene
+from rectlide._results import ExactBoxes, Floats
 
 BOX = "cx, cy, width, height, angle"
 
@@ -61,14 +61,6 @@ def as_rows(name: str, values: ArrayLike, columns: str = BOX) -> Floats:
             f"{name} has shape {array.shape}; expected numbers of shape (..., {width}): {columns}"
         )
     return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, "A")
-
-
-def as_layout(layout: Scene | ArrayLike | None) -> Layout:
-    """Return the ids, the boxes and their unit in metres. An array's ids are its row numbers."""
-    if isinstance(layout, Scene):
-        return layout.ids, layout._rows.tolist(), layout.meters_per_unit
-    rows = as_exact(as_boxes("layout", [] if layout is None else layout)).reshape(-1, EXACT)
-    return [str(row) for row in range(len(rows))], rows.tolist(), None
 
 
 def widened(rows: Floats) -> Floats:

@@ -7,10 +7,9 @@ from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
-from numpy.typing import ArrayLike
 
 from rectlide import _native
-from rectlide._arrays import as_layout
+from rectlide._figures import Shapes, as_layout
 from rectlide._frames import Reader, in_order, warnings_of
 from rectlide._results import Findings, Scene
 
@@ -75,7 +74,7 @@ def as_findings(
 def audit(
     log: Any,
     *,
-    layout: Scene | ArrayLike | None = None,
+    layout: Scene | Shapes | None = None,
     clearance: float = 0.5,
     ttc: float = 1.5,
     pet: float | None = None,

@@ -121,6 +121,8 @@ class _GuardOptions(TypedDict, total=False):
     warning_time: float
     hold_time: float
     crawl_speed: float
+    fail_safe: bool
+    heading_tolerance: float
 
 class _ReadOptions(TypedDict, total=False):
     solid: str | Sequence[str]
@@ -197,10 +199,12 @@ class World:
 class Guard:
     def __new__(
         cls,
-        layout: Scene | Sequence[_Numbers] | Floats | None = None,
+        layout: Scene | Figures | Sequence[_Numbers] | Floats | None = None,
         **options: Unpack[_GuardOptions],
     ) -> Self: ...
     def tick(self, vehicles: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]: ...
+    def faults(self) -> dict[int, str]: ...
+    def remove(self, id: int) -> bool: ...
     def zone(self, index: int) -> list[list[float]]: ...
 
 def determinism_hash() -> int: ...

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from dask.base import compute
 from dask.delayed import delayed
-from numpy.typing import ArrayLike
 
 from rectlide import _native
-from rectlide._arrays import as_layout
 from rectlide._audit import Record, as_findings, audit_options
+from rectlide._figures import Shapes, as_layout
 from rectlide._frames import Part, Reader, Rows, Table, in_order, joined, warnings_of
 from rectlide._results import Findings, Scene
 
@@ -52,7 +51,7 @@ def _series_window(pieces: Sequence[Rows], *rest: Any) -> list[Record]:
 def audit(
     log: Any,
     *,
-    layout: Scene | ArrayLike | None = None,
+    layout: Scene | Shapes | None = None,
     clearance: float = 0.5,
     ttc: float = 1.5,
     pet: float | None = None,

@@ -39,19 +39,6 @@ pub fn as_scene((ids, rows, unit): Layout) -> PyResult<Scene> {
     Ok(scene)
 }
 
-/// A layout's boxes in metres.
-pub fn in_meters(layout: Layout) -> PyResult<Vec<Rect>> {
-    let scene = as_scene(layout)?;
-    if let Some(warning) = scene.wall_warning() {
-        Python::attach(|py| {
-            py.import("warnings")?
-                .call_method1("warn", (warning,))
-                .map(drop)
-        })?;
-    }
-    Ok(scene.shapes_in_meters())
-}
-
 fn read_options(keywords: Option<&Keywords>) -> PyResult<ReadOptions> {
     let mut options = ReadOptions::default();
     let rules = |rules: Vec<String>| -> PyResult<_> {

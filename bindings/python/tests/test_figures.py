@@ -116,5 +116,3 @@ def test_a_scene_has_its_figures_and_a_plot():
     apart, hatched, arrows = plot(scene, touch="include").collections
     assert len(apart.get_paths()) + len(hatched.get_paths()) == len(scene.ids)
     assert arrows.N >= 2
-    with pytest.warns(UserWarning, match="smallest box"):
-        rectlide.Guard(scene)

@@ -26,7 +26,7 @@ use global::Global;
     version,
     max_term_width = 100
 )]
-#[command(after_help = "Exit status: 0 it ran, 1 --check found a collision, 2 bad input or usage.")]
+#[command(after_help = "Exit status: 0 it ran, 1 a check failed, 2 bad input or usage.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -85,7 +85,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
             return if error.use_stderr() { BAD_INPUT } else { 0 };
         }
     };
-    match output::check_distinct(&matches).and_then(|()| run_on_threads(cli)) {
+    match output::check_distinct(&matches).and_then(|()| run_on_threads(cli, &matches)) {
         Ok(outcome) => outcome as u8,
         Err(error) => {
             tell("error", &format!("{error:#}"));
@@ -94,10 +94,14 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     }
 }
 
-fn run_on_threads(Cli { command, global }: Cli) -> anyhow::Result<Outcome> {
+fn run_on_threads(
+    Cli { command, global }: Cli,
+    matches: &clap::ArgMatches,
+) -> anyhow::Result<Outcome> {
     // A pool of its own, since a host program may call `run` again with another count.
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(global.threads.map_or(0, usize::from))
+        .start_handler(output::announcer(matches))
         .build()?;
     pool.install(|| match command {
         Command::Collide(args) => commands::collide::run(&args, &global),

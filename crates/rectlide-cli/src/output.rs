@@ -1,11 +1,16 @@
 //! Output files that are replaced whole or not at all.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use rectlide_formats::{Disk, SideFiles};
+
+/// Every flag of any command that names a file to write.
+const OUTPUT_FLAGS: [&str; 5] = ["output", "svg", "html", "log", "series"];
 
 /// Collects a file's new contents. Dropped without [`OutputFile::commit`], it changes nothing.
 ///
@@ -43,6 +48,35 @@ pub fn check_distinct(matches: &clap::ArgMatches) -> Result<()> {
         }
     }
     Ok(())
+}
+
+thread_local! {
+    /// The existing files that this thread's run will replace. Each run has threads of its own.
+    static OUTPUTS: RefCell<Vec<PathBuf>> = const { RefCell::new(Vec::new()) };
+}
+
+/// For each thread of a run to call as it starts, so that [`Referred`] knows the outputs.
+pub fn announcer(matches: &clap::ArgMatches) -> impl Fn(usize) + use<> {
+    let arguments = matches.subcommand().map_or(matches, |command| command.1);
+    let named = OUTPUT_FLAGS
+        .iter()
+        .filter_map(|id| arguments.try_get_one::<PathBuf>(id).ok()?);
+    let outputs = Vec::from_iter(named.filter_map(|it| fs::canonicalize(it).ok()));
+    move |_| OUTPUTS.set(outputs.clone())
+}
+
+/// The files that an input refers to, such as a scenario's layout. None may be one of the outputs.
+pub struct Referred;
+
+impl SideFiles for Referred {
+    fn open(&self, path: &str) -> io::Result<Box<dyn io::Read>> {
+        if fs::canonicalize(path).is_ok_and(|it| OUTPUTS.with_borrow(|all| all.contains(&it))) {
+            return Err(io::Error::other(
+                "an output would replace it; give each output a file of its own",
+            ));
+        }
+        Disk.open(path)
+    }
 }
 
 /// Gives a draft a name. Unlike a copy, that needs no space and leaves no time for an interrupt.

@@ -4,8 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use rectlide_formats::{Anchor, Decimal, Disk, ReadOptions, Scene, Solid, open_scene, read_scene};
+use rectlide_formats::{Anchor, Decimal, ReadOptions, Scene, Solid, open_scene_beside, read_scene};
 
+use crate::output::Referred;
 use crate::values::{self, one_of};
 
 /// Such as `3 boxes`, or `3 shapes` if they are not all boxes.
@@ -74,10 +75,9 @@ pub struct ReadArgs {
     /// Keep a box for each tile or cell
     #[arg(long)]
     no_merge: bool,
-    /// The side of a cell of a MovingAI map
+    /// The side of a cell of a MovingAI map [default: 1.6]
     #[arg(long, value_name = "LENGTH", value_parser = values::positive)]
-    #[arg(default_value_t = ReadOptions::default().cell)]
-    cell: f64,
+    cell: Option<f64>,
     /// Refuse more boxes than this
     #[arg(long, value_name = "N", help_heading = "Limits")]
     #[arg(default_value_t = ReadOptions::default().max_boxes)]
@@ -105,7 +105,8 @@ impl ReadArgs {
         options.project = self.project.clone();
         options.level = self.level.clone();
         options.merge = !self.no_merge;
-        options.cell = self.cell;
+        (options.cell, options.cell_is_given) =
+            (self.cell.unwrap_or(options.cell), self.cell.is_some());
         options.max_boxes = self.max_boxes;
         options.max_cells = self.max_cells;
         options.max_file_mb = self.max_file_mb;
@@ -119,8 +120,8 @@ impl ReadArgs {
     /// Reads the file and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Scene> {
         let scene = match path.as_os_str() == "-" {
-            true => read_scene("standard input", io::stdin(), &Disk, &self.options())?,
-            false => open_scene(path, &self.options())?,
+            true => read_scene("standard input", io::stdin(), &Referred, &self.options())?,
+            false => open_scene_beside(path, &Referred, &self.options())?,
         };
         scene.warnings.iter().for_each(|it| crate::warn(it));
         Ok(scene)

@@ -56,9 +56,9 @@ pub use error::{Error, Result};
 pub use grid::Grid;
 pub use level::{Cells, Info, Level, LevelObject};
 pub use options::{Anchor, ReadOptions};
-#[doc(hidden)]
-pub use read::read_utf8_level;
 pub use read::{open_level, open_scene, read_level, read_scene};
+#[doc(hidden)]
+pub use read::{open_scene_beside, read_utf8_level};
 #[doc(hidden)]
 pub use scene::Attributes;
 pub use scene::{Ids, Scene};

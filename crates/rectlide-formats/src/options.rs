@@ -23,6 +23,9 @@ pub struct ReadOptions {
     pub decimal: Option<Decimal>,
     /// The side of a cell of a MovingAI map. Default 1.6.
     pub cell: f64,
+    /// Whether `cell` goes before a scenario's own, as a flag does.
+    #[doc(hidden)]
+    pub cell_is_given: bool,
     /// What is solid in a level: whatever any of these rules matches.
     pub solid: Vec<Solid>,
     /// What is a sensor in a level, by the same rules. It need not be solid, and is so no longer.
@@ -56,6 +59,7 @@ impl Default for ReadOptions {
             anchor: None,
             decimal: None,
             cell: 1.6,
+            cell_is_given: false,
             solid: Vec::new(),
             sensor: Vec::new(),
             outlines: None,

@@ -29,6 +29,12 @@ pub enum Mark {
     Cross(Vec2),
     /// A yellow ring: a near miss or a deadlock.
     Ring(Vec2),
+    /// A cell of the floor, pale green at 0, and else red, darkest at 1.
+    Heat(Aabb, f64),
+    /// A thin line with an arrowhead at its end: a lane's direction.
+    Lane(Vec2, Vec2),
+    /// An edge of a route graph: green if it fits, or else red and dashed.
+    Edge(Vec2, Vec2, bool),
 }
 
 /// The longer side of the drawing, in pixels.
@@ -50,6 +56,9 @@ polygon,g rect{fill:#4c8fd6;fill-opacity:.3;stroke:#2b5f96;stroke-linejoin:round
 .normal{stroke:#b3121f;stroke-width:2;marker-end:url(#tip)}\
 circle,marker path{fill:#b3121f}\
 .track{stroke:#2b5f96;stroke-opacity:.55}\
+.lane{fill:none;stroke:#4a535e;stroke-opacity:.6}\
+.fits{stroke:#14753c;stroke-width:2}\
+.tight{stroke:#b3121f;stroke-width:3;stroke-dasharray:7 3}\
 .cross{stroke:#b3121f;stroke-width:3}\
 .ring{fill:none;stroke:#c48a00;stroke-width:3}\
 text{font:12px sans-serif;fill:#1c232b}\
@@ -69,7 +78,10 @@ impl View {
             // A bullet's path may run far past the scene, so a line's end need not be in view.
             Mark::Point(at) | Mark::Normal(at, _) | Mark::Line(at, _) => Aabb::new(at, at).ok(),
             Mark::Cross(at) | Mark::Ring(at) => Aabb::new(at, at).ok(),
-            Mark::Track(from, to) => Aabb::from_corners(from, to).ok(),
+            Mark::Track(from, to) | Mark::Lane(from, to) | Mark::Edge(from, to, _) => {
+                Aabb::from_corners(from, to).ok()
+            }
+            Mark::Heat(cell, _) => Some(cell),
             Mark::Outline(shape) => Some(shape.bounds()),
             Mark::Figure(figure) => Some(figure.bounds()),
         });
@@ -250,6 +262,35 @@ fn write_mark(out: &mut dyn Write, view: &View, mark: Mark) -> io::Result<()> {
         }
         Mark::Line(from, to) => write_line(out, "dashed", view.pixel(from), view.pixel(to)),
         Mark::Track(from, to) => write_line(out, "track", view.pixel(from), view.pixel(to)),
+        Mark::Lane(from, to) => {
+            let (from, to) = (view.pixel(from), view.pixel(to));
+            let back = (from - to) * 0.3;
+            let [left, right] = [0.5, -0.5].map(|side| to + back + back.perp() * side);
+            let [a, b, c, d] = [from, to, left, right].map(|at| format!("{:.1} {:.1}", at.x, at.y));
+            writeln!(out, "<path class=\"lane\" d=\"M{a}L{b}M{c}L{b}L{d}\"/>")
+        }
+        Mark::Edge(from, to, fits) => write_line(
+            out,
+            if fits { "fits" } else { "tight" },
+            view.pixel(from),
+            view.pixel(to),
+        ),
+        Mark::Heat(cell, heat) => {
+            let (Vec2 { x, y }, size) = (
+                view.pixel(cell.center()) - cell.size() * (view.scale / 2.0),
+                cell.size() * view.scale,
+            );
+            let (fill, opacity) = if heat > 0.0 {
+                ("#b3121f", 0.1 + 0.7 * heat)
+            } else {
+                ("#2e9e5b", 0.1)
+            };
+            writeln!(
+                out,
+                "<rect x=\"{x:.2}\" y=\"{y:.2}\" width=\"{:.2}\" height=\"{:.2}\" fill=\"{fill}\" opacity=\"{opacity:.2}\"/>",
+                size.x, size.y
+            )
+        }
         Mark::Cross(point) => {
             let Vec2 { x, y } = view.pixel(point);
             writeln!(

@@ -18,7 +18,16 @@ const HEAD: usize = 4096;
 
 /// Reads the scene, level or layout at `path`.
 pub fn open_scene(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Scene> {
-    open_any(path.as_ref(), options, false).map(|it| it.scene)
+    open_scene_beside(path.as_ref(), &Disk, options)
+}
+
+/// As [`open_scene`], with the files that it refers to from `files`.
+pub fn open_scene_beside(
+    path: &Path,
+    files: &dyn SideFiles,
+    options: &ReadOptions,
+) -> Result<Scene> {
+    open_any(path, files, options, false).map(|it| it.scene)
 }
 
 /// Reads the level at `path` with its meaning: the [`Info`](crate::Info) of each body, and the
@@ -26,10 +35,15 @@ pub fn open_scene(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Scene
 ///
 /// Unlike [`open_scene`], it reads outlines by default, and merges only tiles whose `Info` is equal.
 pub fn open_level(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Level> {
-    open_any(path.as_ref(), options, true)
+    open_any(path.as_ref(), &Disk, options, true)
 }
 
-fn open_any(path: &Path, options: &ReadOptions, describes: bool) -> Result<Level> {
+fn open_any(
+    path: &Path,
+    files: &dyn SideFiles,
+    options: &ReadOptions,
+    describes: bool,
+) -> Result<Level> {
     let name = path.display().to_string();
     let failed = |error| Error::new(&name, error);
     let mut file =
@@ -39,7 +53,7 @@ fn open_any(path: &Path, options: &ReadOptions, describes: bool) -> Result<Level
         checked.map_err(|error| error.spelled(options.spelling))?;
         file.rewind().map_err(failed)?;
     }
-    read_any(&name, Box::new(file), &Disk, options, describes)
+    read_any(&name, Box::new(file), files, options, describes)
         .map_err(|it| it.spelled(options.spelling))
 }
 

@@ -1,13 +1,16 @@
 //! Finding what is near: layout boxes around a region, and regions around each other.
 
-use rectlide::{Aabb, Body, Query, Rect, Touch, Vec2, World};
+use rectlide::{Aabb, Body, Convex, Figure, FigureRef, Outline, Query, Rect, Touch, Vec2, World};
 
 use crate::Error;
 
 /// Walls and shelves, indexed for look-up by region.
 #[derive(Debug)]
 pub(crate) struct Layout {
+    /// Of a shape that is no box, its frame.
     boxes: Vec<Rect>,
+    /// Empty if all are boxes.
+    figures: Vec<Figure>,
     /// Each body carries its index in `boxes`.
     world: World<f64, usize>,
 }
@@ -22,8 +25,22 @@ impl Layout {
         }
         Ok(Self {
             boxes: boxes.to_vec(),
+            figures: Vec::new(),
             world,
         })
+    }
+
+    pub fn of_figures(figures: &[Figure]) -> Result<Self, Error> {
+        let mut layout = Self::new(&Vec::from_iter(figures.iter().map(Figure::frame)))?;
+        if figures.iter().any(|it| *it.outline() != Outline::Full) {
+            layout.figures = figures.to_vec();
+        }
+        Ok(layout)
+    }
+
+    #[inline]
+    pub fn shape(&self, index: usize) -> FigureRef<'_, f64> {
+        (self.figures.get(index)).map_or_else(|| self.boxes[index].figure_ref(), Convex::figure_ref)
     }
 
     pub fn boxes(&self) -> &[Rect] {

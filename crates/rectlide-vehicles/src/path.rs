@@ -1,6 +1,6 @@
 //! Moves along a path, the ground they cover and what they run into.
 
-use rectlide::{Aabb, Motion, Obb, Rect, Shape, Sweep, SweepOptions, Vec2};
+use rectlide::{Aabb, Convex, Motion, Obb, Shape, Sweep, SweepOptions, Vec2};
 
 use crate::layout::around;
 use crate::vehicle::{Frame, VehicleType, oriented};
@@ -53,6 +53,42 @@ impl Move {
     fn is_straight(self) -> bool {
         self.turn.abs() < 1e-6
     }
+}
+
+/// A small bend is made while driving, within this distance.
+pub(crate) const BEND_LENGTH: f64 = 1e-3;
+
+/// The moves that take the pivot forwards from `from` through `points`, up to the first turn on the
+/// spot. A change of heading up to `tolerance` needs none. Nor does a first point that is off the
+/// present line, or behind, by no more than `slack`.
+pub(crate) fn through(
+    mut from: Frame,
+    points: &[[f64; 2]],
+    tolerance: f64,
+    slack: f64,
+) -> Vec<Move> {
+    let mut moves = Vec::new();
+    for &point in points {
+        let offset = Vec2::from(point) - from.pivot;
+        let (ahead, aside) = (offset.dot(from.axis), from.axis.cross(offset));
+        let turn = libm::atan2(aside, ahead);
+        let is_first = moves.is_empty();
+        let parts = match offset.length() {
+            distance if distance <= if is_first { slack } else { 2.0 * BEND_LENGTH } => continue,
+            distance if Move::spin(turn).is_straight() => vec![Move::straight(distance)],
+            distance if turn.abs() <= tolerance => vec![
+                Move::arc(BEND_LENGTH, turn),
+                Move::straight(distance - BEND_LENGTH),
+            ],
+            _ if is_first && ahead > 0.0 && aside.abs() <= slack => vec![Move::straight(ahead)],
+            _ => return [moves, vec![Move::spin(turn)]].concat(),
+        };
+        from = parts
+            .iter()
+            .fold(from, |from, &travel| Segment { from, travel }.at(1.0));
+        moves.extend(parts);
+    }
+    moves
 }
 
 /// The most that one box of a curve's cover turns. It then overstates the footprint by
@@ -151,11 +187,22 @@ impl Segment {
 
     /// Where the move first takes the vehicle within `margin` of `other`. A vehicle that is
     /// already that near may go on as long as it does not touch.
-    pub fn first_hit(&self, kind: &VehicleType, margin: f64, other: &Rect) -> Option<Hit> {
+    pub fn first_hit(&self, kind: &VehicleType, margin: f64, other: &impl Convex) -> Option<Hit> {
         let mut body = self.leading_part(kind, margin);
         if rectlide::overlaps(&body, other) {
             body = self.leading_part(kind, 0.0);
         }
+        self.sweep(kind, &body, other)
+    }
+
+    /// Where `body`, carried along the move, first meets `other`.
+    #[inline]
+    pub fn sweep(
+        &self,
+        kind: &VehicleType,
+        body: &impl Convex,
+        other: &impl Convex,
+    ) -> Option<Hit> {
         let stop_at = |fraction| {
             Some(Hit {
                 fraction,
@@ -166,7 +213,7 @@ impl Segment {
             return stop_at(0.0);
         };
         match rectlide::sweep(
-            &body,
+            body,
             &motion,
             other,
             &Motion::STILL,

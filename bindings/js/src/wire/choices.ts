@@ -4,7 +4,15 @@ export const BODY_KINDS = ["static", "kinematic", "dynamic", "character"] as con
 export const DETECTIONS = ["discrete", "substeps", "swept", "continuous"] as const;
 export const EVENT_KINDS = ["begin", "crushed", "end"] as const;
 export const FACES = ["minX", "maxX", "minY", "maxY"] as const;
-export const FLEET_EVENT_KINDS = ["warning", "braking", "contact", "clear", "deadlock"] as const;
+export const FLEET_EVENT_KINDS = [
+  "warning",
+  "braking",
+  "contact",
+  "clear",
+  "deadlock",
+  "deadlockEnd",
+  "starved",
+] as const;
 export const MODES = ["predictive", "reactive", "off"] as const;
 export const RELATIONS = ["separated", "touching", "overlapping"] as const;
 export const RESPONSES = ["slide", "stop", "bounce", "cross", "ignore"] as const;

@@ -222,22 +222,3 @@ export const stepOptions = settings(
     character: moveOptions,
   },
 );
-
-function numbers(...keys: string[]): Fields {
-  return Object.fromEntries(keys.map((key) => [key, number]));
-}
-
-export const guardOptions = settings(
-  {},
-  { mode: oneOf(choices.MODES), ...numbers("tick", "margin", "standoff", "warningTime", "holdTime", "crawlSpeed") },
-);
-
-export const vehicleType = settings(
-  {},
-  numbers("length", "width", "pivot", "topSpeed", "acceleration", "braking", "turnRate", "reactionTime"),
-);
-
-export const vehicle = settings(
-  { id: count, pose: settings(numbers("x", "y", "heading"), {}) },
-  { kind: vehicleType, speed: number, turnRate: number, path: list(settings({}, numbers("distance", "turn"))) },
-);

@@ -1,6 +1,7 @@
-//! The `fleet` and `audit` commands.
+//! The `fleet`, `fit` and `audit` commands.
 
 mod audit;
+mod fit;
 mod fleet;
 
 use std::path::Path;
@@ -15,6 +16,8 @@ const MOST_PAGE_SAMPLES: usize = 400_000;
 pub enum Command {
     /// Drive vehicles under the collision guard
     Fleet(Box<fleet::Args>),
+    /// List where a vehicle fits along the edges and turns of a route graph
+    Fit(Box<fit::Args>),
     /// Find every collision and near miss in a trajectory log, between samples too
     Audit(Box<audit::Args>),
 }
@@ -22,6 +25,7 @@ pub enum Command {
 pub fn run(command: Command, global: &Global) -> anyhow::Result<Outcome> {
     match command {
         Command::Fleet(args) => fleet::run(&args, global),
+        Command::Fit(args) => fit::run(&args, global),
         Command::Audit(args) => audit::run(&args, global),
     }
 }

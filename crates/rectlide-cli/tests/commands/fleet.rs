@@ -157,7 +157,7 @@ fn assert_a_hundred_vehicles_flow(seed: u32) {
         free["contacts"]
     );
     assert_eq!([&guarded["contacts"], &guarded["deadlocks"]], [0, 0]);
-    assert!(wait <= 120.0 && done >= 0.7 * possible && free["contacts"] != 0);
+    assert!(wait <= 120.0 && done >= 0.9 * possible && free["contacts"] != 0);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod motion;
 mod outlines;
 mod output;
 mod query;
+mod sites;
 
 use assert_cmd::Command;
 use serde_json::Value;

@@ -64,7 +64,9 @@ impl Description {
     }
 
     fn classify(&self, Rgba([red, green, blue, alpha]): Rgba<u8>) -> Cell {
-        let shade = (f64::from(red) + f64::from(green) + f64::from(blue)) / 3.0;
+        // As Nav2 does: the luminance of Rec. 601, and thresholds that include their own value.
+        let [red, green, blue] = [red, green, blue].map(u32::from);
+        let shade = f64::from((299 * red + 587 * green + 114 * blue + 500) / 1000);
         let negate = match self.negate {
             Some(Switch::Word(negate)) => negate,
             Some(Switch::Number(number)) => number != 0.0,
@@ -77,10 +79,10 @@ impl Description {
         };
         if alpha < u8::MAX || occupancy > 1.0 {
             Cell::Unknown
-        } else if occupancy > self.occupied_thresh {
-            Cell::Blocked
-        } else if occupancy < self.free_thresh {
+        } else if occupancy <= self.free_thresh && occupancy < self.occupied_thresh {
             Cell::Free
+        } else if occupancy >= self.occupied_thresh {
+            Cell::Blocked
         } else {
             Cell::Unknown
         }

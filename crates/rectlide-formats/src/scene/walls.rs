@@ -55,31 +55,11 @@ impl Scene {
             .collect()
     }
 
-    /// What to tell the user if [`shapes_in_meters`](Self::shapes_in_meters) widens a shape, or takes
-    /// a sensor for a wall.
+    /// What to tell the user who gives vehicles this scene as their walls.
     #[doc(hidden)]
     pub fn wall_warning(&self) -> Option<String> {
-        /// A rectangle's corners are saved with about six digits.
-        const FILLED: f64 = 1.0 - 1e-5;
-        let is_widened = |&index: &usize| {
-            let figure = self.figure(index);
-            figure.area() < FILLED * Figure::from(smallest_box(&figure)).area()
-                && figure.area() > 0.0
-        };
-        if self.attributes.iter().any(|it| it.sensor) {
-            return Some(
-                "vehicles take a sensor for a wall, and any shape for the smallest box around it"
-                    .into(),
-            );
-        }
-        let first = (0..self.shapes.len())
-            .filter(|_| self.has_outlines())
-            .find(is_widened)?;
-        let id = crate::escape::terminal(self.ids.get(first));
-        Some(format!(
-            "vehicles meet only boxes, so \"{id}\" and any other round shape or polygon of the \
-             layout counts as the smallest box around it"
-        ))
+        let has_sensor = self.attributes.iter().any(|it| it.sensor);
+        has_sensor.then(|| "vehicles take a sensor for a wall".into())
     }
 }
 

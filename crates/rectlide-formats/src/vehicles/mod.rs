@@ -1,8 +1,10 @@
-//! Fleet scenarios and trajectory logs.
+//! Fleet scenarios, route graphs and trajectory logs.
 
+mod graph;
 mod log;
 mod scenario;
 
+pub use graph::{Graph, read_graph};
 pub use log::{AngleConvention, Log, LogField, LogOptions, LogWriter, Reference};
 #[doc(hidden)]
 pub use log::{Doubts, SURVEY_ROWS, fields_of};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use rectlide::{Aabb, Rect, Vec2};
+use rectlide::{Aabb, Figure, Rect, Vec2};
 use rectlide_vehicles::VehicleType;
 use rectlide_vehicles::fleet::{RoutedVehicle, Simulation, Warehouse, Waypoint};
 use rectlide_vehicles::guard::GuardOptions;
@@ -17,7 +17,8 @@ use crate::{Error, ReadOptions, Result, Scene, SideFiles, read_scene, side_files
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scenario {
-    /// Walls and shelves.
+    /// Walls and shelves. One that is no box has the smallest box around it here, and its own
+    /// outline in [`figures`](Self::figures).
     pub layout: Vec<Rect>,
     /// Whether the layout is drawn with y growing downwards.
     pub y_down: bool,
@@ -29,6 +30,8 @@ pub struct Scenario {
     pub duration: Option<f64>,
     /// What the user should be told about the layout.
     pub warnings: Vec<String>,
+    /// The start of `layout` as it was read, with the outlines; empty if all are boxes.
+    outlines: Vec<(Rect, Figure)>,
 }
 
 /// The vehicles of a [`Scenario`].
@@ -46,11 +49,17 @@ impl Scenario {
     pub fn on_map(mut map: Scene, mut warehouse: Warehouse) -> Self {
         map.warnings.extend(map.wall_warning());
         let layout = map.shapes_in_meters();
-        warehouse.floor = warehouse.floor.or(map.grid.map(|grid| {
+        warehouse.floor = warehouse.floor.or(map.grid.as_ref().map(|grid| {
             let size = Vec2::new(grid.columns() as f64, grid.rows() as f64) * grid.cell();
             [grid.origin().into(), (grid.origin() + size).into()]
         }));
+        let figures = if map.has_outlines() {
+            map.figures_in_meters()
+        } else {
+            Vec::new()
+        };
         Self {
+            outlines: layout.iter().copied().zip(figures).collect(),
             layout,
             y_down: map.y_down,
             fleet: Fleet::Tasks(warehouse),
@@ -60,12 +69,23 @@ impl Scenario {
         }
     }
 
+    /// The layout with its outlines. A box that you have changed is just that box.
+    pub fn figures(&self) -> Vec<Figure> {
+        let figure = |(index, &shape): (usize, &Rect)| match self.outlines.get(index) {
+            Some(&(read, figure)) if read == shape => figure,
+            _ => shape.into(),
+        };
+        self.layout.iter().enumerate().map(figure).collect()
+    }
+
     /// The simulation at time zero, or the reason that the scenario cannot work.
     pub fn start(&self) -> Result<Simulation, rectlide_vehicles::Error> {
         match &self.fleet {
-            Fleet::Routes(vehicles) => Simulation::on_routes(&self.layout, vehicles, self.guard),
+            Fleet::Routes(vehicles) => {
+                Simulation::on_routes_among(&self.figures(), vehicles, self.guard)
+            }
             Fleet::Tasks(warehouse) => {
-                Simulation::in_warehouse(&self.layout, warehouse, self.guard)
+                Simulation::in_warehouse_among(&self.figures(), warehouse, self.guard)
             }
         }
     }
@@ -177,8 +197,9 @@ fn parse(
     }
 
     let mut options = options.clone();
-    options.cell = document.layout.cell.unwrap_or(options.cell);
-    let map = match &document.layout.file {
+    options.cell =
+        (document.layout.cell.filter(|_| !options.cell_is_given)).unwrap_or(options.cell);
+    let mut map = match &document.layout.file {
         Some(file) => {
             let path = side_files::resolve(name, file);
             let bytes = side_files::load(files, name, "layout", &path, &options)?;
@@ -186,6 +207,15 @@ fn parse(
         }
         None => not_a_level(Scene::default(), name, &options),
     };
+    let has_such_cells = map
+        .grid
+        .as_ref()
+        .is_some_and(|it| it.cell() == options.cell);
+    if options.cell_is_given && document.tasks.is_none() && !has_such_cells {
+        let error = Error::new(name, "")
+            .advise("{cell} is ignored: it applies only to [tasks] and MovingAI maps");
+        map.warnings.push(error.warning(options.spelling));
+    }
     let mut warehouse = Warehouse::default();
     if let Some(tasks) = &document.tasks {
         (warehouse.vehicles, warehouse.seed, warehouse.cell) =

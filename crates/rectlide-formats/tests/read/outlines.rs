@@ -182,7 +182,7 @@ fn a_written_scene_keeps_its_pieces_and_every_bit() {
 }
 
 #[test]
-fn vehicles_get_the_smallest_box_and_a_warning_if_that_is_wider() {
+fn walls_come_in_metres_as_the_smallest_boxes_or_as_they_are() {
     let tilted =
         scene("wkt\n\"POLYGON ((0 0, 8 6, 5 10, -3 4))\"\n\"LINESTRING (0 0, 3 4)\"").unwrap();
     let areas: Vec<_> = tilted
@@ -190,12 +190,7 @@ fn vehicles_get_the_smallest_box_and_a_warning_if_that_is_wider() {
         .iter()
         .map(|it| (it.size().x * it.size().y).round())
         .collect();
-    assert_eq!((areas, tilted.wall_warning()), (vec![50.0, 0.0], None));
-    assert!(
-        scene("id,cx,cy,radius\npost,0,0,1")
-            .unwrap()
-            .wall_warning()
-            .unwrap()
-            .contains("\"post\"")
-    );
+    assert_eq!(areas, [50.0, 0.0]);
+    let in_mm = scene("id,cx (mm),cy (mm),radius (mm)\npost,0,0,500").unwrap();
+    assert_eq!(in_mm.figures_in_meters()[0].radius(), 0.5);
 }

@@ -7,6 +7,8 @@ use crate::guard::Verdict;
 pub(super) struct Deadlocks {
     /// The vehicles that are in, or queue behind, a deadlock that was reported.
     known: Vec<bool>,
+    /// Those that were reported, and have not ended.
+    open: Vec<Vec<usize>>,
 }
 
 impl Deadlocks {
@@ -54,6 +56,26 @@ impl Deadlocks {
             };
             queue.into_iter().for_each(|i| self.known[i] |= is_dead);
         }
+        self.open.extend_from_slice(&found);
         found
+    }
+
+    /// The reported deadlocks in which a vehicle has just moved.
+    pub fn end(&mut self, agents: &[Agent]) -> Vec<Vec<usize>> {
+        let has_moved =
+            |&index: &usize| agents[index].waited == 0 && !agents[index].route.steps.is_empty();
+        let ended = Vec::from_iter(
+            self.open
+                .extract_if(.., |vehicles| vehicles.iter().any(has_moved)),
+        );
+        ended
+            .iter()
+            .flatten()
+            .for_each(|&index| self.known[index] = false);
+        ended
+    }
+
+    pub fn names(&self, vehicle: usize) -> bool {
+        self.open.iter().flatten().any(|&it| it == vehicle)
     }
 }

@@ -40,7 +40,7 @@ struct Errands {
 
 #[derive(Debug)]
 pub(super) struct Dispatcher {
-    lanes: Lanes,
+    pub lanes: Lanes,
     errands: Vec<Errands>,
     stop_time: f64,
     /// How far past a cell's centre a vehicle has left the cell.

@@ -25,16 +25,16 @@ mod contacts;
 mod deadlock;
 mod dispatch;
 mod lanes;
+mod right_of_way;
 mod route;
 mod routed;
 mod traffic;
 mod types;
+mod waits;
 
-use std::cmp::Reverse;
+use rectlide::{Figure, Obb, Rect};
 
-use rectlide::{Obb, Rect};
-
-use crate::guard::{Advice, Guard, GuardOptions, Mode, Party, Stopping, Vehicle, Verdict};
+use crate::guard::{Advice, Guard, GuardOptions, Mode, Party, Vehicle, Verdict};
 use crate::{Error, Move};
 use agent::{Agent, Order};
 use contacts::Contacts;
@@ -43,14 +43,12 @@ use dispatch::Dispatcher;
 use route::{Action, NEGLIGIBLE, Route};
 use routed::Lap;
 use traffic::Traffic;
-pub use types::{Event, EventKind, RoutedVehicle, Summary, VehicleState, Warehouse, Waypoint};
+pub use types::{
+    Event, EventKind, Floor, Lane, RoutedVehicle, Summary, VehicleState, Warehouse, Waypoint,
+};
 
 /// Routes are planned this many tasks ahead, so that the way out of a dead end is known on entry.
 const TASKS_AHEAD: usize = 2;
-/// Seconds between a waiting vehicle's looks for a detour.
-const DETOUR_AFTER: f64 = 2.0;
-/// Seconds of waiting after which newcomers keep off the ground that a vehicle needs.
-const BOOKING_AFTER: f64 = 10.0;
 
 #[derive(Debug)]
 enum Work {
@@ -72,6 +70,10 @@ impl Work {
     }
 }
 
+fn figures(boxes: &[Rect]) -> Vec<Figure> {
+    boxes.iter().map(|&it| it.into()).collect()
+}
+
 /// A running simulation. Vehicles are named by their index, in the order they were given.
 #[derive(Debug)]
 pub struct Simulation {
@@ -83,6 +85,7 @@ pub struct Simulation {
     traffic: Traffic,
     contacts: Contacts,
     deadlocks: Deadlocks,
+    waiting: waits::Waiting,
     /// What the guard was shown of the present moment, its answers, and the orders that follow.
     shown: Vec<Vehicle>,
     advice: Vec<Advice>,
@@ -100,7 +103,16 @@ impl Simulation {
         vehicles: &[RoutedVehicle],
         options: GuardOptions,
     ) -> Result<Self, Error> {
-        let guard = Guard::new(layout, options)?;
+        Self::on_routes_among(&figures(layout), vehicles, options)
+    }
+
+    /// As [`on_routes`](Self::on_routes), for a layout with round shapes and polygons.
+    pub fn on_routes_among(
+        layout: &[Figure],
+        vehicles: &[RoutedVehicle],
+        options: GuardOptions,
+    ) -> Result<Self, Error> {
+        let guard = Guard::among(layout, options)?;
         let (agents, work, traffic) = routed::build(vehicles, guard.layout(), options.margin)?;
         let ids = vehicles.iter().map(|vehicle| vehicle.id.clone()).collect();
         Ok(Self::start(options, guard, ids, agents, work, traffic))
@@ -112,7 +124,16 @@ impl Simulation {
         warehouse: &Warehouse,
         options: GuardOptions,
     ) -> Result<Self, Error> {
-        let guard = Guard::new(layout, options)?;
+        Self::in_warehouse_among(&figures(layout), warehouse, options)
+    }
+
+    /// As [`in_warehouse`](Self::in_warehouse), for a layout with round shapes and polygons.
+    pub fn in_warehouse_among(
+        layout: &[Figure],
+        warehouse: &Warehouse,
+        options: GuardOptions,
+    ) -> Result<Self, Error> {
+        let guard = Guard::among(layout, options)?;
         let (agents, dispatcher, traffic) =
             Dispatcher::build(warehouse, guard.layout(), options.margin)?;
         let ids = (1..=agents.len())
@@ -154,6 +175,7 @@ impl Simulation {
             traffic,
             contacts: Contacts::default(),
             deadlocks: Deadlocks::default(),
+            waiting: waits::Waiting::new(),
             advice: Vec::new(),
             orders: Vec::new(),
             ticks: 0,
@@ -173,7 +195,7 @@ impl Simulation {
         self.drive();
         self.ticks += 1;
         self.decide();
-        self.report_deadlocks();
+        self.watch_waits();
         &self.events
     }
 
@@ -200,6 +222,14 @@ impl Simulation {
     /// A vehicle's stopping zone, as [`Guard::zone`] gives it.
     pub fn zone(&self, vehicle: usize) -> &[Obb] {
         self.guard.zone(vehicle)
+    }
+
+    /// The lanes, and the floor that they do not reach. `None` on fixed routes.
+    pub fn floor(&self) -> Option<Floor> {
+        match &self.work {
+            Work::Tasks(dispatcher) => Some(dispatcher.lanes.describe(self.guard.layout())),
+            Work::Routes(_) => None,
+        }
     }
 
     /// Whether every vehicle has reached the end of its route.
@@ -337,65 +367,6 @@ impl Simulation {
         }
     }
 
-    /// Whoever has waited longest claims first; then the order given decides.
-    fn settle_right_of_way(&mut self) {
-        let (mut waiting, others): (Vec<usize>, Vec<usize>) =
-            (0..self.agents.len()).partition(|&index| self.agents[index].waited > 0);
-        waiting.sort_by_key(|&index| Reverse(self.agents[index].waited));
-        self.traffic.clear_bookings();
-        for index in waiting.into_iter().chain(others) {
-            let agent = &self.agents[index];
-            let wanted = agent
-                .moving_step()
-                .map_or(agent.progress, |step| match step.action {
-                    Action::Drive => {
-                        let ahead =
-                            self.braking_distance(agent) + agent.speed * self.options.warning_time;
-                        step.end.min(agent.progress + ahead + self.options.standoff)
-                    }
-                    _ => step.end,
-                });
-            self.agents[index].yields_to = self.traffic.claim(&mut self.agents, index, wanted);
-            self.break_ring(index);
-            let agent = &self.agents[index];
-            if agent.yields_to.is_some()
-                && f64::from(agent.waited) * self.options.tick >= BOOKING_AFTER
-            {
-                self.traffic.book(&self.agents, index);
-            }
-        }
-    }
-
-    /// Where vehicles on tasks wait for each other in a ring, those in it or queueing behind it
-    /// go round another way if they can.
-    fn break_ring(&mut self, index: usize) {
-        let Work::Tasks(dispatcher) = &mut self.work else {
-            return;
-        };
-        let (waited, patience) = (
-            self.agents[index].waited,
-            (DETOUR_AFTER / self.options.tick).ceil() as u32,
-        );
-        if waited == 0 || !waited.is_multiple_of(patience) {
-            return;
-        }
-        // Only a ring makes the line of vehicles ahead longer than the fleet.
-        let mut ahead = std::iter::successors(self.agents[index].yields_to, |&other| {
-            self.agents[other].yields_to
-        });
-        if ahead.nth(self.agents.len()).is_some()
-            && dispatcher.divert(index, &mut self.agents, &mut self.traffic)
-        {
-            self.agents[index].yields_to = None;
-        }
-    }
-
-    /// The room a vehicle needs to drive on unhindered.
-    fn braking_distance(&self, agent: &Agent) -> f64 {
-        Stopping::new(&agent.kind, self.options.tick, agent.speed, true)
-            .usable(agent.kind.top_speed)
-    }
-
     /// The vehicle that `index` is slowed by or waits for.
     fn blocker(&self, index: usize) -> Option<usize> {
         let advice = &self.advice[index];
@@ -432,22 +403,6 @@ impl Simulation {
         };
         let cause = self.blocker(index).filter(|_| kind != EventKind::Clear);
         self.report(kind, [index].into_iter().chain(cause).collect());
-    }
-
-    fn report_deadlocks(&mut self) {
-        // On tasks a ring is given time to dissolve: a detour may only be waiting for room.
-        let patience = match self.work {
-            Work::Routes(_) => 10.0,
-            Work::Tasks(_) => 60.0,
-        };
-        let mut deadlocks = std::mem::take(&mut self.deadlocks);
-        for vehicles in deadlocks.find(&self.agents, patience / self.options.tick, |index| {
-            self.blocker(index)
-        }) {
-            self.summary.deadlocks += 1;
-            self.report(EventKind::Deadlock, vehicles);
-        }
-        self.deadlocks = deadlocks;
     }
 
     fn report(&mut self, kind: EventKind, vehicles: Vec<usize>) {

@@ -164,7 +164,7 @@ fn check_start(start: &Segment, kind: &VehicleType, layout: &Layout) -> Result<(
     layout.near(&footprint.bounds(), &mut near);
     if near
         .iter()
-        .any(|&i| rectlide::overlaps(&footprint, &layout.boxes()[i]))
+        .any(|&i| rectlide::overlaps(&footprint, &layout.shape(i)))
     {
         return Err(format!(
             "starts in a wall or shelf at {}",
@@ -186,7 +186,7 @@ fn check_fit(
         layout.near(&way.bounds(kind, margin), &mut near);
         let hits = near
             .iter()
-            .filter_map(|&i| way.first_hit(kind, margin, &layout.boxes()[i]));
+            .filter_map(|&i| way.first_hit(kind, margin, &layout.shape(i)));
         if let Some(hit) = hits.min_by(|a, b| a.fraction.total_cmp(&b.fraction)) {
             let (from, to) = (place(way.from.pivot), place(way.at(1.0).pivot));
             let doing = if step.action == Action::Drive {

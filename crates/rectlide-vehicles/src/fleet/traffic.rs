@@ -18,8 +18,9 @@ pub(super) struct Traffic {
 struct Booking {
     vehicle: usize,
     keys: Vec<usize>,
-    /// The vehicles on that ground, which may go on so that they leave it.
+    /// The vehicles on that ground, and perhaps those they wait for, which may go on so that it empties.
     occupants: Vec<usize>,
+    is_urgent: bool,
 }
 
 impl Traffic {
@@ -82,12 +83,16 @@ impl Traffic {
                 .range(route.held..=refuge)
                 .map(|block| block.key);
             let booker = || {
+                // One that an urgent booking waits for goes before all that came later.
+                let earlier = (self.bookings.iter()).take_while(|it| {
+                    !(it.is_urgent && (it.vehicle == me || it.occupants.contains(&me)))
+                });
                 let bars = |booking: &&Booking| {
                     !booking.occupants.contains(&me)
                         && keys.clone().any(|key| booking.keys.contains(&key))
                 };
-                self.bookings
-                    .iter()
+                earlier
+                    .into_iter()
                     .find(bars)
                     .map(|booking| booking.vehicle)
             };
@@ -111,7 +116,9 @@ impl Traffic {
 
     /// Keeps newcomers off the ground that `me` waits for, which a steady stream would otherwise
     /// deny it for ever. It does so only while that ground is draining, so it causes no deadlock.
-    pub fn book(&mut self, agents: &[Agent], me: usize) {
+    ///
+    /// An urgent booking also holds while those on the ground wait, and lets through whoever they wait for.
+    pub fn book(&mut self, agents: &[Agent], me: usize, is_urgent: bool) {
         let route = &agents[me].route;
         let Some(refuge) = route.next_refuge(route.held) else {
             return;
@@ -120,7 +127,7 @@ impl Traffic {
             .blocks
             .range(route.held..=refuge)
             .map(|block| block.key);
-        let occupants: Vec<usize> = own
+        let mut occupants: Vec<usize> = own
             .clone()
             .flat_map(|key| self.occupants(key, me))
             .map(|found| found.0)
@@ -128,12 +135,22 @@ impl Traffic {
         let is_leaving = |&other: &usize| {
             agents[other].yields_to.is_none() && !agents[other].route.steps.is_empty()
         };
-        if !occupants.is_empty() && occupants.iter().all(is_leaving) {
+        let is_draining = occupants.iter().all(is_leaving);
+        let mut done = 0;
+        while let Some(&other) = occupants.get(done).filter(|_| is_urgent) {
+            done += 1;
+            let next = agents[other]
+                .yields_to
+                .filter(|it| *it != me && !occupants.contains(it));
+            occupants.extend(next);
+        }
+        if !occupants.is_empty() && (is_urgent || is_draining) {
             let keys = own.flat_map(|key| self.sharing(key)).collect();
             self.bookings.push(Booking {
                 vehicle: me,
                 keys,
                 occupants,
+                is_urgent,
             });
         }
     }

@@ -140,10 +140,15 @@ pub enum EventKind {
     Clear,
     /// Vehicles wait for each other, or for one that will never move.
     Deadlock,
+    /// One of the vehicles of a deadlock has moved again.
+    #[cfg_attr(feature = "serde", serde(rename = "deadlock_end"))]
+    DeadlockEnd,
+    /// A vehicle has waited for 180 s, and is in no deadlock.
+    Starved,
 }
 
 impl EventKind {
-    /// `warning`, `braking`, `contact`, `clear` or `deadlock`.
+    /// `warning`, `braking`, `contact`, `clear`, `deadlock`, `deadlock_end` or `starved`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Warning => "warning",
@@ -151,6 +156,8 @@ impl EventKind {
             Self::Contact => "contact",
             Self::Clear => "clear",
             Self::Deadlock => "deadlock",
+            Self::DeadlockEnd => "deadlock_end",
+            Self::Starved => "starved",
         }
     }
 }
@@ -185,4 +192,33 @@ pub struct Summary {
     pub min_clearance: Option<f64>,
     /// The longest that a vehicle with somewhere to go stood still, in seconds.
     pub longest_wait: f64,
+    /// Times that a vehicle was reported as starved.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub starved: u64,
+}
+
+/// The lanes of a [`Warehouse`], and how much of the floor they reach. Areas are in m².
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Floor {
+    /// The side of a cell.
+    pub cell: f64,
+    /// The cells that vehicles use.
+    pub lanes: Vec<Lane>,
+    /// All that the layout leaves free.
+    pub free_area: f64,
+    /// The part of that outside the lanes: along walls, in narrow gaps, and cut off.
+    pub unreached_area: f64,
+    /// The stretches of free cells that no lane leads to, largest first: the area, and a place in it.
+    pub cut_off: Vec<(f64, [f64; 2])>,
+}
+
+/// One cell of a [`Floor`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lane {
+    /// Its centre.
+    pub center: [f64; 2],
+    /// Whether it may be left towards +x, +y, -x and -y.
+    pub exits: [bool; 4],
 }

@@ -2,16 +2,20 @@
 
 use std::f64::consts::TAU;
 
-use rectlide::{Aabb, Obb, Rect, Vec2};
+use rectlide::{Aabb, Convex, Figure, Obb, Vec2};
 
-use super::Vehicle;
+use super::{GuardOptions, Vehicle};
+use crate::Move;
+use crate::footprint::Body;
 use crate::layout::around;
-use crate::path::Segment;
+use crate::path::{BEND_LENGTH, Segment, through};
 use crate::vehicle::Frame;
-use crate::{Move, VehicleType};
 
 /// Speeds (m/s) and turn rates (rad/s) below this are sensor noise on a vehicle at rest.
 pub(super) const AT_REST: f64 = 0.01;
+
+/// A point this near counts as reached, whatever the margin.
+const LEAST_SLACK: f64 = 0.01;
 
 /// Poses at which a way out of a contact is checked.
 const ESCAPE_STEPS: u32 = 64;
@@ -30,42 +34,46 @@ pub(super) enum Intent {
 pub(super) struct Leg {
     pub intent: Intent,
     pub length: f64,
-    kind: VehicleType,
+    pub body: Body,
+    /// Whether it was made from points, and so has a short arc at each small bend.
+    has_bends: bool,
     /// Each with its length.
     segments: Vec<(Segment, f64)>,
 }
 
 impl Leg {
-    /// Lays out at most `horizon` of the path, and at least `unavoidable` even if the path
+    /// Lays out at most `horizon` of the path, and at least the braking distance even if the path
     /// ends sooner.
-    pub fn plan(
-        &mut self,
-        vehicle: &Vehicle,
-        start: Frame,
-        tick: f64,
-        unavoidable: f64,
-        horizon: f64,
-    ) {
-        let Vehicle {
+    pub fn plan(&mut self, vehicle: &Vehicle, start: Frame, options: &GuardOptions, horizon: f64) {
+        let (
             kind,
-            speed,
-            turn_rate,
-            ..
-        } = *vehicle;
+            Vehicle {
+                speed,
+                turn_rate,
+                age,
+                ..
+            },
+        ) = (self.body.kind, vehicle);
+        let (speed, turn_rate) = (*speed, *turn_rate);
+        let unavoidable = speed * speed / (2.0 * kind.braking);
         self.segments.clear();
-        (self.kind, self.length, self.intent) = (kind, 0.0, Intent::Halt);
+        (self.length, self.intent) = (0.0, Intent::Halt);
         let moving = speed.abs() >= AT_REST;
         let curve = if moving {
             Move::arc(speed, turn_rate).scaled(1.0 / speed.abs())
         } else {
             Move::straight(1.0)
         };
-        let Some(path) = &vehicle.path else {
+        let slack = options.margin.max(LEAST_SLACK);
+        let of_points = (vehicle.points.as_ref())
+            .map(|it| through(start, it, options.heading_tolerance, slack));
+        self.has_bends = of_points.is_some();
+        let Some(path) = vehicle.path.as_ref().or(of_points.as_ref()) else {
             if !moving && turn_rate.abs() >= AT_REST {
                 let braking_time = turn_rate.abs() * kind.turning_radius() / kind.braking;
                 return self.spin(
                     start,
-                    turn_rate * (kind.reaction_time + tick + braking_time / 2.0),
+                    turn_rate * (age + kind.reaction_time + options.tick + braking_time / 2.0),
                 );
             }
             self.intent = Intent::Drive;
@@ -118,7 +126,7 @@ impl Leg {
 
     fn spin(&mut self, from: Frame, turn: f64) {
         self.intent = Intent::Spin;
-        self.length = turn.abs() * self.kind.turning_radius();
+        self.length = turn.abs() * self.body.kind.turning_radius();
         self.segments.push((
             Segment {
                 from,
@@ -149,10 +157,10 @@ impl Leg {
             from: start,
             travel: Move::default(),
         }
-        .bounds(&self.kind, margin);
+        .bounds(&self.body.kind, margin);
         self.within(self.length)
             .fold(standing, |all, (segment, ..)| {
-                let part = segment.bounds(&self.kind, margin);
+                let part = segment.bounds(&self.body.kind, margin);
                 let min = Vec2::new(all.min().x.min(part.min().x), all.min().y.min(part.min().y));
                 let max = Vec2::new(all.max().x.max(part.max().x), all.max().y.max(part.max().y));
                 around(min, max, 0.0)
@@ -163,30 +171,52 @@ impl Leg {
     pub fn zone(&self, footprint: Obb, reach: f64, zone: &mut Vec<Obb>) {
         zone.clear();
         self.within(reach)
-            .for_each(|(segment, ..)| segment.cover(&self.kind, 0.0, zone));
+            .for_each(|(segment, ..)| segment.cover(&self.body.kind, 0.0, zone));
         if zone.is_empty() {
             zone.push(footprint);
         }
     }
 
+    /// As [`zone`](Self::zone), with the figures of a body that is no box.
+    pub fn ground(&self, start: Frame, reach: f64, ground: &mut Vec<Figure>) {
+        ground.clear();
+        if !self.body.is_box() {
+            ground.extend(self.body.at(start));
+            self.within(reach)
+                .for_each(|(segment, ..)| self.body.cover(&segment, ground));
+        }
+    }
+
     /// The distance to `other` and the place, if the first `reach` of the leg meets it.
-    pub fn first_hit(&self, reach: f64, margin: f64, other: &Rect) -> Option<(f64, Vec2)> {
+    pub fn first_hit(&self, reach: f64, margin: f64, other: &impl Convex) -> Option<(f64, Vec2)> {
         self.within(reach).find_map(|(segment, start, length)| {
-            let hit = segment.first_hit(&self.kind, margin, other)?;
+            // As on a straight line, a zone that reaches in from behind is no reason to stop.
+            let is_bend = self.has_bends && length <= BEND_LENGTH && segment.travel.distance != 0.0;
+            if is_bend
+                && self
+                    .body
+                    .at(segment.from)
+                    .any(|it| rectlide::overlaps(&it, other))
+            {
+                return None;
+            }
+            let hit = self.body.first_hit(&segment, margin, other)?;
             Some((start + hit.fraction * length, hit.point))
         })
     }
 
     /// Whether the first `reach` of the leg only ever lessens an overlap of `depth` with `other`.
-    pub fn backs_away(&self, reach: f64, other: &Rect, mut depth: f64) -> bool {
+    pub fn backs_away(&self, reach: f64, other: &impl Convex, mut depth: f64) -> bool {
         // Sliding along a face changes the depth by rounding only, and is no way out.
         const LEAST_GAIN: f64 = 1e-7;
         self.within(reach).all(|(segment, ..)| {
             (1..=ESCAPE_STEPS).all(|step| {
                 let frame = segment.at(f64::from(step) / f64::from(ESCAPE_STEPS));
                 let before = depth;
-                depth = rectlide::contact(&frame.footprint(&self.kind, 0.0), other)
-                    .map_or(0.0, |c| c.depth);
+                depth = (self.body.at(frame))
+                    .filter_map(|it| rectlide::contact(&it, other))
+                    .map(|it| it.depth)
+                    .fold(0.0, f64::max);
                 depth == 0.0 || depth < before - LEAST_GAIN
             })
         })

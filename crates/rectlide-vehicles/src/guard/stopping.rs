@@ -11,6 +11,8 @@ pub(crate) struct Stopping {
     /// Speed and distance at the end of the reaction time.
     late_speed: f64,
     late_distance: f64,
+    /// How far it may have come since it was measured. Distances count from there.
+    since_measured: f64,
 }
 
 impl Stopping {
@@ -31,31 +33,50 @@ impl Stopping {
             speed,
             late_speed,
             late_distance,
+            since_measured: 0.0,
         }
     }
 
-    pub fn reaction_time(&self) -> f64 {
-        self.kind.reaction_time
+    pub fn after(self, since_measured: f64) -> Self {
+        Self {
+            since_measured,
+            ..self
+        }
+    }
+
+    /// The highest speed that it can have now.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// The highest that it can have before this tick's answer reaches it.
+    pub fn late_speed(&self) -> f64 {
+        self.late_speed
+    }
+
+    /// The seconds from now, and the distance, until it stands if it drives at `speed` until the
+    /// next tick's answer.
+    pub fn rest_from(&self, speed: f64) -> (f64, f64) {
+        let delay = self.kind.reaction_time + self.tick;
+        (
+            delay + speed / self.kind.braking,
+            self.since_measured + speed * delay + self.braking_distance(speed),
+        )
     }
 
     fn braking_distance(&self, speed: f64) -> f64 {
         speed * speed / (2.0 * self.kind.braking)
     }
 
-    /// The distance if it were braking already.
-    pub fn unavoidable(&self) -> f64 {
-        self.braking_distance(self.speed)
-    }
-
     /// The distance if it is told to stop now.
     pub fn committed(&self) -> f64 {
-        self.late_distance + self.braking_distance(self.late_speed)
+        self.since_measured + self.late_distance + self.braking_distance(self.late_speed)
     }
 
     /// The distance if it is allowed `limit` now and told to stop at the next tick.
     pub fn with_limit(&self, limit: f64) -> f64 {
         let speed = limit.max(self.late_speed);
-        self.late_distance + speed * self.tick + self.braking_distance(speed)
+        self.since_measured + self.late_distance + speed * self.tick + self.braking_distance(speed)
     }
 
     /// As `with_limit`, less what it cannot accelerate to within the tick.
@@ -66,7 +87,7 @@ impl Stopping {
     /// The highest limit under which it still stops within `free`.
     pub fn safe_speed(&self, free: f64) -> f64 {
         let braking = self.kind.braking;
-        let spare = free - self.committed();
+        let (spare, free) = (free - self.committed(), free - self.since_measured);
         if spare <= 0.0 {
             // Any limit this low means full braking until the next answer arrives.
             let delay = self.kind.reaction_time + self.tick;

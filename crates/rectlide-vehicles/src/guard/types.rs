@@ -1,7 +1,7 @@
 //! What goes into the guard and what comes out.
 
 use crate::error::{COORDINATES, Error, check};
-use crate::{Move, Pose, VehicleType};
+use crate::{Footprint, Move, Pose, VehicleType};
 
 /// How far ahead the guard thinks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +55,12 @@ pub struct GuardOptions {
     pub hold_time: f64,
     /// The speed at which a vehicle may back away from a contact. Default 0.3.
     pub crawl_speed: f64,
+    /// Whether a vehicle that goes missing, or whose state is invalid, keeps its ground until it is
+    /// [removed](super::Guard::remove), while the others still get advice. Default false.
+    pub fail_safe: bool,
+    /// In a path of [`points`](Vehicle::points), a change of heading up to this many radians is made
+    /// while driving. Default 0.1.
+    pub heading_tolerance: f64,
 }
 
 impl Default for GuardOptions {
@@ -67,6 +73,8 @@ impl Default for GuardOptions {
             warning_time: 1.0,
             hold_time: 1.0,
             crawl_speed: 0.3,
+            fail_safe: false,
+            heading_tolerance: 0.1,
         }
     }
 }
@@ -78,6 +86,7 @@ impl GuardOptions {
         check("standoff", self.standoff, 0.001..=100.0)?;
         check("warning_time", self.warning_time, 0.0..=100.0)?;
         check("hold_time", self.hold_time, 0.0..=100.0)?;
+        check("heading_tolerance", self.heading_tolerance, 0.0..=1.5)?;
         check("crawl_speed", self.crawl_speed, 0.0..=10.0)
     }
 }
@@ -109,9 +118,30 @@ pub struct Vehicle {
     /// its speed and turn rate give.
     #[cfg_attr(feature = "serde", serde(default))]
     pub path: Option<Vec<Move>>,
+    /// In place of `path`: the points that the pivot has yet to drive through, forwards and in
+    /// straight lines. It turns on the spot at a corner sharper than [`GuardOptions::heading_tolerance`].
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub points: Option<Vec<[f64; 2]>>,
+    /// The seconds since all of this was measured, up to [`MAX_AGE`](Self::MAX_AGE).
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub age: f64,
+    /// False for a person or a manual truck, which takes no advice and may go anywhere at its top speed.
+    #[cfg_attr(feature = "serde", serde(default = "yes"))]
+    pub controlled: bool,
+    /// Its shape.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub outline: Footprint,
+}
+
+#[cfg(feature = "serde")]
+fn yes() -> bool {
+    true
 }
 
 impl Vehicle {
+    /// A state that is older than this many seconds is invalid.
+    pub const MAX_AGE: f64 = 60.0;
+
     /// A vehicle at rest with no planned path.
     pub const fn new(id: u32, kind: VehicleType, pose: Pose) -> Self {
         Self {
@@ -121,12 +151,24 @@ impl Vehicle {
             speed: 0.0,
             turn_rate: 0.0,
             path: None,
+            points: None,
+            age: 0.0,
+            controlled: true,
+            outline: Footprint::Full,
         }
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         self.kind.validate()?;
         self.pose.validate()?;
+        check("age", self.age, 0.0..=Self::MAX_AGE)?;
+        if self.path.is_some() && self.points.is_some() {
+            return Err(Error::Setup(
+                "it has both a path and points; give one".into(),
+            ));
+        }
+        (self.points.iter().flatten().flatten())
+            .try_for_each(|&it| check("points", it, COORDINATES))?;
         check("speed", self.speed, -200.0..=200.0)?;
         check("turn_rate", self.turn_rate, -100.0..=100.0)?;
         self.path.iter().flatten().try_for_each(|part| {
@@ -178,7 +220,7 @@ impl Verdict {
 pub enum Party {
     /// The vehicle with this id.
     Vehicle(u32),
-    /// The layout's box at this index.
+    /// The layout's shape at this index.
     Obstacle(usize),
 }
 
@@ -195,6 +237,17 @@ pub struct Conflict {
     pub time: f64,
     /// Where they meet.
     pub point: [f64; 2],
+}
+
+/// A vehicle that keeps its ground under [`GuardOptions::fail_safe`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Fault {
+    /// The vehicle.
+    pub id: u32,
+    /// That it is missing, or what is wrong with its state.
+    pub problem: String,
 }
 
 /// The guard's answer for one vehicle.

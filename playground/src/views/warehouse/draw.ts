@@ -13,6 +13,8 @@ export function lookOf(kind: FleetEvent["kind"]): Look {
     braking: { symbol: "■", label: t("Braking", "Frenando"), color: "b" },
     contact: { symbol: "✕", label: t("Contact", "Contacto"), color: "alert" },
     deadlock: { symbol: "◆", label: t("Deadlock", "Bloqueo"), color: "alert" },
+    deadlockEnd: { symbol: "◇", label: t("Deadlock cleared", "Bloqueo resuelto"), color: "a" },
+    starved: { symbol: "◆", label: t("Starved", "Espera excesiva"), color: "alert" },
   };
   return looks[kind];
 }

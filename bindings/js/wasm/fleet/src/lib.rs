@@ -2,7 +2,7 @@
 
 mod guard;
 
-use rectlide::Rect;
+use rectlide::Figure;
 use rectlide_vehicles::fleet::{self, RoutedVehicle};
 use wasm_bindgen::prelude::*;
 use wire::{Reply, Result, read, reply};
@@ -13,15 +13,15 @@ pub struct Simulation(fleet::Simulation);
 #[wasm_bindgen]
 impl Simulation {
     pub fn on_routes(arguments: &[f64]) -> Result<Self> {
-        let (layout, vehicles, options): (Vec<Rect>, Vec<RoutedVehicle>, _) = read(arguments)?;
-        Ok(Self(fleet::Simulation::on_routes(
+        let (layout, vehicles, options): (Vec<Figure>, Vec<RoutedVehicle>, _) = read(arguments)?;
+        Ok(Self(fleet::Simulation::on_routes_among(
             &layout, &vehicles, options,
         )?))
     }
 
     pub fn in_warehouse(arguments: &[f64]) -> Result<Self> {
-        let (layout, warehouse, options): (Vec<Rect>, _, _) = read(arguments)?;
-        Ok(Self(fleet::Simulation::in_warehouse(
+        let (layout, warehouse, options): (Vec<Figure>, _, _) = read(arguments)?;
+        Ok(Self(fleet::Simulation::in_warehouse_among(
             &layout, &warehouse, options,
         )?))
     }

@@ -72,5 +72,5 @@ choices! {
     Response: Slide Stop Bounce Cross Ignore;
     Touch: Exclude Include;
     Verdict: Clear Warning Braking Contact;
-    fleet::EventKind: Warning Braking Contact Clear Deadlock;
+    fleet::EventKind: Warning Braking Contact Clear Deadlock DeadlockEnd Starved;
 }

@@ -6,7 +6,7 @@ use rectlide::{
 };
 use rectlide_vehicles::fleet::{RoutedVehicle, Warehouse, Waypoint};
 use rectlide_vehicles::guard::{GuardOptions, Vehicle};
-use rectlide_vehicles::{Move, Pose, VehicleType};
+use rectlide_vehicles::{Footprint, Move, Pose, VehicleType};
 
 use crate::write::INDEX_BITS;
 use crate::{Refusal, Result};
@@ -179,8 +179,16 @@ read! {
         input.update(&mut vehicle.kind)?;
         input.update(&mut vehicle.speed)?;
         input.update(&mut vehicle.turn_rate)?;
-        vehicle.path = input.read()?;
+        (vehicle.path, vehicle.points) = input.read()?;
+        input.update(&mut vehicle.age)?;
+        input.update(&mut vehicle.controlled)?;
+        input.update(&mut vehicle.outline)?;
         vehicle
+    };
+    Footprint: |input| match input.read()? {
+        (true, _) => Self::Round,
+        (_, Some(corners)) => Self::Polygon(corners),
+        _ => Self::Full,
     };
     Waypoint: |input| {
         let mut waypoint = Self::new(input.read()?, input.read()?);
@@ -209,7 +217,7 @@ read! {
 read_options! {
     MoveOptions: up max_slope grip step_height snap_distance push_mass corner_correction drop_through dt skin;
     StepOptions: gravity detection max_substeps max_impacts max_pairs character;
-    GuardOptions: mode tick margin standoff warning_time hold_time crawl_speed;
+    GuardOptions: mode tick margin standoff warning_time hold_time crawl_speed fail_safe heading_tolerance;
     VehicleType: length width pivot top_speed acceleration braking turn_rate reaction_time;
     Move: distance turn;
 }

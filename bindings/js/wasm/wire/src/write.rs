@@ -5,7 +5,7 @@ use rectlide::{
     Layers, Move, MoveContact, MoveOptions, Obb, RayHit, Rect, Shape, StepReport, Substeps,
     Surface, Sweep, Touching, Vec2,
 };
-use rectlide_vehicles::guard::{Advice, Conflict, Party};
+use rectlide_vehicles::guard::{Advice, Conflict, Fault, Party};
 use rectlide_vehicles::{Pose, fleet};
 
 /// A handle has to fit the 53 bits of a JavaScript number. Its index gets this many, which is
@@ -155,5 +155,6 @@ write_fields! {
     Pose: x y heading;
     fleet::VehicleState: pose length width speed verdict tasks_completed arrived;
     fleet::Event: time kind vehicles point;
-    fleet::Summary: contacts deadlocks tasks_completed min_clearance longest_wait;
+    fleet::Summary: contacts deadlocks tasks_completed min_clearance longest_wait starved;
+    Fault: id problem;
 }

@@ -139,6 +139,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         copy: None,
     };
 
+    layout.wall_warning().iter().for_each(|it| warn(it));
     let reads_again = draws || series_file.is_some();
     let ((findings, obstacles), log) = Log::read_in_order(
         &mut reading,

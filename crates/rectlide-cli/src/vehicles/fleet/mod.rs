@@ -7,23 +7,23 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use rectlide_formats::Disk;
+
 use rectlide_formats::report::{Column, Format, Report, Value};
 use rectlide_formats::vehicles::{Fleet, LogWriter, Scenario, read_scenario};
-use rectlide_vehicles::fleet::{Event, EventKind, Simulation, Warehouse};
+use rectlide_vehicles::fleet::{Event, EventKind, Floor, Simulation, Warehouse};
 use rectlide_vehicles::guard::Mode;
 
 use self::page::Recording;
 use crate::global::Global;
 use crate::input::Input;
-use crate::output::OutputFile;
+use crate::output::{OutputFile, Referred};
 use crate::picture::Picture;
 use crate::scene::ReadArgs;
 use crate::values::{non_negative, one_of};
 use crate::{Outcome, progress};
 
 const DEFAULT_DURATION: f64 = 600.0;
-/// With more events than this, a table lists only contacts and deadlocks.
+/// With more events than this, a table lists only contacts, deadlocks and starvation.
 const MOST_TABLE_EVENTS: usize = 50;
 
 #[derive(clap::Args)]
@@ -53,12 +53,15 @@ pub struct Args {
     /// Write a replay with stopping zones, contacts and signals
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Draw the floor, the vehicles at the end, and where there were contacts and deadlocks
+    /// Draw the lanes with the time spent waiting, the vehicles at the end, and what went wrong
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Exit with status 1 if there was a contact
     #[arg(long)]
     check: bool,
+    /// Exit with status 1 if there was a deadlock, or a vehicle starved
+    #[arg(long)]
+    check_flow: bool,
     /// Refuse more ticks than this
     #[arg(
         long,
@@ -105,7 +108,7 @@ impl Args {
                 );
             }
             let input = Input::open(self.path())?;
-            let scenario = read_scenario(&input.name, input.reader, &Disk, &options)?;
+            let scenario = read_scenario(&input.name, input.reader, &Referred, &options)?;
             scenario
                 .warnings
                 .iter()
@@ -128,6 +131,11 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut simulation = scenario
         .start()
         .with_context(|| super::title(args.path()))?;
+    let floor = simulation.floor();
+    floor
+        .iter()
+        .filter_map(cut_off)
+        .for_each(|it| crate::warn(&it));
     let duration = args
         .duration
         .or(scenario.duration)
@@ -172,25 +180,52 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     }
     files.iter_mut().try_for_each(Write::flush)?;
     if picture.is_wanted() {
-        picture::draw(&mut picture, &title, &scenario, &simulation, &events)?;
+        picture::draw(
+            &mut picture,
+            &title,
+            &scenario,
+            &simulation,
+            floor.as_ref(),
+            &events,
+        )?;
     }
-    global.report(|report| write(report, &scenario, &simulation, &events))?;
+    global.report(|report| write(report, &scenario, &simulation, floor.as_ref(), &events))?;
     files.into_iter().try_for_each(OutputFile::commit)?;
     picture.commit()?;
-    Ok(Outcome::of_check(
-        args.check,
-        simulation.summary().contacts > 0,
+    let summary = simulation.summary();
+    let failed = (args.check && summary.contacts > 0)
+        || (args.check_flow && summary.deadlocks + summary.starved > 0);
+    Ok(Outcome::of_check(true, failed))
+}
+
+fn unreached_share(floor: &Floor) -> f64 {
+    floor.unreached_area / floor.free_area
+}
+
+/// The warning for rooms that the lanes do not lead to.
+fn cut_off(floor: &Floor) -> Option<String> {
+    let (largest, [x, y]) = floor.cut_off.first()?;
+    Some(format!(
+        "no lane leads to {} of the floor; the largest has {largest:.1} m², around ({x:.1}, {y:.1}). \
+         The lanes miss {:.0}% of the free floor. A door needs a whole cell of the {} m grid; try another --cell",
+        crate::counted(floor.cut_off.len(), "part", "parts"),
+        100.0 * unreached_share(floor),
+        floor.cell
     ))
 }
 
 fn is_incident(event: &Event) -> bool {
-    matches!(event.kind, EventKind::Contact | EventKind::Deadlock)
+    matches!(
+        event.kind,
+        EventKind::Contact | EventKind::Deadlock | EventKind::DeadlockEnd | EventKind::Starved
+    )
 }
 
 fn write(
     report: &mut Report,
     scenario: &Scenario,
     simulation: &Simulation,
+    floor: Option<&Floor>,
     events: &[Event],
 ) -> io::Result<()> {
     let (summary, ids) = (simulation.summary(), simulation.ids());
@@ -202,6 +237,15 @@ fn write(
     report.field("tasks_completed", Value::Count(summary.tasks_completed))?;
     report.field("min_clearance", summary.min_clearance.into())?;
     report.field("longest_wait", Value::Number(summary.longest_wait))?;
+    report.field("starved", Value::Count(summary.starved))?;
+    if let Some(floor) = floor {
+        report.field("free_area", Value::Number(floor.free_area))?;
+        report.field("unreached_area", Value::Number(floor.unreached_area))?;
+        report.note(&format!(
+            "the lanes miss {:.1}% of the free floor",
+            100.0 * unreached_share(floor)
+        ))?;
+    }
 
     let is_table = report.format() == Format::Table;
     let listed: Vec<&Event> = if is_table && events.len() > MOST_TABLE_EVENTS {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rectlide::{Rect, Vec2};
+use rectlide::{Figure, Outline, Rect, Vec2};
 use rectlide_formats::replay::{self, Replay, Sample, State, Track};
 use rectlide_formats::vehicles::Scenario;
 use rectlide_vehicles::fleet::{Event, EventKind, Simulation};
@@ -36,7 +36,7 @@ const STATES: [State; 4] = [
 ];
 /// With fewer poses than one in this many ticks, vehicles would seem to cut corners.
 const COARSEST_STRIDE: u64 = 5;
-/// With more events than this, only contacts and deadlocks are listed.
+/// With more events than this, only contacts, deadlocks and starvation are listed.
 const MOST_EVENTS: usize = 20_000;
 
 pub struct Recording {
@@ -117,6 +117,7 @@ impl Recording {
             ("vehicles", self.tracks.len().to_string()),
             ("contacts", totals.contacts.to_string()),
             ("deadlocks", totals.deadlocks.to_string()),
+            ("starved", totals.starved.to_string()),
             ("tasks completed", totals.tasks_completed.to_string()),
             ("longest wait", format!("{:.1} s", totals.longest_wait)),
         ];
@@ -134,12 +135,17 @@ impl Recording {
             [..events.partition_point(|event| self.cut_at.is_none_or(|end| event.time < end))];
         let lists_all = events.len() <= MOST_EVENTS;
         if !lists_all {
-            summary.push(("listed", "contacts and deadlocks only".to_owned()));
+            summary.push((
+                "listed",
+                "contacts, deadlocks and starvation only".to_owned(),
+            ));
         }
         let listed = events
             .iter()
             .filter(|event| lists_all || is_incident(event));
         let events = listed.map(|event| describe(event, &self.tracks)).collect();
+        let (boxes, figures): (Vec<Figure>, Vec<Figure>) =
+            (scenario.figures().into_iter()).partition(|it| *it.outline() == Outline::Full);
         let replay = Replay {
             title,
             summary: summary
@@ -147,7 +153,8 @@ impl Recording {
                 .map(|(label, value)| (label.to_owned(), value))
                 .collect(),
             y_down: scenario.y_down,
-            fixed: &scenario.layout,
+            fixed: &Vec::from_iter(boxes.iter().map(Figure::frame)),
+            fixed_figures: &figures,
             states: &STATES,
             tracks: self.tracks,
             show_heading: true,

@@ -1,12 +1,19 @@
 //! One-way lanes on a grid of cells laid over a layout.
 
-use pathfinding::prelude::astar;
-use rectlide::Vec2;
+mod directions;
 
+use pathfinding::prelude::astar;
+use rectlide::{Aabb, Vec2};
+
+use super::{Floor, Lane};
 use crate::Error;
 use crate::layout::{Layout, around};
 
 const MAX_CELLS: f64 = 4e6;
+/// Where the grid cuts off a part of a floor with no more cells than this, it is tried at this
+/// many offsets along each axis. One that reaches a tenth more is taken.
+const MOST_CELLS_TO_SHIFT: usize = 20_000;
+const SHIFTS: u32 = 8;
 /// An aisle is at most this many cells wide; anything wider is open floor.
 const AISLE_WIDTH: usize = 3;
 /// Route costs: stopping to turn takes about as long as driving three cells.
@@ -34,10 +41,43 @@ pub(super) struct Lanes {
     pub may_wait: Vec<bool>,
     /// The cells beside a shelf.
     pub stops: Vec<usize>,
+    /// The corners of the floor, which the cells may fall short of.
+    corners: [Vec2; 2],
+    /// The other stretches of free cells: how many, and one of them.
+    cut_off: Vec<(usize, usize)>,
 }
 
 impl Lanes {
-    pub fn new(layout: &Layout, [min, max]: [Vec2; 2], cell: f64) -> Result<Self, Error> {
+    pub fn new(layout: &Layout, corners: [Vec2; 2], cell: f64) -> Result<Self, Error> {
+        let (mut lanes, mut floor) = Self::bare(layout, corners, cell, Vec2::ZERO)?;
+        // A door may be lost only because it lies across two cells.
+        if !lanes.cut_off.is_empty() && lanes.exits.len() <= MOST_CELLS_TO_SHIFT {
+            let mut least = floor.len() + floor.len() / 10;
+            for step in 1..SHIFTS * SHIFTS {
+                let shift = Vec2::new(f64::from(step % SHIFTS), f64::from(step / SHIFTS))
+                    * (cell / f64::from(SHIFTS));
+                let shifted = Self::bare(layout, corners, cell, shift)?;
+                if shifted.1.len() > least {
+                    least = shifted.1.len();
+                    (lanes, floor) = shifted;
+                }
+            }
+        }
+        lanes.may_wait = lanes.free.clone();
+        lanes.direct(&floor);
+        lanes.mark_crossings();
+        lanes.stops = lanes.shelf_sides(&floor);
+        Ok(lanes)
+    }
+
+    /// The cells without directions, from `shift` inside the first corner; and those of the floor.
+    fn bare(
+        layout: &Layout,
+        corners: [Vec2; 2],
+        cell: f64,
+        shift: Vec2,
+    ) -> Result<(Self, Vec<usize>), Error> {
+        let [min, max] = [corners[0] + shift, corners[1]];
         // A box that reaches into a cell only by rounding does not block it.
         const SLACK: f64 = 1e-6;
         let [columns, rows] =
@@ -58,6 +98,8 @@ impl Lanes {
             exits: vec![0; count],
             may_wait: Vec::new(),
             stops: Vec::new(),
+            corners,
+            cut_off: Vec::new(),
         };
 
         let mut near = Vec::new();
@@ -72,21 +114,66 @@ impl Lanes {
                 && (1..rows - 1).contains(&(index / columns))
                 && !near
                     .iter()
-                    .any(|&i| rectlide::overlaps(&square, &layout.boxes()[i]))
+                    .any(|&i| rectlide::overlaps(&square, &layout.shape(i)))
         };
         let open: Vec<bool> = (0..count).map(is_open).collect();
-        let floor = lanes
-            .patches(&open)
-            .into_iter()
-            .max_by_key(Vec::len)
-            .unwrap_or_default();
+        let mut patches = lanes.patches(&open);
+        patches.sort_by_key(Vec::len);
+        let floor = patches.pop().unwrap_or_default();
+        lanes.cut_off = patches
+            .iter()
+            .rev()
+            .map(|it| (it.len(), it[it.len() / 2]))
+            .collect();
         lanes.free = vec![false; count];
         floor.iter().for_each(|&index| lanes.free[index] = true);
-        lanes.may_wait = lanes.free.clone();
-        lanes.direct(&floor);
-        lanes.mark_crossings();
-        lanes.stops = lanes.shelf_sides(&floor);
-        Ok(lanes)
+        Ok((lanes, floor))
+    }
+
+    pub fn describe(&self, layout: &Layout) -> Floor {
+        let (mut lanes, mut unreached_area, mut near) = (Vec::new(), 0.0, Vec::new());
+        let [low, high] = self.corners;
+        for (index, &is_lane) in self.free.iter().enumerate() {
+            let square = around(self.center(index), self.center(index), self.cell / 2.0);
+            let inside = Aabb::new(
+                [square.min().x.max(low.x), square.min().y.max(low.y)],
+                [square.max().x.min(high.x), square.max().y.min(high.y)],
+            );
+            if is_lane {
+                let exits = [0, 1, 2, 3].map(|direction| self.leads(index, direction));
+                lanes.push(Lane {
+                    center: self.center(index).into(),
+                    exits,
+                });
+            } else if let Ok(inside) = inside {
+                layout.near(&inside, &mut near);
+                let covered: f64 = near
+                    .iter()
+                    .map(|&it| rectlide::intersection_area(&inside, &layout.shape(it)))
+                    .sum();
+                unreached_area += (inside.size().x * inside.size().y - covered).max(0.0);
+            }
+        }
+        // To a square centimetre, so that rounding leaves no area where there is none.
+        let area = |area: f64| (area * 1e4).round() / 1e4;
+        let of_cells = |count: usize| count as f64 * self.cell * self.cell;
+        Floor {
+            cell: self.cell,
+            free_area: area(of_cells(lanes.len()) + unreached_area),
+            unreached_area: area(unreached_area),
+            cut_off: self
+                .cut_off
+                .iter()
+                .map(|&(count, index)| (area(of_cells(count)), self.center(index).into()))
+                .collect(),
+            lanes,
+        }
+    }
+
+    /// The centre of the cell that holds `point`.
+    pub fn snap(&self, point: Vec2) -> Vec2 {
+        let cells = (point - self.origin) * self.cell.recip();
+        self.origin + Vec2::new(cells.x.round(), cells.y.round()) * self.cell
     }
 
     pub fn center(&self, index: usize) -> Vec2 {
@@ -139,68 +226,6 @@ impl Lanes {
             .collect()
     }
 
-    /// Neighbouring rows, and neighbouring columns, run opposite ways. Where that would leave a
-    /// cell without a way there or back, the lane runs both ways and nobody waits in it.
-    fn direct(&mut self, floor: &[usize]) {
-        for &index in floor {
-            let along_row = if (index / self.columns).is_multiple_of(2) {
-                0
-            } else {
-                2
-            };
-            let along_column = if (index % self.columns).is_multiple_of(2) {
-                1
-            } else {
-                3
-            };
-            for direction in [along_row, along_column] {
-                self.exits[index] |=
-                    u8::from(self.free[self.neighbour(index, direction)]) << direction;
-            }
-        }
-        let circuit = self.circuits(floor);
-        for &index in floor {
-            for direction in DIRECTIONS {
-                let next = self.neighbour(index, direction);
-                if self.free[next] && circuit[next] != circuit[index] {
-                    self.exits[index] |= 1 << direction;
-                    self.may_wait[index] = false;
-                }
-            }
-        }
-    }
-
-    /// Labels the cells so that those which can reach each other share a label. This is
-    /// Kosaraju's method without recursion, which a large floor would overflow.
-    fn circuits(&self, floor: &[usize]) -> Vec<usize> {
-        let mut unseen = self.free.clone();
-        let (mut finished, mut trail) = (Vec::new(), Vec::new());
-        for &seed in floor {
-            trail.extend(std::mem::take(&mut unseen[seed]).then_some(seed));
-            while let Some(&index) = trail.last() {
-                let mut onward = DIRECTIONS
-                    .filter(|&d| self.leads(index, d))
-                    .map(|d| self.neighbour(index, d));
-                match onward.find(|&next| unseen[next]) {
-                    Some(next) => {
-                        unseen[next] = false;
-                        trail.push(next);
-                    }
-                    None => finished.extend(trail.pop()),
-                }
-            }
-        }
-        let (mut unclaimed, mut labels) = (self.free.clone(), vec![0; self.free.len()]);
-        let leads_here =
-            |index, direction| self.leads(self.neighbour(index, direction), (direction + 2) % 4);
-        for &seed in finished.iter().rev() {
-            self.flood(seed, &mut unclaimed, leads_here)
-                .into_iter()
-                .for_each(|index| labels[index] = seed);
-        }
-        labels
-    }
-
     /// A crossing is a small patch from which the floor runs on along both axes.
     fn mark_crossings(&mut self) {
         let run = |index: usize, direction: usize| {
@@ -218,7 +243,17 @@ impl Lanes {
             .patches(&wide)
             .into_iter()
             .filter(|patch| patch.len() <= AISLE_WIDTH * AISLE_WIDTH);
+        // Where one aisle only bends, nobody crosses.
+        let is_bend = |index: usize| {
+            DIRECTIONS
+                .filter(|&it| self.free[self.neighbour(index, it)])
+                .count()
+                == 2
+        };
+        let crossings =
+            Vec::from_iter(crossings.filter(|patch| !matches!(patch[..], [only] if is_bend(only))));
         crossings
+            .into_iter()
             .flatten()
             .for_each(|index| self.may_wait[index] = false);
     }
