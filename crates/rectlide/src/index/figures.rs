@@ -8,7 +8,7 @@ use super::sinks::Sinks;
 use super::{Entry, SECOND_SET};
 use crate::bodies::Layers;
 use crate::math::Scalar;
-use crate::shape::{Convex, FigureRef, Outline};
+use crate::shape::{Convex, Disc, FigureRef, Outline};
 
 /// Only a hull has to be read from the caller's slice again, where it may have left the cache.
 #[inline(always)]
@@ -29,12 +29,21 @@ pub(super) fn search<T: Scalar>(
     wanted: &Wanted<T>,
     sinks: &mut Sinks<'_, '_>,
 ) -> ControlFlow<()> {
+    let count = first.len() + second.len();
     let (first, second) = (first.iter().map(borrowed), second.iter().map(borrowed));
     if !layers.is_empty() {
         let (first, second) = (Vec::from_iter(first), Vec::from_iter(second));
         return super::layers::search(&first, &second, layers, wanted, sinks);
     }
     let both = first.zip(0..).chain(second.zip(SECOND_SET..));
+    // The search waits for memory, so circles alone travel as three numbers.
+    let disc = |(shape, tag)| Disc::of(shape).map(|shape| Entry { shape, tag });
+    let mut discs = Vec::with_capacity(count);
+    discs.extend(both.clone().map_while(disc));
+    if discs.len() == count {
+        return sinks.search(wanted, &discs[..]);
+    }
+    drop(discs);
     let entries: Vec<_> = both.map(|(shape, tag)| Entry { shape, tag }).collect();
     sinks.search(wanted, &entries[..])
 }

@@ -69,6 +69,40 @@ impl<T> Sealed for FigureRef<'_, T> {
     const OUTLINED: bool = true;
 }
 
+/// A circle in half the room of its frame.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Disc<T> {
+    center: crate::Vec2<T>,
+    radius: T,
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Scalar> Disc<T> {
+    /// Only of a circle whose frame is not turned, so that nothing about it is lost.
+    #[inline(always)]
+    pub fn of(figure: FigureRef<'_, T>) -> Option<Self> {
+        let Obb { center, half, axis } = figure.frame.to_obb();
+        let radius = half.x;
+        (figure.is_circle() && axis == crate::Vec2::X).then_some(Self { center, radius })
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Scalar> Convex<T> for Disc<T> {
+    #[inline(always)]
+    fn figure_ref(&self) -> FigureRef<'_, T> {
+        let (center, half, axis) = (self.center, crate::Vec2::splat(self.radius), crate::Vec2::X);
+        FigureRef::new(Obb { center, half, axis }.into(), &Outline::Round)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T> Sealed for Disc<T> {
+    const ORIENTED: Option<bool> = Some(true);
+    const OUTLINED: bool = true;
+}
+
 /// [`Figure::frame`] for any shape. It is no method of [`Convex`], where the name could clash with
 /// a user's own.
 pub(crate) trait Framed<T: Scalar>: Convex<T> {

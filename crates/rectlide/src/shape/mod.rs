@@ -14,6 +14,8 @@ mod stored;
 
 pub(crate) use self::core::{Core, unit};
 pub use aabb::Aabb;
+#[cfg(feature = "alloc")]
+pub(crate) use convex::Disc;
 pub(crate) use convex::Framed;
 pub use convex::{Convex, FigureRef};
 pub use figure::{Figure, Outline};
