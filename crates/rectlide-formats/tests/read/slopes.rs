@@ -100,10 +100,7 @@ fn real_data_slopes_are_walked_both_ways_with_no_stall() {
                     speed * width,
                 );
                 println!("{path}, {outline:?} at {speed}: {open} slopes, {hops} hops");
-                assert!(
-                    open >= 2 && (hops == 0 || outline == Outline::Round),
-                    "{path}"
-                );
+                assert!(open >= 2 && hops == 0, "{path}");
             }
         }
     }
