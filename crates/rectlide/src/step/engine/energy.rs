@@ -109,6 +109,30 @@ impl Engine {
         }
     }
 
+    /// Whether an impact's solution lifts more, in the `rest` of the step, than its energy pays for:
+    /// what was resting feels no gravity until the next. If so, the members now want to fall again.
+    pub(super) fn lifts_for_free(&mut self, rest: f64) -> bool {
+        let pull = |index: u32| self.gravity * (self.actors[index as usize].gravity_scale * rest);
+        let (mut had, mut needs) = (0.0, 0.0);
+        for (member, &velocity) in self
+            .solver
+            .members
+            .iter()
+            .zip(&self.solver.velocities)
+            .skip(1)
+        {
+            let (wanted, pull) = (member.wanted, pull(member.actor));
+            had += member.mass * (0.5 * wanted.dot(wanted) + (-pull.dot(wanted)).max(0.0));
+            needs += member.mass * (0.5 * velocity.dot(velocity) - pull.dot(velocity));
+        }
+        let is_driven = self.solver.rows.iter().any(|row| row.limit.is_finite());
+        let is_free = needs > had * (1.0 + ROUNDING) && !is_driven;
+        for member in self.solver.members[1..].iter_mut().filter(|_| is_free) {
+            member.wanted += pull(member.actor);
+        }
+        is_free
+    }
+
     /// The change of speed with which a body bounces off something immovable, along `normal`.
     pub(super) fn rebound_from_wall(
         &mut self,

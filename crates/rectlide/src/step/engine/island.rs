@@ -105,6 +105,9 @@ impl Engine {
             }
             return false;
         }
+        if self.lifts_for_free(self.dt - time) && !self.solver.solve_exactly(aim) {
+            return false;
+        }
         self.record_rows(time, false);
         for place in 1..self.solver.members.len() {
             let (index, velocity) = self.solution(place, aim);

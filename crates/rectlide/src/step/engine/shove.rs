@@ -159,19 +159,20 @@ impl Engine {
         }
     }
 
-    /// Frees the bodies that bar a kinematic one's direct push only because they were pushed first,
-    /// in another direction. Returns whether that has made room.
+    /// Frees the bodies that bar the hardest push only because they were pushed first, more
+    /// slowly or in another direction. Returns whether that has made room.
     fn overtake(&mut self, target: u32, time: f64) -> bool {
         let part = self.part_of(target);
         let listed = || self.plane_owners.iter().zip(&self.planes);
-        let pushers = listed().filter(|it| self.actors[*it.0 as usize].is_driver());
+        let pushers = listed().filter(|it| it.1.limit < 0.0);
         let Some((&pusher, &Plane { normal, .. })) =
             pushers.min_by(|p, q| p.1.limit.total_cmp(&q.1.limit))
         else {
             return false;
         };
         let (velocity, direction) = (self.actors[pusher as usize].velocity, -normal);
-        let is_pushed = |owner: u32| owner != target && self.drive_of(owner).is_some();
+        let is_pushed =
+            |owner: u32| owner != target && owner != pusher && self.drive_of(owner).is_some();
         if !listed().any(|it| is_pushed(*it.0)) || self.parts[part].overtakes >= MAX_OVERTAKES {
             return false;
         }
@@ -190,7 +191,7 @@ impl Engine {
         };
         for at in 0..self.plane_owners.len() {
             let owner = self.plane_owners[at];
-            if self.drive_of(owner).is_some() {
+            if owner != pusher && self.drive_of(owner).is_some() {
                 self.parts[self.actors[owner as usize].part as usize].state = State::Loose;
             }
         }
@@ -205,12 +206,13 @@ impl Engine {
         let (mut push, mut walls, mut drivers) = (drive.velocity.length(), 0, 0);
         for (plane, &owner) in self.planes.iter().zip(&self.plane_owners) {
             walls += u32::from(self.is_wall(owner));
-            if self.actors[owner as usize].is_driver() {
-                (push, drivers) = (push.max(-plane.limit), drivers + 1);
-            }
+            drivers += u32::from(self.actors[owner as usize].is_driver());
+            push = push.max(-plane.limit);
         }
         // Once the kinematic body has stopped, even a narrow wedge lets a crushed one out.
-        push > 0.0 && walls > drivers.min(1) && velocity.length() > WEDGE * push
+        (drivers > 0 || drive.velocity != Vec2::ZERO)
+            && walls > drivers.min(1)
+            && velocity.length() > WEDGE * push
     }
 
     fn jam(&mut self, target: u32, time: f64) {

@@ -338,6 +338,12 @@ impl<T: Scalar> Checker<T> {
             .iter()
             .filter(|it| it.kind == EventKind::Crushed);
         let crushed: BTreeSet<_> = crushes.map(|it| it.a).collect();
+        // Among equal masses, a few bounces can put a body back on its very line.
+        let struck = world
+            .events()
+            .iter()
+            .filter(|it| it.kind == EventKind::Begin);
+        let struck: BTreeSet<_> = struck.flat_map(|it| [it.a, it.b]).collect();
         for &[p, q] in near {
             let (a, b) = (&now[p], &now[q]);
             let kinds = [a.body.kind, b.body.kind];
@@ -368,6 +374,7 @@ impl<T: Scalar> Checker<T> {
                 let (was, is) = (&self.before[at].body, &now[at].body);
                 is.kind == BodyKind::Static
                     || (is.kind == BodyKind::Dynamic
+                        && !struck.contains(&now[at].handle)
                         && was.velocity.x == is.velocity.x
                         && is.velocity.x != T::default()
                         && self.is_in_flight(now, at, dt))
