@@ -67,5 +67,5 @@ test("the core is under 150 kB gzipped", (context) => {
 
 test("the determinism hash is the native one", async () => {
   await init();
-  assert.equal(determinismHash(), "ef9d05436c5519e8");
+  assert.equal(determinismHash(), "1bc9ff94813bec90");
 });

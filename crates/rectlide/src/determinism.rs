@@ -7,7 +7,7 @@ use crate::world::HEADER;
 use crate::*;
 
 /// What [`determinism_hash`] gives, as a test makes sure. It tells a saved world's release.
-pub(crate) const PINNED: u64 = 0xef9d05436c5519e8;
+pub(crate) const PINNED: u64 = 0x1bc9ff94813bec90;
 
 /// A hash of the answers to a fixed workload that uses every kind of query, in `f32` and `f64`.
 ///

@@ -1,5 +1,5 @@
 use super::{Bodies, Handle};
-use crate::math::{Scalar, Vec2, narrow, widen};
+use crate::math::{Bound, Scalar, Vec2, narrow, widen};
 use crate::pair::envelope::{Envelope, meeting};
 use crate::pair::faces::Skin;
 use crate::shape::{Core, Shape};
@@ -115,7 +115,7 @@ impl<T: Scalar> Bodies<T> {
         Meeting {
             normal,
             point: a.center() + arm,
-            speed: normal.dot(closing).max(0.0),
+            speed: normal.dot(closing).at_least(0.0),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Numbers, vectors, intervals and exact sign arithmetic.
 
 mod big;
+mod bound;
 pub(crate) mod eight;
 mod estimate;
 mod exact;
@@ -12,6 +13,7 @@ mod turn;
 mod vec2;
 
 pub(crate) use big::Big;
+pub(crate) use bound::Bound;
 pub(crate) use estimate::{Estimate, Number};
 pub(crate) use exact::{ExactSum, Unrounded};
 pub(crate) use four::{Four, baseline};

@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use super::{ExactSum, Vec2};
+use super::{Bound, ExactSum, Vec2};
 
 /// `Greater` if the path through three points turns from +x towards +y, and `Equal` if they are
 /// on one line.
@@ -51,5 +51,5 @@ pub(crate) fn segments_cross([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
 /// Where the line through the second segment meets the first, rounded.
 pub(crate) fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Vec2 {
     let share = (c - a).cross(d - c) / (b - a).cross(d - c);
-    a + (b - a) * if share > 0.0 { share.min(1.0) } else { 0.0 }
+    a + (b - a) * if share > 0.0 { share.at_most(1.0) } else { 0.0 }
 }

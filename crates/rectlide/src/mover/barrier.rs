@@ -2,7 +2,7 @@
 //!
 //! Positions are the body's displacement relative to the obstacle since the barrier was made.
 
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::envelope::Envelope;
 use crate::pair::faces::{Faces, Hit, Nearest, TOUCH};
 
@@ -102,9 +102,9 @@ impl Barrier<'_> {
         for slab in faces.slabs() {
             let (lead, slope) = (slab.middle - slab.axis.dot(foot), slab.axis.dot(along));
             if slope.abs() > PARALLEL {
-                low = low.max(lead / slope - slab.radius / slope.abs());
-                high = high.min(lead / slope + slab.radius / slope.abs());
-                skin = slab.skin.max(skin);
+                low = low.at_least(lead / slope - slab.radius / slope.abs());
+                high = high.at_most(lead / slope + slab.radius / slope.abs());
+                skin = slab.skin.at_least(skin);
             } else if slab.radius - lead.abs() <= slab.skin {
                 return None;
             }
@@ -151,7 +151,7 @@ impl Outlined {
         // it may be the graze of a seam.
         let end = self.envelope.nearest(path.0 - way);
         let speed = end.normal.dot(way);
-        let time = (1.0 - end.depth / speed).max(0.0);
+        let time = (1.0 - end.depth / speed).at_least(0.0);
         let face = Nearest {
             depth: end.depth - speed * (1.0 - time),
             ..end

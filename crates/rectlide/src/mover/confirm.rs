@@ -3,7 +3,7 @@
 use super::nearby::{Nearby, Obstacle};
 use crate::bodies::{BodyKind, widen_outline, widen_shape};
 use crate::error::Error;
-use crate::math::{Scalar, Vec2, widen};
+use crate::math::{Bound, Scalar, Vec2, widen};
 use crate::pair::faces::TOUCH;
 use crate::pair::{contact, overlaps};
 use crate::response::planes::{Plane, nearest_allowed};
@@ -16,7 +16,7 @@ const MAX_OVERLAPS: usize = 8;
 impl<T: Scalar> Nearby<'_, T> {
     /// An obstacle as it will be stored at `time`. Within a phase, a turning one is not known exactly.
     fn stored_at(&self, obstacle: &Obstacle, time: f64) -> Result<Option<Rect<T>>, Error> {
-        let (index, time) = (obstacle.index, time.min(self.clock.stop));
+        let (index, time) = (obstacle.index, time.at_most(self.clock.stop));
         let (body, turn) = (self.bodies.get(index), self.turn_of(index));
         if body.kind != BodyKind::Kinematic || self.rules.dt == 0.0 {
             return Ok(Some(self.stored(index)));
@@ -83,7 +83,7 @@ impl<T: Scalar> Nearby<'_, T> {
                     .iter_mut()
                     .find(|plane| plane.normal == normal)
                 {
-                    Some(plane) => plane.limit = plane.limit.min(limit),
+                    Some(plane) => plane.limit = plane.limit.at_most(limit),
                     None if count < MAX_OVERLAPS => {
                         (planes[count], count) = (Plane { normal, limit }, count + 1)
                     }

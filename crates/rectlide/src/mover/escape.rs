@@ -6,7 +6,7 @@ use super::barrier::Barrier;
 use super::nearby::{Nearby, Obstacle};
 use super::walkers::{Intruder, Walker};
 use crate::bodies::{BodyKind, Handle, widen_shape};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Bound, Scalar, Vec2};
 use crate::pair::faces::{Nearest, TOUCH};
 use crate::response::planes::WEDGE;
 use crate::shape::{Aabb, Shape};
@@ -51,7 +51,7 @@ impl<T: Scalar> Nearby<'_, T> {
         match faces
             .filter(is_deep)
             .map(|face| face.depth)
-            .reduce(f64::max)
+            .reduce(f64::at_least)
         {
             Some(depth) => self.find_way_out(depth, walker, has_grown, intruders),
             None => Escape::Free(Vec2::ZERO),
@@ -85,8 +85,9 @@ impl<T: Scalar> Nearby<'_, T> {
                 Some(it) => entered.push(it),
                 // A solid that was put on top of it can be left on any side.
                 None if obstacle.one_way.is_none() => {
-                    reach = reach
-                        .max(self.size + widen_shape(self.stored(obstacle.index)).size().length());
+                    reach = reach.at_least(
+                        self.size + widen_shape(self.stored(obstacle.index)).size().length(),
+                    );
                 }
                 None => {}
             }
@@ -94,15 +95,17 @@ impl<T: Scalar> Nearby<'_, T> {
         if entered.is_empty() && reach == self.size {
             return Escape::Free(Vec2::ZERO);
         }
-        let retreat = entered.iter().fold(0f64, |most, it| most.max(it.retreat));
+        let retreat = entered
+            .iter()
+            .fold(0f64, |most, it| most.at_least(it.retreat));
         let is_closing =
             |it: &Intruder| it.against.is_some() && self.is_moving_platform(it.body.index);
         // A wedge that was too narrow to throw it does not let it jump out either.
         let reach = match intruders.iter().any(is_closing) && retreat > 0.0 {
-            true => reach.min(retreat * WEDGE).max(retreat * WIDENING),
-            false => reach.max(retreat * WIDENING),
+            true => reach.at_most(retreat * WEDGE).at_least(retreat * WIDENING),
+            false => reach.at_least(retreat * WIDENING),
         };
-        match self.nearest_free(depth.min(reach / WIDENING), Some((&entered, reach))) {
+        match self.nearest_free(depth.at_most(reach / WIDENING), Some((&entered, reach))) {
             Some(offset) => Escape::Free(offset),
             None => Escape::Trapped,
         }
@@ -236,7 +239,7 @@ impl<T: Scalar> Nearby<'_, T> {
         let (entered, reach) = (past.map(|it| it.0), past.map_or(f64::INFINITY, |it| it.1));
         let (mut lines, mut blocked) = (Vec::new(), Vec::new());
         while radius < reach {
-            radius = (radius * WIDENING).min(reach);
+            radius = (radius * WIDENING).at_most(reach);
             self.cover(Aabb::point(Vec2::ZERO).grown(radius));
             if self.lists.obstacles.len() > MAX_SOLIDS {
                 return None;
@@ -289,7 +292,7 @@ fn free_points(blocked: &mut [[f64; 3]]) -> [f64; 2] {
     let mut run = [f64::NEG_INFINITY; 2];
     for &[low, high, skin] in blocked.iter() {
         if low + skin < run[1] {
-            run[1] = run[1].max(high);
+            run[1] = run[1].at_least(high);
         } else if low + skin < 0.0 {
             run = [low, high];
         }

@@ -2,7 +2,7 @@
 
 use super::options::Rules;
 use super::surfaces::Support;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::response::planes::{Conflict, Plane, WEDGE, nearest_allowed};
 
 /// In a plane, more faces than this repeat what these say, or leave no room at all.
@@ -44,10 +44,10 @@ pub(super) fn allowed(
     up: Vec2,
 ) -> Result<Vec2, Conflict> {
     let velocity = nearest_allowed(wanted, &planes[..planes.len() - usize::from(has_upright)])?;
-    if has_upright && velocity.dot(up) > wanted.dot(up).max(0.0) {
+    if has_upright && velocity.dot(up) > wanted.dot(up).at_least(0.0) {
         // What is pushed may have no other way than up the face.
         let level = nearest_allowed(wanted, planes).ok();
-        let most = velocity.length().max(wanted.length());
+        let most = velocity.length().at_least(wanted.length());
         return Ok(level.filter(|it| it.length() <= most).unwrap_or(velocity));
     }
     Ok(velocity)
@@ -61,7 +61,7 @@ pub(super) fn pinch(
     wanted: Vec2,
     velocity: Option<Vec2>,
 ) -> Option<[Support; 2]> {
-    let travel = (supports.iter()).fold(0f64, |most, it| most.max(it.travel.dot(it.travel)));
+    let travel = (supports.iter()).fold(0f64, |most, it| most.at_least(it.travel.dot(it.travel)));
     let is_gentle =
         |it: Vec2| travel == 0.0 || it.length() <= wanted.length() + WEDGE * libm::sqrt(travel);
     if velocity.is_some_and(is_gentle) {
@@ -85,7 +85,7 @@ impl Limits {
         // retreats, it keeps the wall's.
         let retreat = |normal: Vec2, support: &Support| match support.is_ground || rules.dt == 0.0 {
             true => 0.0,
-            false => normal.dot(support.travel).max(0.0) / rules.dt,
+            false => normal.dot(support.travel).at_least(0.0) / rules.dt,
         };
         for support in supports.iter().rev() {
             // Ground with grip takes only what goes straight down.
@@ -143,7 +143,7 @@ impl Limits {
         let (rise, leaving) = (velocity.dot(self.up), -velocity.dot(self.cling));
         if rise > 0.0 && leaving > 0.0 {
             // The speed that a slope gave it would throw it off the crest.
-            return velocity - self.up * rise.min(leaving / -self.up.dot(self.cling));
+            return velocity - self.up * rise.at_most(leaving / -self.up.dot(self.cling));
         }
         velocity
     }

@@ -32,7 +32,7 @@ use walkers::{Intruder, Walker};
 
 use crate::bodies::{Bodies, BodyKind, Handle};
 use crate::error::{Error, check_vector};
-use crate::math::{Scalar, Vec2, narrow, widen};
+use crate::math::{Bound, Scalar, Vec2, narrow, widen};
 use crate::shape::Shape;
 
 pub(crate) struct Request<'a, T> {
@@ -171,7 +171,7 @@ impl<T: Scalar> Mover<T> {
                 )?
             }
         };
-        self.foreseen = slide.nearby.clock.stop.min(1.0);
+        self.foreseen = slide.nearby.clock.stop.at_most(1.0);
         if let Some((crush, normal)) = slide.crush {
             moved.crush = Some(crush);
             self.intruders.push(Intruder {

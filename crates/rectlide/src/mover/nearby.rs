@@ -7,7 +7,7 @@ use super::barrier::{Barrier, Outlined};
 use super::options::Rules;
 use super::platform::Clock;
 use crate::bodies::{Bodies, BodyKind, Handle, widen_shape};
-use crate::math::{Scalar, Vec2, narrow};
+use crate::math::{Bound, Scalar, Vec2, narrow};
 use crate::pair::envelope::Envelope;
 use crate::pair::faces::{Faces, Hit, Nearest, Skin, TOUCH};
 use crate::shape::{Aabb, Core, Rect, Shape};
@@ -103,7 +103,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         let shape = widen_shape(shape);
         let skin = Skin {
             epsilon: T::EPSILON.to_f64(),
-            least: (rules.skin.max(Skin::of_mover(shape.size()))).max(T::TINY.to_f64()),
+            least: (rules.skin.at_least(Skin::of_mover(shape.size()))).at_least(T::TINY.to_f64()),
         };
         Self {
             bodies,
@@ -272,7 +272,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
     ) -> Option<(Blocker, Hit)> {
         let (mut pieces, mut share) = (1, 1.0);
         if way.largest() >= SHORT * self.size {
-            pieces += (way.largest() / (SHORT * self.size)).min(MAX_PIECES - 1.0) as u32;
+            pieces += (way.largest() / (SHORT * self.size)).at_most(MAX_PIECES - 1.0) as u32;
             share /= f64::from(pieces);
         }
         let (mut least, mut first) = ((f64::INFINITY, 0), None);
@@ -323,6 +323,6 @@ impl<'a, T: Scalar> Nearby<'a, T> {
     /// A length that is safely more than any obstacle's skin.
     pub fn foothold(&self) -> f64 {
         let slabs = self.lists.obstacles.iter().flat_map(|it| it.faces.slabs());
-        4.0 * TOUCH * slabs.fold(self.skin.least, |most, slab| slab.skin.max(most))
+        4.0 * TOUCH * slabs.fold(self.skin.least, |most, slab| slab.skin.at_least(most))
     }
 }

@@ -1,7 +1,7 @@
 use core::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use crate::error::{Error, check, check_length, check_vector};
-use crate::math::{Scalar, Vec2, widen};
+use crate::math::{Bound, Scalar, Vec2, widen};
 use crate::shape::unit_axis;
 
 /// What a moving box does about one obstacle.
@@ -111,7 +111,7 @@ impl<T: Scalar> MoveOptions<T> {
         Ok(Rules {
             up: unit_axis(widen(check_vector("up", self.up)?)).unwrap_or(Vec2::ZERO),
             // A slope of exactly the maximum is ground, and an upright wall never is.
-            least_upward: (max_slope.sine_cosine().1.to_f64() - UPRIGHT).max(UPRIGHT),
+            least_upward: (max_slope.sine_cosine().1.to_f64() - UPRIGHT).at_least(UPRIGHT),
             grip: self.grip,
             step_height: length("step_height", self.step_height)?,
             snap_distance: length("snap_distance", self.snap_distance)?,

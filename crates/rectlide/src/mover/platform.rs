@@ -6,7 +6,7 @@
 
 use super::nearby::{Nearby, Obstacle};
 use crate::bodies::BodyKind;
-use crate::math::{Scalar, Vec2, widen};
+use crate::math::{Bound, Scalar, Vec2, widen};
 use crate::shape::{Obb, Rect, Shape};
 
 /// The most that a body turns in a phase, in radians, unless that makes too many.
@@ -48,7 +48,7 @@ impl<T: Scalar> Nearby<'_, T> {
     /// The number of phases that the bodies found so far ask for.
     pub fn phases(&self) -> u32 {
         let turns = self.lists.found.iter().map(|it| self.turn_of(it.0).abs());
-        (turns.fold(0.0, f64::max) / PHASE_TURN).min(MAX_PHASES - 1.0) as u32 + 1
+        (turns.fold(0.0, f64::at_least) / PHASE_TURN).at_most(MAX_PHASES - 1.0) as u32 + 1
     }
 
     fn turned(&self, index: u32, start: Rect, time: f64) -> Rect {
@@ -62,7 +62,7 @@ impl<T: Scalar> Nearby<'_, T> {
     }
 
     pub fn platform_shape(&self, index: u32, start: Rect) -> Rect {
-        self.turned(index, start, self.clock.to.min(self.clock.stop))
+        self.turned(index, start, self.clock.to.at_most(self.clock.stop))
     }
 
     pub fn set_in_motion(&mut self, obstacle: &mut Obstacle, start: Rect) {

@@ -9,7 +9,7 @@ use super::Response;
 use super::nearby::{Lists, Nearby};
 use super::options::Rules;
 use crate::bodies::{Bodies, BodyKind, Handle};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Bound, Scalar, Vec2};
 use crate::shape::{Aabb, Rect};
 
 #[derive(Clone, Copy, Debug)]
@@ -69,13 +69,13 @@ impl<T: Scalar> Row<T> {
                 0 => Nearby::new(bodies, own, &still, respond, lists),
                 _ => Nearby::new(bodies, own, &for_others, &|_| Response::Slide, lists),
             };
-            end = end.min(self.follow(&mut nearby, done));
+            end = end.at_most(self.follow(&mut nearby, done));
             done += 1;
             self.members[done..].sort_by(|p, q| p.start.total_cmp(&q.start));
         }
         self.members.truncate(done.max(1));
         let ends = self.members[1..].iter().map(|it| {
-            let shape = bodies.displaced(it.index, it.way * (end - it.start).max(0.0));
+            let shape = bodies.displaced(it.index, it.way * (end - it.start).at_least(0.0));
             shape.map(|shape| (it.index, shape))
         });
         self.shoved.extend(ends.flatten());
@@ -109,7 +109,7 @@ impl<T: Scalar> Row<T> {
                 && !rules.is_ground(normal);
             match self.members.iter().position(|it| it.index == index) {
                 Some(known) if known > at => {
-                    self.members[known].start = self.members[known].start.min(start)
+                    self.members[known].start = self.members[known].start.at_most(start)
                 }
                 Some(_) => {}
                 None if is_loose => self.members.push(Pushed {
@@ -124,7 +124,7 @@ impl<T: Scalar> Row<T> {
                 }),
                 // The moving body itself walks up a slope.
                 None if at == 0 && rules.is_ground(normal) => {}
-                None => end = end.min(start),
+                None => end = end.at_most(start),
             }
         }
         end

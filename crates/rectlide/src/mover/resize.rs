@@ -4,7 +4,7 @@ use super::nearby::Nearby;
 use super::{MoveOptions, Mover, Response};
 use crate::bodies::{Bodies, Face, widen_shape};
 use crate::error::{Error, check_size};
-use crate::math::{Scalar, Vec2, narrow, widen};
+use crate::math::{Bound, Scalar, Vec2, narrow, widen};
 use crate::pair::faces::TOUCH;
 use crate::shape::{Aabb, Obb, Rect, Shape};
 
@@ -60,7 +60,7 @@ impl<T: Scalar> Mover<T> {
             let before = nearby.obstacle(widen_shape(old), other, now.response);
             let [then, face] =
                 [&before, &now].map(|it| it.barrier(&nearby.lists.outlined).nearest(Vec2::ZERO));
-            let is_deeper = face.depth > then.depth.max(0.0) + TOUCH * face.skin;
+            let is_deeper = face.depth > then.depth.at_least(0.0) + TOUCH * face.skin;
             let is_shrinking = shape.size().max(old.size()) == old.size();
             is_shrinking && !bodies.is_outlined(index) || !(is_deeper && before.blocks(&then))
         });

@@ -9,7 +9,7 @@ use super::platform::Clock;
 use super::surfaces::{Support, Touched, chief};
 use super::{Crush, MoveContact, Response};
 use crate::bodies::BodyKind;
-use crate::math::{Scalar, Vec2, narrow};
+use crate::math::{Bound, Scalar, Vec2, narrow};
 use crate::pair::faces::Hit;
 use crate::response::bounce;
 use crate::response::planes::Plane;
@@ -235,7 +235,7 @@ impl<'a, T: Scalar> Slide<'a, T> {
             }
         }
         self.unfinished = true;
-        self.nearby.clock.stop = self.nearby.clock.stop.min(self.time);
+        self.nearby.clock.stop = self.nearby.clock.stop.at_most(self.time);
         false
     }
 
@@ -305,7 +305,7 @@ impl<'a, T: Scalar> Slide<'a, T> {
         if self.contacts.len() > known {
             let key = |contact: &MoveContact<T>| (contact.time.to_f64().to_bits(), contact.body);
             self.contacts[known..].sort_unstable_by_key(key);
-            let now = T::from_f64(self.time.max(since + span * share));
+            let now = T::from_f64(self.time.at_least(since + span * share));
             self.contacts.retain(|contact| contact.time <= now);
         }
         if share > 0.0 && first.is_some() {
@@ -386,15 +386,15 @@ impl<'a, T: Scalar> Slide<'a, T> {
         if self.asked.dot(rules.up) > 0.0 && self.asked.dot(ground.normal) < 0.0 {
             return false;
         }
-        let (at, time, height) = (self.at, self.time, ground.step.max(self.nearby.lip()));
+        let (at, time, height) = (self.at, self.time, ground.step.at_least(self.nearby.lip()));
         let ledge = self.nearby.ledge(at, time, normal, height).filter(|ledge| {
             let is_lip = !(rules.is_level(ground.normal) && rules.is_level(ledge.top));
             is_lip || ledge.rise <= ground.step + self.nearby.foothold()
         });
         let Some(ledge) = ledge else { return false };
         let (left, behind) = (1.0 - time, (at - ledge.lifted).dot(ledge.forward));
-        let run =
-            (ledge.run - behind).min((speed.dot(ledge.forward) * left).max(self.nearby.foothold()));
+        let run = (ledge.run - behind)
+            .at_most((speed.dot(ledge.forward) * left).at_least(self.nearby.foothold()));
         let (ahead, _) = self
             .nearby
             .probe(ledge.lifted, time, ledge.forward * (behind + run));
@@ -404,7 +404,7 @@ impl<'a, T: Scalar> Slide<'a, T> {
         let Some((below, hit)) = hit else {
             return false;
         };
-        let own = self.asked.dot(ledge.forward).max(0.0);
+        let own = self.asked.dot(ledge.forward).at_least(0.0);
         self.asked -= ledge.forward * if run < own * left { run / left } else { own };
         self.faced.supports.clear();
         if !rules.is_ground(hit.face.normal) {

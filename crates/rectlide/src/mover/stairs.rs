@@ -2,7 +2,7 @@
 
 use super::nearby::Nearby;
 use crate::bodies::widen_shape;
-use crate::math::{Scalar, Vec2};
+use crate::math::{Bound, Scalar, Vec2};
 use crate::pair::envelope::side_normals;
 use crate::shape::Shape;
 
@@ -55,7 +55,7 @@ impl<T: Scalar> Nearby<'_, T> {
                 && other.support(outward) <= corner.dot(outward) + self.tie()
         })?;
         let way = (normal + self.rules.up) * radius;
-        let is_step = other.radius == 0.0 && way.dot(self.rules.up) <= height.min(radius);
+        let is_step = other.radius == 0.0 && way.dot(self.rules.up) <= height.at_most(radius);
         is_step.then_some((way, -top))
     }
 
@@ -65,7 +65,7 @@ impl<T: Scalar> Nearby<'_, T> {
         let (up, foothold) = (self.rules.up, self.foothold());
         let forward = self.rules.sideways(normal).direction()?;
         // Under an overhang, the way up goes back along it.
-        let back = self.lean(normal, forward, height).min(0.0);
+        let back = self.lean(normal, forward, height).at_most(0.0);
         let (lifted, _) = self.probe(at, time, up * height + forward * back);
         if let Some((edge, top)) = self.edge(at, time, normal, height) {
             let (run, rise) = ((at + edge - lifted).dot(forward), edge.dot(up));
@@ -82,7 +82,9 @@ impl<T: Scalar> Nearby<'_, T> {
         let drop = up * (at - lifted).dot(up);
         let (mut ahead, mut below, mut face) = (lifted, at, normal);
         for _ in 0..MAX_FACETS {
-            let lean = self.lean(face, forward, (lifted - below).dot(up)).max(0.0);
+            let lean = self
+                .lean(face, forward, (lifted - below).dot(up))
+                .at_least(0.0);
             let behind = (below - ahead).dot(forward);
             let (next, _) = self.probe(ahead, time, forward * (behind + lean + foothold));
             if (next - ahead).dot(forward) < behind + 0.5 * foothold {
@@ -149,7 +151,7 @@ impl<T: Scalar> Nearby<'_, T> {
             let drop = rules.snap_distance - (start - landed).dot(rules.up);
             let (forward, come) = (rules.sideways(normal).direction()?, rules.sideways(landed));
             let back = self.lean(normal, forward, drop);
-            let share = (come.dot(forward) / back).min(1.0);
+            let share = (come.dot(forward) / back).at_most(1.0);
             if share <= 0.0 || back <= 0.0 {
                 return None;
             }

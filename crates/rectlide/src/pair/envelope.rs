@@ -4,7 +4,7 @@
 //! `faces` are to boxes.
 
 use super::faces::{Nearest, Skin, TOUCH};
-use crate::math::{Lanes, Vec2};
+use crate::math::{Bound, Lanes, Vec2};
 use crate::shape::{Core, unit};
 
 const MAX_SIDES: usize = 16;
@@ -102,7 +102,7 @@ impl Envelope {
                 (front(a, normal, skin), front(b, -normal, skin));
             let width = reach_a + reach_b + a.support(-normal) + b.support(normal);
             // Two flat shapes still block each other.
-            let missing = (2.0 * TOUCH * skin - 0.5 * width - envelope.radius).max(0.0);
+            let missing = (2.0 * TOUCH * skin - 0.5 * width - envelope.radius).at_least(0.0);
             envelope.sides[envelope.count] = Side {
                 normal,
                 offset: reach_a + reach_b + missing,
@@ -115,7 +115,7 @@ impl Envelope {
     }
 
     fn skin_along(&self, normal: Vec2) -> f64 {
-        (self.skin.rounding(normal.abs().dot(self.magnitudes))).max(self.skin.least)
+        (self.skin.rounding(normal.abs().dot(self.magnitudes))).at_least(self.skin.least)
     }
 
     fn sides(&self) -> &[Side] {
@@ -238,7 +238,7 @@ impl Envelope {
         (skins, slop): (f64, f64),
         creep: f64,
     ) -> Option<(f64, Nearest)> {
-        let allowed = slop.max(self.eroded(path.0, skins).0.depth + creep);
+        let allowed = slop.at_least(self.eroded(path.0, skins).0.depth + creep);
         let (sunk_at, face) = self.reaching(path, span, (skins, allowed))?;
         if self.radius > 0.0 {
             let (time, _) = self
@@ -249,8 +249,8 @@ impl Envelope {
             let is_closing = touched.normal.dot(path.1) < 0.0;
             return Some((time, if is_closing { touched } else { face }));
         }
-        let time = (sunk_at + face.depth / face.normal.dot(path.1)).max(0.0);
+        let time = (sunk_at + face.depth / face.normal.dot(path.1)).at_least(0.0);
         let depth = face.depth + face.normal.dot(path.1) * (sunk_at - time);
-        Some((time.min(sunk_at), Nearest { depth, ..face }))
+        Some((time.at_most(sunk_at), Nearest { depth, ..face }))
     }
 }

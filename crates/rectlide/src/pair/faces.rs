@@ -4,7 +4,7 @@
 //! touch at a corner is not a contact, because one of its two faces may be buried in a neighbour.
 
 use super::frame::Frame;
-use crate::math::{Four, Lanes, Vec2};
+use crate::math::{Bound, Four, Lanes, Vec2};
 use crate::shape::Rect;
 
 /// Gaps and depths up to this many skins count as touching.
@@ -34,7 +34,7 @@ impl Skin {
     /// No slab among coordinates and sizes up to `scale` has a thicker skin.
     #[inline]
     pub fn thickest(&self, scale: f64) -> f64 {
-        (16.0 * self.epsilon * scale).max(self.least)
+        (16.0 * self.epsilon * scale).at_least(self.least)
     }
 }
 

@@ -1,7 +1,7 @@
 use core::f64::consts::PI;
 
 use crate::error::{Error, check, check_vector};
-use crate::math::{Scalar, Vec2, narrow, widen};
+use crate::math::{Bound, Scalar, Vec2, narrow, widen};
 use crate::shape::{
     Aabb, Convex, Core, Figure, FigureRef, Framed, Obb, Outline, Rect, Shape, corner_offsets,
 };
@@ -218,7 +218,7 @@ pub fn substeps<T: Scalar>(shape: &impl Convex<T>, motion: &Motion<T>, cap: u32)
             .vertices()
             .iter()
             .map(|&vertex| (arm + vertex).length());
-        travel += spokes.fold(0.0, f64::max) * motion.angle.to_f64().abs();
+        travel += spokes.fold(0.0, f64::at_least) * motion.angle.to_f64().abs();
         core.least_width()
     };
     let stride = width / 4.0;

@@ -1,6 +1,6 @@
 //! The velocity that respects several surfaces at once.
 
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 
 /// Between two faces, a body is squeezed along at most this many times as fast as they move. A
 /// narrower wedge leaves it no room.
@@ -27,9 +27,9 @@ pub(crate) struct Conflict {
 #[inline]
 pub(crate) fn nearest_allowed(wanted: Vec2, planes: &[Plane]) -> Result<Vec2, Conflict> {
     let mut velocity = wanted;
-    let scale = planes
-        .iter()
-        .fold(wanted.taxicab(), |most, plane| most.max(plane.limit.abs()));
+    let scale = planes.iter().fold(wanted.taxicab(), |most, plane| {
+        most.at_least(plane.limit.abs())
+    });
     let noise = 16.0 * f64::EPSILON * scale;
     for (later, plane) in planes.iter().enumerate() {
         if velocity.dot(plane.normal) <= plane.limit {
@@ -45,15 +45,15 @@ pub(crate) fn nearest_allowed(wanted: Vec2, planes: &[Plane]) -> Result<Vec2, Co
             // Nearly opposite planes would squeeze the body out at a boundless speed.
             let parallel = slope.abs() < 1e-3 && room < -noise || slope.abs() < 1e-12;
             if !parallel && slope > 0.0 {
-                high = high.min(room / slope);
+                high = high.at_most(room / slope);
             } else if !parallel {
-                low = low.max(room / slope);
+                low = low.at_least(room / slope);
             }
             if parallel && room < -noise || low > high + noise {
                 return Err(Conflict { velocity });
             }
         }
-        velocity = foot + tangent * wanted.dot(tangent).max(low).min(high) + Vec2::ZERO;
+        velocity = foot + tangent * wanted.dot(tangent).at_least(low).at_most(high) + Vec2::ZERO;
     }
     Ok(velocity)
 }

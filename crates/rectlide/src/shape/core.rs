@@ -2,7 +2,7 @@
 
 use super::hull::MAX_VERTICES;
 use super::{Aabb, FigureRef, Outline, Rim, corner_offsets};
-use crate::math::{Scalar, Vec2, widen};
+use crate::math::{Bound, Scalar, Vec2, widen};
 
 /// The points within `radius` of a convex polygon, a segment or a point.
 ///
@@ -56,7 +56,7 @@ impl Core {
             vertices,
             normals,
             count: 1 + usize::from(half.x != half.y),
-            radius: half.x.min(half.y),
+            radius: half.x.at_most(half.y),
         }
     }
 
@@ -92,9 +92,16 @@ impl Core {
     pub fn least_width(&self) -> f64 {
         let across =
             |k: usize| self.vertices[k].dot(self.normals[k]) + self.support(-self.normals[k]);
-        let least = (0..self.count).map(across).fold(f64::INFINITY, f64::min);
+        let least = (0..self.count)
+            .map(across)
+            .fold(f64::INFINITY, f64::at_most);
         // Rounding would give a segment a width.
-        2.0 * self.radius + if self.count > 2 { least.max(0.0) } else { 0.0 }
+        2.0 * self.radius
+            + if self.count > 2 {
+                least.at_least(0.0)
+            } else {
+                0.0
+            }
     }
 
     /// Relative to the frame's centre, to rounding.

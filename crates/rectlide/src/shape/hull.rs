@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use super::ring::Ring;
 use super::{Aabb, Rim};
 use crate::error::{Error, check_vector};
-use crate::math::{Scalar, Unrounded, Vec2, narrow, widen};
+use crate::math::{Bound, Scalar, Unrounded, Vec2, narrow, widen};
 
 pub(crate) const MAX_VERTICES: usize = 8;
 
@@ -58,7 +58,7 @@ impl<T: Scalar> Hull<T> {
         let origin = check_vector("origin", origin)?;
         let mut largest = 0f64;
         for &point in points {
-            largest = largest.max(check_vector("vertex", point)?.largest().to_f64());
+            largest = largest.at_least(check_vector("vertex", point)?.largest().to_f64());
         }
         if let [a, b] = *points
             && a.into() != b.into()

@@ -5,7 +5,7 @@ use core::f64::consts::FRAC_PI_2;
 use super::exchange::storable;
 use super::{Stage, StepOptions};
 use crate::bodies::{BodyKind, Meeting};
-use crate::math::{Scalar, Vec2, widen};
+use crate::math::{Bound, Scalar, Vec2, widen};
 use crate::mover::{MoveOptions, Request, Response};
 use crate::shape::{Core, Shape};
 
@@ -107,7 +107,7 @@ impl<T: Scalar> Stage<'_, T> {
             let meeting = Meeting {
                 normal,
                 point: from + arm,
-                speed: normal.dot(closing).max(0.0),
+                speed: normal.dot(closing).at_least(0.0),
             };
             engine.note_meeting([index, other], meeting, time);
         }

@@ -24,7 +24,7 @@ use super::{
     ClosestPoints, Contact, ContactPoints, Impact, Motion, Policy, Relation, Sweep, SweepOptions,
     Touch,
 };
-use crate::math::{Scalar, Vec2, narrow, widen};
+use crate::math::{Bound, Scalar, Vec2, narrow, widen};
 use crate::shape::{Convex, Core, FigureRef, Outline, unit};
 
 /// Two figures, of which at least one is not a box.
@@ -151,7 +151,7 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         let (pair, axis) = (self.pair(Policy::new(Touch::Include)), unit(widen(axis)));
         let [a, b] = pair.placed();
         let way_out = |axis| a.support(axis) + b.support(-axis);
-        T::from_f64(way_out(axis).min(way_out(-axis)) + pair.radius())
+        T::from_f64(way_out(axis).at_most(way_out(-axis)) + pair.radius())
     }
 
     #[inline(never)]

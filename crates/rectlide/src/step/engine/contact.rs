@@ -5,7 +5,7 @@ use super::near::FORESIGHT;
 use super::pair::{Form, Pair, Role};
 use super::slabs::Course;
 use crate::bodies::BodyKind;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::faces::{Nearest, TOUCH};
 
 /// An impact slower than this many steps of gravity does not bounce.
@@ -39,7 +39,7 @@ impl Engine {
             true => self.gravity.length(),
             false => self.gravity.dot(face.normal).abs(),
         };
-        let scale = a.gravity_scale.abs().max(b.gravity_scale.abs());
+        let scale = a.gravity_scale.abs().at_least(b.gravity_scale.abs());
         RESTING_STEPS * pull * scale * self.dt + 0.25 * face.skin / self.dt
     }
 
@@ -119,7 +119,8 @@ impl Engine {
         let (offset, form) = (b.center - a.center, self.form(pair, 0.0, &mut room));
         let mut face = form.nearest(offset);
         let margin = 2.0 * FORESIGHT * pair.thickness() + TOUCH * face.skin;
-        let approach = face.normal.dot(a.velocity).max(0.0) - face.normal.dot(b.velocity).min(0.0);
+        let approach =
+            face.normal.dot(a.velocity).at_least(0.0) - face.normal.dot(b.velocity).at_most(0.0);
         let reach = if pair.is_bouncy {
             0.0
         } else {
@@ -144,9 +145,9 @@ impl Engine {
         let leeway = [0.0, self.creep(pair, rate)];
         if let Course::Hit(hit) = form.course((offset, rate), self.dt, leeway, false) {
             let likeness = |face: &Nearest| face.normal.dot(hit.face.normal);
-            return form.best_shallow_face(offset, nearest.depth.max(0.0), &likeness);
+            return form.best_shallow_face(offset, nearest.depth.at_least(0.0), &likeness);
         }
         let gap_at_end = |face: &Nearest| face.normal.dot(rate) * self.dt - face.depth;
-        form.best_shallow_face(offset, nearest.depth.max(0.0), &gap_at_end)
+        form.best_shallow_face(offset, nearest.depth.at_least(0.0), &gap_at_end)
     }
 }

@@ -4,7 +4,7 @@ use super::actor::Actor;
 use super::pair::Role;
 use super::{Engine, NONE};
 use crate::bodies::{BodyKind, Links, Traits};
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::faces::TOUCH;
 use crate::shape::{Core, FigureRef, Obb, Outline};
 
@@ -118,7 +118,7 @@ impl Engine {
         if let Some((frame, outline)) = edit.pose {
             (actor.center, actor.stored_center) = (frame.center, frame.center);
             (actor.half, actor.axis) = (frame.half, frame.axis);
-            actor.thickness = 2.0 * frame.half.x.min(frame.half.y);
+            actor.thickness = 2.0 * frame.half.x.at_most(frame.half.y);
             let was_outlined =
                 core::mem::replace(&mut actor.is_outlined, *outline != Outline::Full);
             has_new_outline = was_outlined != actor.is_outlined;

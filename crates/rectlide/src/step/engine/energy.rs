@@ -7,7 +7,7 @@
 use super::Engine;
 use super::group::{Freedom, State};
 use super::solver::WALL;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 
 /// A gain below this share of the energies that were summed is rounding.
 const ROUNDING: f64 = 1e-13;
@@ -67,7 +67,8 @@ impl Engine {
             .filter(|row| row.b == WALL && carrier.is_some())
         {
             let across = row.impulse * (row.target + row.normal.dot(eye));
-            work += across.max(0.0) + (row.rub * (row.grip + row.normal.cross(eye))).max(0.0);
+            work +=
+                across.at_least(0.0) + (row.rub * (row.grip + row.normal.cross(eye))).at_least(0.0);
         }
         let mut gain = Gain::default();
         for (member, &velocity) in self
@@ -122,7 +123,7 @@ impl Engine {
             .skip(1)
         {
             let (wanted, pull) = (member.wanted, pull(member.actor));
-            had += member.mass * (0.5 * wanted.dot(wanted) + (-pull.dot(wanted)).max(0.0));
+            had += member.mass * (0.5 * wanted.dot(wanted) + (-pull.dot(wanted)).at_least(0.0));
             needs += member.mass * (0.5 * velocity.dot(velocity) - pull.dot(velocity));
         }
         let is_driven = self.solver.rows.iter().any(|row| row.limit.is_finite());
@@ -148,12 +149,14 @@ impl Engine {
         // The speed that a true fall has at this very time, on the path that the steps sample.
         let falling = closing + pull * (time - 0.5 * self.dt);
         let (unspent, owed) = (closing - pull * (self.dt - time), actor.owed - part.repaid);
-        let most = unspent + libm::sqrt(unspent * unspent + 2.0 * owed.max(0.0));
+        let most = unspent + libm::sqrt(unspent * unspent + 2.0 * owed.at_least(0.0));
         let change = match pull {
             0.0 => closing * (1.0 + restitution),
-            _ => (falling * (1.0 + restitution)).min(most).max(closing),
+            _ => (falling * (1.0 + restitution))
+                .at_most(most)
+                .at_least(closing),
         };
-        part.repaid += (0.5 * change * pull * self.dt).min(owed);
+        part.repaid += (0.5 * change * pull * self.dt).at_most(owed);
         change
     }
 
@@ -175,7 +178,7 @@ impl Engine {
             let gravity = self.gravity * actor.gravity_scale;
             let flight = 0.5 * gravity.dot(gravity) * self.dt * self.dt;
             let repaid = if part.is_damped {
-                (part.repaid - flight).max(0.0)
+                (part.repaid - flight).at_least(0.0)
             } else {
                 part.repaid - flight
             };

@@ -8,7 +8,7 @@ use super::Engine;
 use super::contact::Contact;
 use super::group::State;
 use super::pair::Pair;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 
 /// In a crowd: the impulses after which a body only loses its approach, and is then held.
 const IMPULSES: u32 = 4;
@@ -102,7 +102,7 @@ impl Engine {
         }
         let (bodies, normal) = ([pair.a, pair.b], contact.face.normal);
         let [a, b] = self.actors_of(pair);
-        let restitution = a.restitution.max(b.restitution);
+        let restitution = a.restitution.at_least(b.restitution);
         let approach = normal.dot(a.velocity - b.velocity);
         // A dynamic body's spin never runs down, so it must not feed the bounce.
         let turning = contact.turning;
@@ -146,7 +146,7 @@ impl Engine {
         for k in (0..2).filter(|&k| yielding[k]) {
             self.parts[self.actors[bodies[k] as usize].part as usize].bounces += 1;
         }
-        self.exchange(id, contact, change.max(approach + turning), time);
+        self.exchange(id, contact, change.at_least(approach + turning), time);
         true
     }
 
@@ -181,7 +181,7 @@ impl Engine {
         let mut change = normal * change;
         if pair.friction > 0.0 && !self.is_untangling {
             let slip = normal.cross(a.velocity - self.surface_velocity(pair, &contact.face, time));
-            let most = pair.friction * change.dot(normal).max(0.0);
+            let most = pair.friction * change.dot(normal).at_least(0.0);
             change += normal.perp() * slip.clamp(-most, most);
         }
         let inverse = |index, mass: f64| if self.yields(index) { 1.0 / mass } else { 0.0 };
@@ -231,7 +231,7 @@ impl Engine {
         if is_adrift(bodies[0], a) || is_adrift(bodies[1], b) {
             return self.rehold(bodies, time);
         }
-        let closing = (normal.dot(a - b) + contact.turning).max(0.0);
+        let closing = (normal.dot(a - b) + contact.turning).at_least(0.0);
         let hits = |index: u32| {
             let part = self.parts.get(self.actors[index as usize].part as usize);
             part.map_or(0, |part| part.hits)

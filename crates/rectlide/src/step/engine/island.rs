@@ -6,7 +6,7 @@ use super::group::Freedom;
 use super::pair::{CREEP, Pair};
 use super::solver::{Aim, Member, Row, WALL};
 use crate::bodies::BodyKind;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::faces::TOUCH;
 
 /// The steps for which a body counts as part of a crowd, once it could not be solved exactly.
@@ -274,7 +274,7 @@ impl Engine {
             let kept = if self.is_untangling || !self.bears_load(pair) {
                 0.0
             } else {
-                face.normal.dot(pair.normal).max(0.0)
+                face.normal.dot(pair.normal).at_least(0.0)
             };
             (row.impulse, row.rub) = (pair.impulse * kept, pair.rub * kept);
         }
@@ -296,7 +296,7 @@ impl Engine {
             return if self.is_tangle(pair, face) {
                 face.depth
             } else {
-                face.depth.min(0.0)
+                face.depth.at_most(0.0)
             };
         }
         if face.depth <= 0.0 {
@@ -314,7 +314,7 @@ impl Engine {
         }
         // No faster than the scene moves anyway, however short the step.
         let pace = self.gravity.taxicab() * self.dt + RECOVERY * (b.before - a.before).taxicab();
-        (RECOVERY * excess / self.dt).min(pace)
+        (RECOVERY * excess / self.dt).at_most(pace)
     }
 
     /// The island's scale of speeds. It also sets the limits of the moving walls.
@@ -323,14 +323,17 @@ impl Engine {
         for member in &self.solver.members[1..] {
             let actor = &self.actors[member.actor as usize];
             mass += member.mass;
-            speed = speed.max(member.wanted.taxicab());
-            (thinnest, smallest) = (thinnest.min(actor.thickness), smallest.min(actor.size()));
+            speed = speed.at_least(member.wanted.taxicab());
+            (thinnest, smallest) = (
+                thinnest.at_most(actor.thickness),
+                smallest.at_most(actor.size()),
+            );
         }
         let mut is_pushed = false;
         for row in self.solver.rows.iter_mut().filter(|row| row.limit == 0.0) {
-            speed = speed.max(row.target.abs() + row.grip.abs());
+            speed = speed.at_least(row.target.abs() + row.grip.abs());
             row.limit = PUSH_LIMIT * mass * speed;
-            row.impulse = row.impulse.min(row.limit);
+            row.impulse = row.impulse.at_most(row.limit);
             is_pushed = true;
         }
         Aim {

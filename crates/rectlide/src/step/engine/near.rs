@@ -8,7 +8,7 @@ use core::ops::ControlFlow;
 use super::actor::Actor;
 use super::{Engine, NONE};
 use crate::bodies::BodyKind;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::shape::Aabb;
 
 /// How far from a body a contact is foreseen in a crowd, as a share of its thickness.
@@ -118,10 +118,13 @@ impl Engine {
         let reach = actor.reach + Vec2::splat(share * fat);
         let neighbours = self.links.of(index).take(MANY).count() as f64;
         let in_the_open = STEPS_AHEAD * self.dt / ((1.0 + neighbours) * (1.0 + neighbours));
-        let ahead = share * (SIZES_AHEAD * size / speed).min(STEPS_AHEAD * self.dt);
+        let ahead = share * (SIZES_AHEAD * size / speed).at_most(STEPS_AHEAD * self.dt);
         let [least, most] = SHORTEST_PIECES.map(|share| share * self.dt);
-        let (rest, shortest) = (self.dt - time, (time - actor.since).max(least).min(most));
-        let mut span = rest + ahead.max(in_the_open);
+        let (rest, shortest) = (
+            self.dt - time,
+            (time - actor.since).at_least(least).at_most(most),
+        );
+        let mut span = rest + ahead.at_least(in_the_open);
         loop {
             let bounds = around(from, from + actor.velocity * span, reach).grown(0.0);
             let can_shorten = span > shortest && speed * span > LONG * size;
@@ -149,7 +152,7 @@ impl Engine {
             span = if span > rest {
                 rest
             } else {
-                (span / 4.0).max(shortest)
+                (span / 4.0).at_least(shortest)
             };
         }
     }

@@ -4,7 +4,7 @@ use super::actor::Actor;
 use super::slabs::{Course, Crossing, Slabs, Widths};
 use super::{Engine, NONE};
 use crate::bodies::BodyKind;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::envelope::Envelope;
 use crate::pair::faces::{Faces, Nearest, Skin, TOUCH};
 use crate::shape::{Aabb, Core, Obb, Outline, Rect};
@@ -251,10 +251,10 @@ impl Engine {
             BodyKind::Character => Skin::of_mover(actor.half * 2.0),
             _ => 0.0,
         };
-        let least = (LEAST_SKIN * a.size().min(b.size())).max(own(a).max(own(b)));
+        let least = (LEAST_SKIN * a.size().at_most(b.size())).at_least(own(a).at_least(own(b)));
         Skin {
             epsilon: self.epsilon,
-            least: least.max(self.tiny),
+            least: least.at_least(self.tiny),
         }
     }
 
@@ -369,15 +369,15 @@ impl Engine {
             || pair.is_locked
             || self.detection == Detection::Swept);
         (pair.thickness, pair.size) = (
-            a.thickness.min(b.thickness) as f32,
-            a.size().min(b.size()) as f32,
+            a.thickness.at_most(b.thickness) as f32,
+            a.size().at_most(b.size()) as f32,
         );
         (pair.turns, pair.spins) = (a.turns || b.turns, a.omega != 0.0 || b.omega != 0.0);
-        pair.is_bouncy = a.restitution.max(b.restitution) > 0.0;
+        pair.is_bouncy = a.restitution.at_least(b.restitution) > 0.0;
         // A character has made its move already, so its standing still would be a false brake.
         pair.friction = match b.kind {
             BodyKind::Character => 0.0,
-            _ => a.friction.max(b.friction),
+            _ => a.friction.at_least(b.friction),
         };
     }
 

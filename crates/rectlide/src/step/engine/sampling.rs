@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::pair::{Pair, Role};
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::faces::{Nearest, TOUCH};
 use crate::pair::{Motion, Substeps, substeps};
 use crate::shape::FigureRef;
@@ -50,7 +50,7 @@ impl Engine {
                 .max(self.substeps_of(pair.b).count),
         };
         let part = self.dt / f64::from(parts);
-        let sample = ((libm::floor(time / part) + 1.0) * part).min(self.dt);
+        let sample = ((libm::floor(time / part) + 1.0) * part).at_most(self.dt);
         let later = self.nearest(pair, sample);
         // Past the middle of a wall, the nearest way out is on its far side.
         let is_past =

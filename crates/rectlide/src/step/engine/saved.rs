@@ -8,7 +8,7 @@ use super::actor::Actor;
 use super::pair::Pair;
 use super::{Engine, Happening, NONE};
 use crate::bodies::BodyKind;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::shape::Outline;
 use crate::step::Detection;
 use crate::stored::{
@@ -48,7 +48,7 @@ impl Actor {
             reach.y,
             self.thickness,
             self.friction,
-            self.horizon.min(0.0),
+            self.horizon.at_most(0.0),
         ];
         let is_fixed = matches!(self.kind, BodyKind::Static | BodyKind::Character);
         vectors.iter().all(|it| it.largest() < HUGE)

@@ -12,7 +12,7 @@ use super::group::State;
 use super::pair::Pair;
 use super::{Engine, Happening};
 use crate::bodies::BodyKind;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::response::planes::{Plane, WEDGE, nearest_allowed};
 
 /// Pushes in quick succession after which a body goes with the kinematic one, and is then jammed.
@@ -116,7 +116,7 @@ impl Engine {
         if self.drive_of(target).is_none() {
             drive.rank = (true, self.next_rank());
             let speed = self.actors[target as usize].velocity.length();
-            self.parts[part].speed_limit = speed.max(KEPT * drive.velocity.length());
+            self.parts[part].speed_limit = speed.at_least(KEPT * drive.velocity.length());
             self.parts[part].stalls = 0;
         }
         let entry = &mut self.parts[part];
@@ -207,7 +207,7 @@ impl Engine {
         for (plane, &owner) in self.planes.iter().zip(&self.plane_owners) {
             walls += u32::from(self.is_wall(owner));
             drivers += u32::from(self.actors[owner as usize].is_driver());
-            push = push.max(-plane.limit);
+            push = push.at_least(-plane.limit);
         }
         // Once the kinematic body has stopped, even a narrow wedge lets a crushed one out.
         (drivers > 0 || drive.velocity != Vec2::ZERO)
@@ -261,7 +261,7 @@ impl Engine {
     ) -> Option<Vec2> {
         self.list_planes(index, None, (id, contact), time);
         let own = self.actors[index as usize].velocity;
-        let asked = (self.planes.iter()).fold(0f64, |most, plane| most.max(-plane.limit));
+        let asked = (self.planes.iter()).fold(0f64, |most, plane| most.at_least(-plane.limit));
         let found = nearest_allowed(own, &self.planes).ok();
         found.filter(|velocity| velocity.length() <= own.length() + WEDGE * asked)
     }
@@ -291,7 +291,7 @@ impl Engine {
             }
             // A crushed body gets out as soon as there is room.
             let escape = if pair.is_crushed {
-                face.depth.max(0.0) / (self.dt - time).max(0.5 * self.dt)
+                face.depth.at_least(0.0) / (self.dt - time).at_least(0.5 * self.dt)
             } else {
                 0.0
             };

@@ -4,7 +4,7 @@ use super::group::Freedom;
 use super::pair::Role;
 use super::{Engine, NONE};
 use crate::bodies::BodyKind;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 
 /// A group sleeps when each of its bodies has been slow for this many steps, or has not moved at all
 /// for a few.
@@ -66,7 +66,7 @@ impl Engine {
             let actor = &mut self.actors[part.actor as usize];
             let (speed, pull) = (actor.velocity.length(), gravity * actor.gravity_scale.abs());
             actor.peak = if part.has_company {
-                actor.peak.max(speed).max(actor.before.largest())
+                actor.peak.at_least(speed).at_least(actor.before.largest())
             } else {
                 actor.peak
             };
@@ -77,12 +77,12 @@ impl Engine {
                 OF_THE_PEAK * actor.peak
             };
             let slow = (OF_A_FALL * fall)
-                .min(leftover)
-                .max(NO_MOVE * actor.size() / self.dt);
+                .at_most(leftover)
+                .at_least(NO_MOVE * actor.size() / self.dt);
             let is_supported = pull == 0.0 || group.freedom != Freedom::Any;
             // Very short steps count for less, or the start of a slide would pass for rest.
             let weight = if fall > 0.0 {
-                (SLOW_STEPS * self.dt * pull / fall).min(1.0)
+                (SLOW_STEPS * self.dt * pull / fall).at_most(1.0)
             } else {
                 1.0
             };

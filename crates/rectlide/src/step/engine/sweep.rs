@@ -12,7 +12,7 @@ use super::slabs::{Course, Crossing};
 use super::turning::Outlook;
 use super::{Engine, NONE};
 use crate::bodies::BodyKind;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::faces::Nearest;
 
 /// A hit at a corner waits for this many skins, so that a neighbour's face that buries it is first.
@@ -57,16 +57,16 @@ impl Engine {
             let (time, due) = self.dues[number as usize];
             match due {
                 Due::Horizon(index) if self.actors[index as usize].horizon == time => {
-                    now = now.max(time);
+                    now = now.at_least(time);
                     self.cover(index, now);
                     self.changed.push(index);
                 }
                 Due::Impact(id, face) if self.pairs[id as usize].due == number => {
-                    now = now.max(time);
+                    now = now.at_least(time);
                     self.handle(id, face.into(), now);
                 }
                 Due::Turning(id, has_met) if self.pairs[id as usize].due == number => {
-                    now = now.max(time);
+                    now = now.at_least(time);
                     self.handle_turning(id, has_met, now);
                 }
                 _ => continue,
@@ -92,7 +92,7 @@ impl Engine {
 
     fn schedule(&mut self, due: Due, time: f64, delay: f64) -> u32 {
         let number = self.dues.len() as u32;
-        self.dues.push((time.min(self.dt), due));
+        self.dues.push((time.at_most(self.dt), due));
         // The bits of floats that are not negative are in their order.
         self.queue
             .push(Reverse(((time + delay + 0.0).to_bits(), number)));
@@ -161,7 +161,7 @@ impl Engine {
         let [a, b] = self.actors_of(pair);
         if is_foreseen {
             if a.velocity != Vec2::ZERO
-                && let Some(hit) = self.straight_hit(pair, time, a.foreseen.min(self.dt))
+                && let Some(hit) = self.straight_hit(pair, time, a.foreseen.at_most(self.dt))
             {
                 return self.expect(id, time, hit);
             }
@@ -218,7 +218,7 @@ impl Engine {
         let at_corner = form.is_corner(offset, face.normal, 0.0) || form.is_round_at(offset);
         // A pair that is deep already would get deeper with every wait.
         let delay = match at_corner && face.depth <= face.skin {
-            true => (CORNER_DELAY * face.skin / face.normal.dot(rate).abs()).min(self.dt),
+            true => (CORNER_DELAY * face.skin / face.normal.dot(rate).abs()).at_most(self.dt),
             false => 0.0,
         };
         self.pairs[id as usize].due = self.schedule(Due::Impact(id, face), time, delay);

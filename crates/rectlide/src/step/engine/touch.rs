@@ -4,7 +4,7 @@ use super::group::State;
 use super::pair::{Pair, Role};
 use super::{Engine, Happening};
 use crate::bodies::Meeting;
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::envelope::meeting;
 use crate::pair::faces::{Nearest, TOUCH};
 
@@ -46,7 +46,7 @@ impl Engine {
             speed: if self.is_untangling {
                 0.0
             } else {
-                face.normal.dot(from_a - from_b).max(0.0)
+                face.normal.dot(from_a - from_b).at_least(0.0)
             },
         };
         self.begin(id, meeting, if self.is_untangling { 0.0 } else { time });

@@ -11,7 +11,7 @@ use super::contact::Contact;
 use super::near::FORESIGHT;
 use super::pair::Pair;
 use super::slabs::{Slabs, Widths};
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 use crate::pair::envelope::side_normals;
 use crate::pair::faces::{Faces, Nearest, TOUCH};
 use crate::shape::{Core, Obb};
@@ -60,7 +60,7 @@ impl Separator<'_> {
             return 0.0;
         }
         let time = |(height, rate): (f64, f64)| {
-            let doubled = 2.0 * (height + depth).max(0.0);
+            let doubled = 2.0 * (height + depth).at_least(0.0);
             let sum = libm::sqrt(rate * rate + self.curve * doubled) + rate.abs();
             match (rate < 0.0, self.curve > 0.0) {
                 (true, _) => doubled / sum,
@@ -68,15 +68,18 @@ impl Separator<'_> {
                 (false, false) => f64::INFINITY,
             }
         };
-        self.vertices().map(time).fold(f64::INFINITY, f64::min)
+        self.vertices().map(time).fold(f64::INFINITY, f64::at_most)
     }
 
     /// The speed to add, outward, that keeps every vertex clear for `span`.
     fn shortfall(&self, span: f64) -> f64 {
         // What is deeper than a skin is not pushed out, but it goes no deeper.
-        let depth = (self.face.depth - self.face.skin).max(0.0);
+        let depth = (self.face.depth - self.face.skin).at_least(0.0);
         let lack = |(height, rate): (f64, f64)| -rate - (height + depth) / span;
-        let most = self.vertices().map(lack).fold(f64::NEG_INFINITY, f64::max);
+        let most = self
+            .vertices()
+            .map(lack)
+            .fold(f64::NEG_INFINITY, f64::at_least);
         most + 0.5 * CURVE_MARGIN * self.curve * span
     }
 }
@@ -121,7 +124,9 @@ impl Engine {
         // Past the time in which they pass each other, a push would grow with their speed, and feed it.
         let [p, q] = self.actors_of(pair);
         let passing = 0.5 * (p.size() + q.size()) / (q.velocity - p.velocity).length();
-        (CLEAR_TURN / (a.abs() + b.abs())).min(self.dt).min(passing)
+        (CLEAR_TURN / (a.abs() + b.abs()))
+            .at_most(self.dt)
+            .at_most(passing)
     }
 
     /// Visits the directions that may separate a pair, and returns its nearest face.
@@ -132,21 +137,23 @@ impl Engine {
             .envelope(pair, [&cores[0], &cores[1]], time)
             .nearest(offset);
         let radius = cores[0].radius + cores[1].radius;
-        let furthest = offset.length().max((offset + velocity * self.dt).length());
+        let furthest = offset
+            .length()
+            .at_least((offset + velocity * self.dt).length());
         for (owner, sign) in [(0, 1.0), (1, -1.0)] {
             let (own, other, spin) = (&cores[owner], &cores[1 - owner], spins[owner]);
             let (between, relative) = (offset * sign, spin - spins[1 - owner]);
             let arm = other
                 .vertices()
                 .iter()
-                .fold(0f64, |most, v| most.max(v.length()));
+                .fold(0f64, |most, v| most.at_least(v.length()));
             let curve = spin.abs() * (spin.abs() * furthest + 2.0 * velocity.length())
                 + relative * relative * arm;
             let rounded = (radius > 0.0).then_some(nearest.normal * sign);
             for outward in side_normals(own).chain(rounded) {
                 let reach = own.support(outward) + other.support(-outward) + radius;
                 // The nearest face's depth has what makes flat bodies block each other.
-                let depth = (reach - outward.dot(between)).max(nearest.depth);
+                let depth = (reach - outward.dot(between)).at_least(nearest.depth);
                 visit(&Separator {
                     face: Nearest {
                         normal: outward * sign,
@@ -169,7 +176,10 @@ impl Engine {
         if !self.is_turning(pair) {
             return nearest.into();
         }
-        let (span, deepest) = (self.clear_time(pair), nearest.depth.max(0.0) + nearest.skin);
+        let (span, deepest) = (
+            self.clear_time(pair),
+            nearest.depth.at_least(0.0) + nearest.skin,
+        );
         let mut best = (f64::INFINITY, nearest);
         self.separators(pair, time, &mut |separator| {
             if separator.face.depth <= deepest && separator.shortfall(span) < best.0 {
@@ -188,13 +198,13 @@ impl Engine {
     pub(super) fn turning_outlook(&self, pair: &Pair, mut time: f64) -> Outlook {
         let start = self.nearest(pair, time);
         let noise = self.creep(pair, self.path(pair, time).1);
-        let deepest = (start.skin + self.slop(pair)).max(start.depth + noise);
+        let deepest = (start.skin + self.slop(pair)).at_least(start.depth + noise);
         let (soon, mut nearest) = (TOO_SOON * self.clear_time(pair), start);
         for _ in 0..MAX_ADVANCES {
             let mut safe = [0f64; 2];
             nearest = self.separators(pair, time, &mut |separator| {
-                safe[0] = safe[0].max(separator.safe_time(0.0));
-                safe[1] = safe[1].max(separator.safe_time(deepest));
+                safe[0] = safe[0].at_least(separator.safe_time(0.0));
+                safe[1] = safe[1].at_least(separator.safe_time(deepest));
             });
             if time + safe[1] >= self.dt {
                 return Outlook::Clear;

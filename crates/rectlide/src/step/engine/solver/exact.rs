@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use super::skyline::Skyline;
 use super::{Member, Row, WALL};
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 
 /// An island is narrow if the squares of how far back its members' contacts reach, in the order of
 /// the search, add up to no more than `WIDTH_SQUARED` for each and `SMALL` besides.
@@ -106,7 +106,7 @@ impl Exact {
         let mass: f64 = members.iter().map(|member| member.mass).sum();
         let lightest = members[1..]
             .iter()
-            .fold(mass, |least, it| least.min(it.mass));
+            .fold(mass, |least, it| least.at_most(it.mass));
         let stiffness = STIFFNESS * mass * members.len() as f64;
         let (mut guesses, mut is_stale) = (0, true);
         for _ in 0..MAX_ROUNDS {
@@ -118,7 +118,8 @@ impl Exact {
             let (changed, slipped) = self.mend_guesses(stiffness, noise);
             is_stale = changed;
             // The light bodies feel the rounding of the heavy ones' impulses.
-            if !changed && moved.max(slipped / mass) <= noise * (1.0 + 1e-4 * mass / lightest) {
+            if !changed && moved.at_least(slipped / mass) <= noise * (1.0 + 1e-4 * mass / lightest)
+            {
                 for spring in &self.springs {
                     let row = &mut rows[spring.row];
                     *(if spring.friction > 0.0 {
@@ -224,7 +225,7 @@ impl Exact {
         let changes = self.values.as_chunks::<2>().0;
         for (velocity, &change) in self.velocities.iter_mut().zip(changes).skip(1) {
             *velocity += change.into();
-            moved = moved.max(Vec2::from(change).largest());
+            moved = moved.at_least(Vec2::from(change).largest());
         }
         moved
     }
@@ -244,7 +245,7 @@ impl Exact {
             spring.guess = guess;
             if guess != Guess::Holds {
                 spring.impulse = spring.force(&self.velocities, stiffness);
-                slipped = slipped.max((spring.impulse - used).abs());
+                slipped = slipped.at_least((spring.impulse - used).abs());
             }
             load = spring.impulse;
         }

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 use exact::Exact;
 
-use crate::math::Vec2;
+use crate::math::{Bound, Vec2};
 
 /// The place that stands for everything immovable. Its velocity is zero, and is in the targets.
 pub(super) const WALL: u32 = 0;
@@ -162,7 +162,7 @@ impl Solver {
         }
         let mut share = 1.0;
         if may_scale && gain < CLOSE * cost && cost > 0.0 {
-            share = (gain / cost).max(0.0);
+            share = (gain / cost).at_least(0.0);
             for row in &mut self.rows {
                 (row.impulse, row.rub) = (row.impulse * share, row.rub * share);
             }
