@@ -96,7 +96,9 @@ impl Engine {
                 weight
             };
             actor.calm = if is_slow { actor.calm + weight } else { 0.0 };
-            self.beds[root].0 |= actor.calm < SLOW_STEPS;
+            // In a crowd, the solver holds a body back before its gap has closed.
+            let hovers = pull > 0.0 && actor.touches == 0;
+            self.beds[root].0 |= actor.calm < SLOW_STEPS || hovers;
         }
         for at in 0..self.parts.len() {
             let (root, index) = (self.root(at), self.parts[at].actor);

@@ -65,6 +65,11 @@ fn among_boxes() {
 }
 
 #[test]
+fn a_body_that_a_crowd_has_slowed_does_not_sleep_before_it_lands() {
+    run::<f32>(2251, 500, false).unwrap();
+}
+
+#[test]
 fn among_all_shapes() {
     promises_hold(1000..1060, 40, true);
 }
