@@ -80,7 +80,7 @@ pub use {
     bodies::{Body, BodyKind, Event, EventKind, Face, Handle, Layers},
     determinism::determinism_hash,
     index::{PairSearch, pairs, pairs_between},
-    mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touching},
+    mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touches, Touching},
     split::{MAX_SPLIT_VERTICES, split_polygon, split_polygon_with_holes, split_polyline},
     step::{Detection, StepOptions, StepReport},
     world::{Matching, Query, World},

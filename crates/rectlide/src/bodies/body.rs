@@ -43,6 +43,7 @@ pub struct Body<T = f64> {
 
 impl<T: Scalar> Body<T> {
     /// A dynamic body at rest, of mass 1, that meets every other.
+    #[inline]
     pub fn new(shape: impl Convex<T>) -> Self {
         let FigureRef { frame, outline } = shape.figure_ref();
         Self {
@@ -78,19 +79,23 @@ impl<T: Scalar> Body<T> {
         FigureRef::new(self.shape, &self.outline).figure()
     }
 
-    pub(super) fn checked(mut self) -> Result<Self, Error> {
-        if !matches!(self.outline, Outline::Full) {
-            self.shape = Figure::new(self.shape, self.outline)?.frame();
-        }
+    /// Checks every field, and gives the shape that is to be stored.
+    #[inline]
+    pub(super) fn checked_shape(&self) -> Result<Rect<T>, Error> {
+        let shape = match self.outline {
+            Outline::Full => self.shape,
+            outline => Figure::new(self.shape, outline)?.frame(),
+        };
         check_length("friction", self.friction)?;
         check_number("gravity_scale", self.gravity_scale)?;
         check_vector("velocity", self.velocity)?;
         check_number("omega", self.omega)?;
         check("mass", self.mass, T::ONE / T::LIMIT, T::LIMIT)?;
         check("restitution", self.restitution, T::ZERO, T::ONE)?;
-        Ok(self)
+        Ok(shape)
     }
 
+    #[inline]
     pub(super) fn traits(&self) -> Traits<T> {
         let Self {
             kind,

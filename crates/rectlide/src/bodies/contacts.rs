@@ -2,12 +2,11 @@
 
 use alloc::vec::Vec;
 
+use super::census::Census;
 use super::{ALIGNED, Bodies, CHOOSY, Event, EventKind, Handle, Links, Meeting, STATIC};
 use crate::index::{ITEM, Tasks};
 use crate::math::Scalar;
 use crate::pair::{Policy, Touch};
-
-const NONE: u32 = u32::MAX;
 
 /// Each body has a list of its contacts, so that the work follows the bodies that moved.
 #[derive(Clone, Debug, Default)]
@@ -22,10 +21,8 @@ pub(crate) struct Contacts<T: Scalar> {
     pub policy: Option<Policy<T>>,
     /// Set, for a moment, on the partners that one body is found to have.
     marks: Vec<bool>,
-    /// The pairs found in an update, chained by their first body: the partner and the next entry.
-    found: Vec<[u32; 2]>,
-    found_heads: Vec<u32>,
-    fresh: Vec<u32>,
+    found: Vec<u32>,
+    census: Census,
     tasks: Tasks<T>,
 }
 
@@ -35,7 +32,6 @@ impl<T: Scalar> Contacts<T> {
         self.events.clear();
         self.events.append(&mut self.orphaned);
         self.links.make_room(bodies.traits.len());
-        self.found_heads.resize(bodies.traits.len(), NONE);
         self.marks.resize(bodies.traits.len(), false);
     }
 
@@ -126,67 +122,47 @@ impl<T: Scalar> Contacts<T> {
     /// Brings the contacts of the bodies that moved up to date.
     pub fn update(&mut self, bodies: &mut Bodies<T>, policy: Policy<T>) {
         let new_rule = self.policy.replace(policy) != Some(policy);
-        let (mut found, mut heads) = (
-            core::mem::take(&mut self.found),
-            core::mem::take(&mut self.found_heads),
-        );
-        found.clear();
-        let mut record = |[owner, partner]: [u32; 2]| {
-            let next = core::mem::replace(&mut heads[owner as usize], found.len() as u32);
-            found.push([partner, next]);
-        };
         if new_rule || bodies.moved.list.len() > bodies.len / 4 {
-            (0..bodies.traits.len() as u32).for_each(|index| bodies.moved.insert(index));
-            self.find_all(bodies, policy, record);
+            self.update_all(bodies, policy);
         } else {
-            for &index in bodies
-                .moved
-                .list
-                .iter()
-                .filter(|&&index| bodies.is_live(index))
-            {
-                find_partners(
-                    bodies,
-                    policy,
-                    index,
-                    |partner| owns(bodies, index, partner),
-                    &mut record,
-                );
+            let moved = bodies.moved.list.iter();
+            for &index in moved.filter(|&&index| bodies.is_live(index)) {
+                self.update_one(bodies, policy, index);
             }
         }
-        for &index in &bodies.moved.list {
-            let head = core::mem::replace(&mut heads[index as usize], NONE);
-            let entries = core::iter::successors(found.get(head as usize), |entry| {
-                found.get(entry[1] as usize)
-            });
-            self.reconcile(bodies, index, entries.map(|entry| entry[0]));
-        }
         bodies.moved.clear();
-        (self.found, self.found_heads) = (found, heads);
     }
 
-    fn reconcile(
-        &mut self,
-        bodies: &Bodies<T>,
-        index: u32,
-        partners: impl Iterator<Item = u32> + Clone,
-    ) {
-        partners
-            .clone()
-            .for_each(|partner| self.marks[partner as usize] = true);
+    fn update_all(&mut self, bodies: &Bodies<T>, policy: Policy<T>) {
+        let mut census = core::mem::take(&mut self.census);
+        let found = census.open(&self.links);
+        self.find_all(bodies, policy, |pair| found.push(pair));
+        census.compare(bodies.traits.len(), &mut |pair, is_new| match is_new {
+            true => self.begin(bodies, pair, bodies.meeting(pair), T::ZERO),
+            false => self.end(bodies, pair, T::ZERO),
+        });
+        census.close(&self.links);
+        self.census = census;
+    }
+
+    fn update_one(&mut self, bodies: &Bodies<T>, policy: Policy<T>, index: u32) {
+        let is_own = |partner| owns(bodies, index, partner);
+        find_partners(bodies, policy, index, is_own, |[_, partner]| {
+            self.marks[partner as usize] = true;
+            self.found.push(partner);
+        });
         let mut cursor = self.links.start(index);
         while let Some((link, other)) = self.links.next(&mut cursor) {
-            if owns(bodies, index, other) && !core::mem::take(&mut self.marks[other as usize]) {
+            if is_own(other) && !core::mem::take(&mut self.marks[other as usize]) {
                 self.links.part(link);
                 let end = bodies.event(EventKind::End, [index, other], Meeting::default(), T::ZERO);
                 self.events.push(end);
             }
         }
-        let is_new = |&partner: &u32| core::mem::take(&mut self.marks[partner as usize]);
-        self.fresh.extend(partners.filter(is_new));
+        (self.found).retain(|&partner| core::mem::take(&mut self.marks[partner as usize]));
         // So that the tree's shape does not decide the order of a body's contacts.
-        self.fresh.sort_unstable();
-        while let Some(partner) = self.fresh.pop() {
+        self.found.sort_unstable();
+        while let Some(partner) = self.found.pop() {
             let pair = [index, partner];
             self.begin(bodies, pair, bodies.meeting(pair), T::ZERO);
         }

@@ -1,7 +1,8 @@
-use super::{Bodies, Handle};
+use super::{Bodies, Handle, widen_shape};
 use crate::math::{Bound, Scalar, Vec2, narrow, widen};
-use crate::pair::envelope::{Envelope, meeting};
+use crate::pair::envelope::{Envelope, meeting, meeting_of_boxes};
 use crate::pair::faces::Skin;
+use crate::pair::frame::Frame;
 use crate::shape::{Core, Shape};
 
 /// What happened to a pair.
@@ -85,31 +86,26 @@ impl<T: Scalar> Bodies<T> {
 
     /// The meeting of two bodies, as they lie now.
     pub(super) fn meeting(&self, pair: [u32; 2]) -> Meeting {
-        let cores = pair.map(|index| Core::new(self.figure(index)));
-        let [a, b] = pair.map(|index| super::widen_shape(self.shape(index)));
+        let (a, b) = (
+            widen_shape(self.shape(pair[0])),
+            widen_shape(self.shape(pair[1])),
+        );
         let skin = Skin {
             epsilon: T::EPSILON.to_f64(),
             least: 0.0,
         };
-        let (offset, magnitude) = (b.center() - a.center(), a.scale() + b.scale());
-        let normal = match pair.iter().any(|&index| self.is_outlined(index)) {
-            true => {
-                Envelope::new([&cores[0], &cores[1]], Vec2::ZERO, skin)
-                    .nearest(offset)
-                    .normal
-            }
-            false => {
-                crate::pair::faces::Faces::new(a, b, skin)
-                    .nearest(Vec2::ZERO)
-                    .normal
-            }
+        let (frame, flush) = (Frame::new(a, b), skin.rounding(a.scale() + b.scale()));
+        let offset = frame.offset;
+        let (normal, arm) = if self.is_outlined(pair[0]) || self.is_outlined(pair[1]) {
+            let [p, q] = pair.map(|index| Core::new(self.figure(index)));
+            let normal = Envelope::new([&p, &q], Vec2::ZERO, skin)
+                .nearest(offset)
+                .normal;
+            (normal, meeting([&p, &q], offset, normal, flush).0)
+        } else {
+            let normal = frame.normal();
+            (normal, meeting_of_boxes(&frame, normal, flush))
         };
-        let (arm, _) = meeting(
-            [&cores[0], &cores[1]],
-            offset,
-            normal,
-            skin.rounding(magnitude),
-        );
         let closing =
             self.velocity_at(pair[0], || arm) - self.velocity_at(pair[1], || arm - offset);
         Meeting {

@@ -23,6 +23,7 @@ pub(crate) struct Links {
     heads: Vec<u32>,
     links: Vec<Link>,
     spare: Vec<u32>,
+    changes: u64,
 }
 
 impl Links {
@@ -35,6 +36,19 @@ impl Links {
         self.links.len() / 2 - self.spare.len()
     }
 
+    /// A count that rises whenever the set changes.
+    pub fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    /// Every pair, with its lower body first.
+    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        let higher = |body| self.of(body).map(move |it| [body, it.1]);
+        (0..self.heads.len() as u32)
+            .flat_map(higher)
+            .filter(|[a, b]| a < b)
+    }
+
     /// Adds a pair, and returns its number. The numbers of parted pairs are used again.
     pub fn join(&mut self, [a, b]: [u32; 2]) -> u32 {
         let unused = Link {
@@ -42,6 +56,7 @@ impl Links {
             previous: NONE,
             next: NONE,
         };
+        self.changes += 1;
         let pair = self.spare.pop().unwrap_or_else(|| {
             self.links.extend([unused; 2]);
             self.spare.reserve(self.links.capacity() / 2);
@@ -73,6 +88,7 @@ impl Links {
             }
         }
         self.spare.push(pair);
+        self.changes += 1;
     }
 
     #[inline]
@@ -108,6 +124,7 @@ impl Links {
 
 impl Links {
     pub fn clear(&mut self) {
+        self.changes += 1;
         self.heads.clear();
         self.links.clear();
         self.spare.clear();

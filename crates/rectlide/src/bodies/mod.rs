@@ -1,6 +1,7 @@
 //! The store behind a world: bodies by generational handle, and a tree that is never stale.
 
 mod body;
+mod census;
 mod contacts;
 mod event;
 mod links;
@@ -83,6 +84,7 @@ impl IndexSet {
             .for_each(|index| self.member[index as usize] = false);
     }
 
+    #[inline]
     fn add_slot(&mut self) {
         self.member.push(false);
         self.list.reserve(self.member.len() - self.list.len());
@@ -187,8 +189,8 @@ impl<T: Scalar> Bodies<T> {
         index | self.poses[index as usize].flags()
     }
 
-    pub fn insert(&mut self, body: Body<T>) -> Result<u32, Error> {
-        let body = body.checked()?;
+    pub fn insert(&mut self, body: &Body<T>) -> Result<u32, Error> {
+        let shape = body.checked_shape()?;
         let index = match self.vacant.pop() {
             Some(index) => index,
             None => self.add_slot(body)?,
@@ -200,14 +202,13 @@ impl<T: Scalar> Bodies<T> {
         if let Some(front) = self.fronts.get_mut(index as usize) {
             *front = 0;
         }
-        self.write(index, &body);
-        self.write_shape(index, body.shape);
-        self.tree
-            .insert(self.item(index), body.shape.loose_bounds());
+        self.write(index, body);
+        self.write_shape(index, shape);
+        self.tree.insert(self.item(index), shape.loose_bounds());
         Ok(index)
     }
 
-    fn add_slot(&mut self, body: Body<T>) -> Result<u32, Error> {
+    fn add_slot(&mut self, body: &Body<T>) -> Result<u32, Error> {
         if self.traits.len() == MAX_BOXES {
             return Err(Error::TooManyBoxes { limit: MAX_BOXES });
         }
@@ -255,11 +256,11 @@ impl<T: Scalar> Bodies<T> {
         }
     }
 
-    pub fn replace(&mut self, index: u32, body: Body<T>) -> Result<(), Error> {
-        let (old, body) = (self.body(index), body.checked()?);
-        self.write(index, &body);
-        if body.shape != old.shape || body.outline != old.outline {
-            self.write_shape(index, body.shape);
+    pub fn replace(&mut self, index: u32, body: &Body<T>) -> Result<(), Error> {
+        let (old, shape) = (self.body(index), body.checked_shape()?);
+        self.write(index, body);
+        if shape != old.shape || body.outline != old.outline {
+            self.write_shape(index, shape);
             self.sync(index);
         } else if (body.layers, body.kind) != (old.layers, old.kind) {
             self.moved.insert(index);

@@ -15,14 +15,14 @@ pub(crate) fn widen_shape<T: Scalar>(shape: Rect<T>) -> Rect {
         Rect::Oriented(obb) => {
             // An `f32` axis is a unit vector only to `f32` precision.
             let axis = widen(obb.axis);
-            let length = if T::EPSILON.to_f64() > f64::EPSILON {
-                axis.length()
-            } else {
-                1.0
-            };
+            let (center, half) = (widen(obb.center), widen(obb.half));
+            if T::EPSILON.to_f64() == f64::EPSILON || axis.dot(axis) == 1.0 {
+                return Rect::Oriented(Obb { center, half, axis });
+            }
+            let length = axis.length();
             Rect::Oriented(Obb {
-                center: widen(obb.center),
-                half: widen(obb.half) * length,
+                center,
+                half: half * length,
                 axis: axis / length,
             })
         }

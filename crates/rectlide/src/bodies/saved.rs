@@ -114,11 +114,8 @@ impl<T: Scalar> Bodies<T> {
             check("size", side, T::ZERO, T::LIMIT * T::TWO).ok()?;
         }
         let (outline, traits) = (take::<Outline<T>>(from)?, take::<Traits<T>>(from)?);
-        let body = traits
-            .with_figure(FigureRef::new(shape, &outline))
-            .checked()
-            .ok()?;
-        ensure(body.shape == shape)?;
+        let body = traits.with_figure(FigureRef::new(shape, &outline));
+        ensure(body.checked_shape().ok()? == shape)?;
         self.write(index, &body);
         self.write_shape(index, shape);
         self.poses[index as usize].set(shape, size);

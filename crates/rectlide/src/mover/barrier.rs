@@ -33,23 +33,24 @@ impl Barrier<'_> {
         }
     }
 
-    /// The face that is touched or overlapped, unless it is only at a corner.
+    /// Whether a touch of the face with this normal is only at a corner.
     #[inline(always)]
-    pub fn contact(self, at: Vec2) -> Option<Nearest> {
+    pub fn is_corner(self, at: Vec2, normal: Vec2) -> bool {
         match self {
-            Self::Boxes(faces) => faces.contact(at),
-            Self::Outlines(it) => it.contact(at),
+            Self::Boxes(faces) => faces.is_corner(at, normal),
+            Self::Outlines(it) => it.envelope.is_corner(it.offset - at, normal, 0.0),
         }
     }
 
+    #[inline(always)]
     pub fn is_round_at(self, at: Vec2) -> bool {
         matches!(self, Self::Outlines(it) if it.envelope.is_round_at(it.offset - at))
     }
 
     /// Whether the body is still against the face with this normal.
     pub fn touches(self, at: Vec2, normal: Vec2) -> bool {
-        self.contact(at)
-            .is_some_and(|face| face.normal.dot(normal) > SAME_FACE)
+        let face = self.nearest(at);
+        face.is_touched() && face.normal.dot(normal) > SAME_FACE && !self.is_corner(at, face.normal)
     }
 
     /// Visits the faces that are touched, or have a gap.
@@ -114,12 +115,6 @@ impl Barrier<'_> {
 }
 
 impl Outlined {
-    fn contact(&self, at: Vec2) -> Option<Nearest> {
-        let face = self.envelope.nearest(self.offset - at);
-        let is_touched = face.depth >= -TOUCH * face.skin;
-        (is_touched && !self.envelope.is_corner(self.offset - at, face.normal, 0.0)).then_some(face)
-    }
-
     fn is_corner(&self, at: Vec2, normal: Vec2) -> bool {
         self.envelope.is_corner(self.offset - at, normal, 0.0)
             || self.envelope.is_round_at(self.offset - at)

@@ -5,6 +5,7 @@ use crate::bodies::{BodyKind, widen_outline, widen_shape};
 use crate::error::Error;
 use crate::math::{Bound, Scalar, Vec2, widen};
 use crate::pair::faces::TOUCH;
+use crate::pair::frame::Frame;
 use crate::pair::{contact, overlaps};
 use crate::response::planes::{Plane, nearest_allowed};
 use crate::shape::{Aabb, FigureRef, Rect};
@@ -12,6 +13,14 @@ use crate::shape::{Aabb, FigureRef, Rect};
 /// Each try at the exact test aims twice as far out as the one before.
 const MAX_NUDGES: u32 = 10;
 const MAX_OVERLAPS: usize = 8;
+
+/// Whether two widened boxes overlap, unless the rounding of that and of the test could decide.
+#[inline(always)]
+fn clear_overlap(a: Rect, b: Rect) -> Option<bool> {
+    let frame = Frame::new(a, b);
+    let depth = frame.least_depth();
+    (depth.abs() > 4.0 * frame.error_bound()).then_some(depth > 0.0)
+}
 
 impl<T: Scalar> Nearby<'_, T> {
     /// An obstacle as it will be stored at `time`. Within a phase, a turning one is not known exactly.
@@ -34,8 +43,15 @@ impl<T: Scalar> Nearby<'_, T> {
         if self.bodies.is_outlined(index) || self.bodies.is_outlined(self.index) {
             return self.outlined_overlap(shape, (index, other));
         }
-        let depth = || contact(&widen_shape(shape), &widen_shape(other)).map_or(0.0, |it| it.depth);
-        overlaps(&shape, &other).then(depth)
+        let (a, b) = (widen_shape(shape), widen_shape(other));
+        // Flush `f32` boxes are always a close call in `f32`, and seldom in `f64`.
+        let is_narrow = T::EPSILON.to_f64() > f64::EPSILON;
+        let is_inside = match other {
+            Rect::Oriented(obb) if is_narrow && !obb.is_aligned() => clear_overlap(a, b),
+            _ => None,
+        };
+        (is_inside.unwrap_or_else(|| overlaps(&shape, &other)))
+            .then(|| contact(&a, &b).map_or(0.0, |it| it.depth))
     }
 
     #[inline(never)]
@@ -62,7 +78,7 @@ impl<T: Scalar> Nearby<'_, T> {
             let (known, mut is_free) = (count, true);
             for (obstacle, barrier) in self.barriers() {
                 let face = barrier.nearest(obstacle.relative(at, time));
-                if face.depth < -TOUCH * face.skin || !obstacle.blocks(&face) {
+                if !face.is_touched() || !obstacle.blocks(&face) {
                     continue;
                 }
                 let other = self.stored_at(obstacle, time)?;

@@ -42,10 +42,11 @@ impl<T: Scalar> Nearby<'_, T> {
     /// Leaves in `intruders` the solids that have come into the body.
     #[inline]
     pub fn escape(&mut self, walker: Option<&Walker<T>>, intruders: &mut Vec<Intruder>) -> Escape {
-        let has_grown = walker.is_some_and(|it| {
-            (self.shape.size() - widen_shape(it.free).size()).largest() > self.tie()
-        });
-        let counts = |it: &Obstacle| it.is_solid() && (it.one_way.is_none() || has_grown);
+        let has_grown = || {
+            let growth = |it: &Walker<T>| self.shape.size() - widen_shape(it.free).size();
+            walker.is_some_and(|it| growth(it).largest() > self.tie())
+        };
+        let counts = |it: &Obstacle| it.is_solid() && (it.one_way.is_none() || has_grown());
         let faces = self.barriers().filter(|it| counts(it.0));
         let faces = faces.map(|(it, barrier)| barrier.nearest(it.relative(Vec2::ZERO, 0.0)));
         match faces
@@ -53,7 +54,7 @@ impl<T: Scalar> Nearby<'_, T> {
             .map(|face| face.depth)
             .reduce(f64::at_least)
         {
-            Some(depth) => self.find_way_out(depth, walker, has_grown, intruders),
+            Some(depth) => self.find_way_out(depth, walker, has_grown(), intruders),
             None => Escape::Free(Vec2::ZERO),
         }
     }

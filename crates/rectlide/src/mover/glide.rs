@@ -4,74 +4,122 @@
 
 use alloc::vec::Vec;
 
-use super::limits::Limits;
 use super::nearby::Nearby;
-use super::slide::Faced;
-use super::surfaces::{Support, Touched};
-use super::{Move, MoveContact, Response, Touching};
+use super::surfaces::{Support, Touched, common_length};
+use super::{Move, MoveContact, Response};
 use crate::bodies::{BodyKind, widen_shape};
 use crate::error::Error;
 use crate::math::{Lanes, Scalar, Vec2, narrow};
 use crate::pair::faces::TOUCH;
-use crate::shape::{Aabb, Rect, Shape};
+use crate::shape::{Rect, Shape};
+
+/// A move along a surface, and the face that it presses on.
+struct Glide {
+    offset: Vec2,
+    support: Support,
+}
+
+/// The top or the bottom of a box that is not turned.
+struct Flat {
+    face: f64,
+    low: f64,
+    high: f64,
+    middle: f64,
+    half: f64,
+}
 
 impl<T: Scalar> Nearby<'_, T> {
-    /// The move's offset. What it presses on and touches is left in `faced`.
+    /// Fills a blank move, if the short cut applies.
     #[inline(always)]
-    pub fn glide(&self, way: Vec2, faced: &mut Faced) -> Option<Vec2> {
-        faced.touched.clear();
+    pub fn glide(
+        &self,
+        way: Vec2,
+        touched: &mut Vec<Touched>,
+        moved: &mut Move<T>,
+    ) -> Result<bool, Error> {
+        let (bodies, rules) = (self.bodies, self.rules);
         if self.lists.found.is_empty() {
-            return Some(way + Vec2::ZERO);
+            let offset = way + Vec2::ZERO;
+            moved.end_at(bodies.displaced(self.index, offset)?, offset);
+            moved.limits.fill(rules, &[], None);
+            return Ok(true);
         }
-        let rules = self.rules;
         if rules.up.x * rules.up.y != 0.0
             || rules.corner_correction > 0.0
             || !self.shoved.is_empty()
         {
-            return None;
+            return Ok(false);
         }
-        (self.along_x(way, faced, |v| v)).or_else(|| self.along_x(way, faced, Vec2::swapped))
+        let level = self.along_x(way, touched, |v| v);
+        let Some(Glide { offset, support }) = level.or_else(
+            #[inline(always)]
+            || self.along_x(way, touched, Vec2::swapped),
+        ) else {
+            return Ok(false);
+        };
+        moved.end_at(bodies.displaced(self.index, offset)?, offset);
+        moved.meet(MoveContact {
+            body: bodies.handle(support.index),
+            response: Response::Slide,
+            time: T::ZERO,
+            normal: narrow(support.normal),
+            position: narrow(self.shape.center()),
+        });
+        self.list_touching(touched, moved);
+        let side = rules.side(support.normal);
+        *moved.surface_mut(side) = self.surface(touched, side);
+        let cling = (support.is_ground && rules.clings()).then_some(support.normal);
+        moved.limits.fill(rules, &[support], cling);
+        Ok(true)
     }
 
+    /// A body's face as `view` shows it, if its height is known without rounding.
     #[inline(always)]
-    pub fn finish_glide(
+    fn flat(
         &self,
-        offset: Vec2,
-        faced: &Faced,
-        contacts: Vec<MoveContact<T>>,
-        touching: Vec<Touching<T>>,
-    ) -> Result<Move<T>, Error> {
-        let shape = self.bodies.displaced(self.index, offset)?;
-        let mut moved = Move::new(shape, narrow(offset), contacts, touching);
-        let mut cling = None;
-        if let Some(support) = faced.supports.first() {
-            moved.contacts.push(MoveContact {
-                body: self.bodies.handle(support.index),
-                response: Response::Slide,
-                time: T::ZERO,
-                normal: narrow(support.normal),
-                position: narrow(self.shape.center()),
-            });
-            self.describe(&faced.touched, &mut moved);
-            cling = (support.is_ground && self.rules.clings()).then_some(support.normal);
-        }
-        moved.limits = Limits::new(self.rules, &faced.supports, cling);
-        Ok(moved)
+        index: u32,
+        shape: Rect,
+        is_top: bool,
+        view: impl Fn(Vec2) -> Vec2,
+    ) -> Option<Flat> {
+        let obb = shape.to_obb();
+        let (center, half) = (view(obb.center), view(obb.half));
+        let (face, low, high) = match shape {
+            Rect::Aligned(aabb) => {
+                let (min, max) = (view(aabb.min), view(aabb.max));
+                (if is_top { max.y } else { min.y }, min.x, max.x)
+            }
+            Rect::Oriented(_) => {
+                let rise = if is_top { half.y } else { -half.y };
+                let face = center.y + rise;
+                let is_exact = face - rise == center.y && face - center.y == rise;
+                if obb.axis != Vec2::X || !is_exact || self.bodies.is_outlined(index) {
+                    return None;
+                }
+                (face, center.x - half.x, center.x + half.x)
+            }
+        };
+        Some(Flat {
+            face,
+            low,
+            high,
+            middle: center.x,
+            half: half.x,
+        })
     }
 
     /// The glide if, seen through `view`, every body is flush with the side that the move presses.
     #[inline(always)]
-    fn along_x(&self, way: Vec2, faced: &mut Faced, view: impl Fn(Vec2) -> Vec2) -> Option<Vec2> {
+    fn along_x(
+        &self,
+        way: Vec2,
+        touched: &mut Vec<Touched>,
+        view: impl Fn(Vec2) -> Vec2,
+    ) -> Option<Glide> {
         let (bodies, skin, way) = (self.bodies, self.skin, view(way));
-        let seen = |shape| match shape {
-            Rect::Aligned(Aabb { min, max }) => Some(Aabb {
-                min: view(min),
-                max: view(max),
-            }),
-            Rect::Oriented(_) => None,
-        };
-        let own = seen(self.shape)?;
-        let side = if way.y > 0.0 { own.max.y } else { own.min.y };
+        let upward = way.y > 0.0;
+        let own = self.flat(self.index, self.shape, upward, &view)?;
+        let side = own.face;
         let flush = 2.0 * skin.epsilon * side.abs();
         if way.y.abs() <= 2.0 * flush + 1e-9 * way.x.abs() + skin.least {
             return None;
@@ -80,49 +128,48 @@ impl<T: Scalar> Nearby<'_, T> {
         let normal = view(Vec2::new(0.0, 1f64.copysign(way.y)));
         // Of the bodies that are more than a corner under the box, the first inserted is met.
         let (mut first, mut is_held_at_end) = (None, false);
-        faced.touched.clear();
+        touched.clear();
         for &(index, response) in &self.lists.found {
             let (traits, shape) = (bodies.get(index), widen_shape(bodies.shape(index)));
-            let other = seen(shape)?;
-            let gap = if way.y > 0.0 {
-                other.min.y - side
-            } else {
-                side - other.max.y
-            };
+            let other = self.flat(index, shape, !upward, &view)?;
+            let gap = (other.face - side) * 1f64.copysign(way.y);
             let is_plain = response == Response::Slide
                 && traits.one_way.is_none()
                 && traits.kind != BodyKind::Kinematic;
             if !is_plain || gap < 0.0 || gap > flush {
                 return None;
             }
-            let magnitude = |aabb: &Aabb| aabb.min.x.abs().greater(aabb.max.x.abs());
+            let magnitude = |it: &Flat| it.low.abs().greater(it.high.abs());
             let touch = TOUCH
                 * skin
                     .rounding(magnitude(&own) + magnitude(&other))
                     .greater(skin.least);
-            let shared = |x: f64| (own.max.x - other.min.x + x).lesser(other.max.x - own.min.x - x);
+            let shared = |x: f64| (own.high - other.low + x).lesser(other.high - own.low - x);
             let has_blocked = first.is_none() && shared(0.0) > touch;
             first = first.or(has_blocked.then_some(index));
             is_held_at_end |= shared(way.x) > touch;
             if shared(way.x) > touch || (has_blocked && shared(way.x) >= -touch) {
-                faced.touched.push(Touched {
+                touched.push(Touched {
                     index,
                     normal,
                     travel: Vec2::ZERO,
                     side: self.rules.side(normal),
-                    length: self.shared_length(shape, offset, normal),
+                    length: common_length(
+                        [own.half, other.half],
+                        other.middle - own.middle - way.x,
+                    ),
                     relative: offset,
                     has_blocked,
                     is_round: false,
                 });
             }
         }
-        faced.supports.push(Support {
+        let support = Support {
             index: first.filter(|_| is_held_at_end)?,
             normal,
             travel: Vec2::ZERO,
             is_ground: self.rules.is_ground(normal),
-        });
-        Some(offset)
+        };
+        Some(Glide { offset, support })
     }
 }

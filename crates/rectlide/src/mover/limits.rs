@@ -22,6 +22,7 @@ pub(crate) struct Limits {
 }
 
 /// A face that is too steep, as the wall that it is to anything that would climb it.
+#[inline(always)]
 pub(super) fn upright(
     rules: &Rules,
     supports: &[Support],
@@ -37,6 +38,7 @@ pub(super) fn upright(
 
 /// The velocity nearest to `wanted` that the planes allow. If the last of them is an upright, it
 /// counts only where sliding would go up.
+#[inline]
 pub(super) fn allowed(
     wanted: Vec2,
     planes: &[Plane],
@@ -74,13 +76,10 @@ pub(super) fn pinch(
 }
 
 impl Limits {
-    #[inline]
-    pub(super) fn new(rules: &Rules, supports: &[Support], cling: Option<Vec2>) -> Self {
-        let mut limits = Self {
-            up: rules.up,
-            cling: cling.unwrap_or(Vec2::ZERO),
-            ..Self::default()
-        };
+    /// For limits that are still empty.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, rules: &Rules, supports: &[Support], cling: Option<Vec2>) {
+        (self.up, self.cling) = (rules.up, cling.unwrap_or(Vec2::ZERO));
         // A platform's push or carry is not the body's own speed; but behind a wall that
         // retreats, it keeps the wall's.
         let retreat = |normal: Vec2, support: &Support| match support.is_ground || rules.dt == 0.0 {
@@ -94,16 +93,15 @@ impl Limits {
             } else {
                 support.normal
             };
-            let (limit, count) = (retreat(normal, support), usize::from(limits.count));
-            if count < MAX_PLANES && !limits.planes[..count].contains(&Plane { normal, limit }) {
-                limits.push(Plane { normal, limit });
+            let (limit, count) = (retreat(normal, support), usize::from(self.count));
+            if count < MAX_PLANES && !self.planes[..count].contains(&Plane { normal, limit }) {
+                self.push(Plane { normal, limit });
             }
         }
         if let Some(plane) = upright(rules, supports, retreat) {
-            limits.push(plane);
-            limits.has_upright = true;
+            self.push(plane);
+            self.has_upright = true;
         }
-        limits
     }
 
     #[inline]

@@ -15,18 +15,19 @@ mod saved;
 mod slide;
 mod stairs;
 mod surfaces;
+mod touches;
 mod walkers;
 
 use alloc::vec::Vec;
 
 use escape::Escape;
-use limits::Limits;
 use nearby::{Lists, Nearby};
 use options::Rules;
 pub use options::{MoveOptions, Response};
-pub use outcome::{Crush, Move, MoveContact, Surface, Touching};
+pub use outcome::{Crush, Move, MoveContact, Surface};
 use push::Row;
 use slide::{Faced, Slide};
+pub use touches::{Touches, Touching};
 pub(crate) use walkers::Walkers;
 use walkers::{Intruder, Walker};
 
@@ -55,17 +56,9 @@ pub(crate) struct Mover<T> {
     intruders: Vec<Intruder>,
     /// The share of the move that allowed for the kinematic bodies. The step does the rest.
     foreseen: f64,
-    spare: (Vec<MoveContact<T>>, Vec<Touching<T>>),
 }
 
 impl<T: Scalar> Mover<T> {
-    /// Takes back the memory of a move that is no longer needed.
-    pub fn recycle(&mut self, mut moved: Move<T>) {
-        moved.contacts.clear();
-        moved.touching.clear();
-        self.spare = (moved.contacts, moved.touching);
-    }
-
     /// A move by hand.
     #[inline]
     pub fn walk(
@@ -73,17 +66,16 @@ impl<T: Scalar> Mover<T> {
         bodies: &mut Bodies<T>,
         walkers: &mut Walkers<T>,
         request: &Request<'_, T>,
-    ) -> Result<Move<T>, Error> {
-        let moved = self.make(bodies, walkers, request);
-        if let Ok(moved) = &moved
-            && request.options.dt > T::ZERO
-        {
+        moved: &mut Move<T>,
+    ) -> Result<(), Error> {
+        self.make(bodies, walkers, request, moved)?;
+        if request.options.dt > T::ZERO {
             walkers.set_ahead(request.index);
             if bodies.get(request.index).kind == BodyKind::Character {
                 walkers.enrol(request.index, moved.shape).last_move = Some(moved.clone());
             }
         }
-        moved
+        Ok(())
     }
 
     /// Plans a move and carries it out.
@@ -93,34 +85,43 @@ impl<T: Scalar> Mover<T> {
         bodies: &mut Bodies<T>,
         walkers: &mut Walkers<T>,
         request: &Request<'_, T>,
-    ) -> Result<Move<T>, Error> {
+        moved: &mut Move<T>,
+    ) -> Result<(), Error> {
         let (index, start) = (request.index, bodies.shape(request.index));
         let walker = walkers.enrol(index, start);
-        let outcome = self.plan(bodies, Some(walker), request);
-        let Ok(moved) = &outcome else { return outcome };
+        self.plan(bodies, Some(walker), request, moved)?;
         if !moved.stuck {
             (walker.free, walker.clear_of) = (moved.shape, bodies.inserted);
         }
-        core::mem::swap(&mut walker.intruders, &mut self.intruders);
+        if !(walker.intruders.is_empty() && self.intruders.is_empty()) {
+            core::mem::swap(&mut walker.intruders, &mut self.intruders);
+        }
         if request.options.dt > T::ZERO {
             walker.velocity = widen(request.way) / request.options.dt.to_f64();
             walker.foreseen = self.foreseen;
         }
-        for &(index, shape) in self.row.shoved.iter().chain([&(index, moved.shape)]) {
+        for &(index, shape) in &self.row.shoved {
             if shape != bodies.shape(index) {
                 bodies.write_pose(index, shape);
                 bodies.sync(index);
             }
         }
-        outcome
+        if moved.shape != start {
+            bodies.write_pose(index, moved.shape);
+            bodies.sync(index);
+        }
+        Ok(())
     }
 
+    /// Fills a blank move.
+    #[inline(never)]
     pub fn plan(
         &mut self,
         bodies: &Bodies<T>,
         walker: Option<&Walker<T>>,
         request: &Request<'_, T>,
-    ) -> Result<Move<T>, Error> {
+        moved: &mut Move<T>,
+    ) -> Result<(), Error> {
         let (index, way) = (request.index, widen(check_vector("move", request.way)?));
         let rules = match &mut self.rules {
             Some((known, rules)) if known == request.options => &*rules,
@@ -142,11 +143,8 @@ impl<T: Scalar> Mover<T> {
         self.faced.supports.clear();
         self.intruders.clear();
         self.foreseen = 1.0;
-        let (contacts, touching) = core::mem::take(&mut self.spare);
-        if nearby.expect(way)
-            && let Some(offset) = nearby.glide(way, &mut self.faced)
-        {
-            return nearby.finish_glide(offset, &self.faced, contacts, touching);
+        if nearby.expect(way) && nearby.glide(way, &mut self.faced.touched, moved)? {
+            return Ok(());
         }
         nearby.clock.to = 0.0;
         nearby.prepare();
@@ -158,19 +156,18 @@ impl<T: Scalar> Mover<T> {
         } else {
             Vec2::ZERO
         };
-        let mut slide = Slide::new(nearby, &mut self.faced, contacts, start, defers);
-        let mut moved = match escape {
-            Escape::Trapped => slide.stay(&mut self.intruders, touching),
+        let mut slide = Slide::new(&mut nearby, &mut self.faced, moved, start, defers);
+        match escape {
+            Escape::Trapped => slide.stay(&mut self.intruders),
             Escape::Free(_) | Escape::Lost => {
                 self.intruders.clear();
                 slide.run(way);
                 slide.finish(
                     matches!(escape, Escape::Free(_)).then_some(start),
                     &self.row,
-                    touching,
-                )?
+                )?;
             }
-        };
+        }
         self.foreseen = slide.nearby.clock.stop.at_most(1.0);
         if let Some((crush, normal)) = slide.crush {
             moved.crush = Some(crush);
@@ -186,38 +183,24 @@ impl<T: Scalar> Mover<T> {
                 self.foreseen = crush.time.to_f64();
             }
         }
-        Ok(moved)
+        Ok(())
     }
 }
 
-impl<T: Scalar> Slide<'_, T> {
+impl<T: Scalar> Slide<'_, '_, T> {
     /// The move of a body that cannot get out of the solids.
-    fn stay(&mut self, intruders: &mut [Intruder], touching: Vec<Touching<T>>) -> Move<T> {
-        let shape = self.nearby.bodies.shape(self.nearby.index);
-        let mut moved = Move::new(
-            shape,
-            Vec2::ZERO,
-            core::mem::take(&mut self.contacts),
-            touching,
-        );
-        let time = T::ZERO;
-        moved.crush = self
-            .nearby
-            .press(intruders)
-            .map(|[by, against]| Crush { time, by, against });
-        moved.stuck = true;
+    fn stay(&mut self, intruders: &mut [Intruder]) {
+        let (shape, time) = (self.nearby.bodies.shape(self.nearby.index), T::ZERO);
+        self.moved.end_at(shape, Vec2::ZERO);
+        let press = self.nearby.press(intruders);
+        self.moved.crush = press.map(|[by, against]| Crush { time, by, against });
+        self.moved.stuck = true;
         self.list_touched(false);
-        self.nearby.describe(&self.faced.touched, &mut moved);
-        moved
+        self.nearby.describe(&self.faced.touched, self.moved);
     }
 
     /// `start` is the free position from which the legs began, if there was one.
-    fn finish(
-        &mut self,
-        start: Option<Vec2>,
-        row: &Row<T>,
-        touching: Vec<Touching<T>>,
-    ) -> Result<Move<T>, Error> {
+    fn finish(&mut self, start: Option<Vec2>, row: &Row<T>) -> Result<(), Error> {
         let (bodies, is_crushed) = (self.nearby.bodies, self.crush.is_some());
         let mut end = self.nearby.confirmed(self.at, self.time)?;
         // The slot was narrower than the body by less than the skin.
@@ -237,26 +220,21 @@ impl<T: Scalar> Slide<'_, T> {
         };
         let (at, shape) = end.map_or_else(unconfirmed, Ok)?;
         self.report_pushes(row, shape.center());
-        let mut moved = Move::new(
-            shape,
-            narrow(at),
-            core::mem::take(&mut self.contacts),
-            touching,
-        );
-        moved.escape = narrow(start.unwrap_or(Vec2::ZERO));
-        (moved.stuck, moved.unfinished) = (end.is_none() && !is_crushed, self.unfinished);
+        self.moved.end_at(shape, at);
+        self.moved.escape = narrow(start.unwrap_or(Vec2::ZERO));
+        self.moved.stuck = end.is_none() && !is_crushed;
         // Where it meant to end: rounding away from one face can lift it off another.
         self.list_touched(true);
-        self.nearby.describe(&self.faced.touched, &mut moved);
-        // What gives way all along takes none of the speed.
-        let gave_way = |index| row.is_free && row.shoved.iter().any(|it| it.0 == index);
-        self.faced.supports.retain(|it| !gave_way(it.index));
-        let cling = moved
-            .ground
-            .filter(|_| self.clings())
-            .map(|it| widen(it.normal));
-        moved.limits = Limits::new(self.nearby.rules, &self.faced.supports, cling);
-        Ok(moved)
+        self.nearby.describe(&self.faced.touched, self.moved);
+        if row.is_free && !row.shoved.is_empty() {
+            // What gives way all along takes none of the speed.
+            let gave_way = |index| row.shoved.iter().any(|it| it.0 == index);
+            self.faced.supports.retain(|it| !gave_way(it.index));
+        }
+        let cling = self.moved.ground.filter(|_| self.clings());
+        let cling = cling.map(|it| widen(it.normal));
+        (self.moved.limits).fill(self.nearby.rules, &self.faced.supports, cling);
+        Ok(())
     }
 
     /// Lists the bodies that it shoved among its contacts, at the times that it reached them.
@@ -270,8 +248,9 @@ impl<T: Scalar> Slide<'_, T> {
                 self.nearby.bodies.handle(pushed.index),
                 T::from_f64(pushed.start),
             );
-            self.contacts.retain(|contact| contact.body != body);
+            self.moved.contacts.retain(|contact| contact.body != body);
             let place = self
+                .moved
                 .contacts
                 .partition_point(|contact| contact.time <= time);
             let contact = MoveContact {
@@ -281,7 +260,7 @@ impl<T: Scalar> Slide<'_, T> {
                 normal: narrow(normal),
                 position: narrow(start + (widen(end) - start) * pushed.start),
             };
-            self.contacts.insert(place, contact);
+            self.moved.contacts.insert(place, contact);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::bodies::{Bodies, BodyKind, Handle, widen_shape};
 use crate::math::{Bound, Scalar, Vec2, narrow};
 use crate::pair::envelope::Envelope;
 use crate::pair::faces::{Faces, Hit, Nearest, Skin, TOUCH};
-use crate::shape::{Aabb, Core, Rect, Shape};
+use crate::shape::{Aabb, Core, Obb, Rect, Shape};
 
 /// A long way is searched in up to this many pieces, so that a diagonal does not fetch a square.
 const MAX_PIECES: f64 = 64.0;
@@ -21,6 +21,7 @@ const BOXES: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Obstacle {
     pub index: u32,
+    pub frame: Obb,
     faces: Faces,
     /// Its place among the outlined, unless both are boxes.
     outlined: u32,
@@ -36,6 +37,11 @@ impl Obstacle {
     #[inline]
     pub fn is_solid(&self) -> bool {
         self.response != Response::Cross
+    }
+
+    #[inline]
+    pub fn is_outlined(&self) -> bool {
+        self.outlined != BOXES
     }
 
     #[inline]
@@ -175,7 +181,12 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             }
         });
         // So that the tree's shape decides nothing.
-        found.sort_unstable_by_key(|&(index, _)| bodies.order[index as usize]);
+        let order = |&(index, _): &(u32, Response)| bodies.order[index as usize];
+        match &mut found[..] {
+            [first, second] if order(first) > order(second) => core::mem::swap(first, second),
+            [] | [_] | [_, _] => {}
+            more => more.sort_unstable_by_key(order),
+        }
     }
 
     /// Where an obstacle is stored, or where this move shoves it.
@@ -218,6 +229,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         let one_way = self.bodies.get(index).one_way;
         Obstacle {
             index,
+            frame: shape.to_obb(),
             faces: Faces::new(own, shape, self.skin),
             outlined: if is_outlined {
                 self.add_outlined(own, (index, shape))

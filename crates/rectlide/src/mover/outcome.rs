@@ -1,11 +1,12 @@
 use alloc::vec::Vec;
 
-use super::Response;
 use super::limits::Limits;
+use super::options::Side;
+use super::{Response, Touches};
 use crate::bodies::Handle;
 use crate::math::{Scalar, Vec2, narrow, widen};
 use crate::response::bounce;
-use crate::shape::{Rect, Shape};
+use crate::shape::{Aabb, Rect, Shape};
 
 /// What became of a move.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +23,7 @@ pub struct Move<T = f64> {
     /// What it met, in order. A floor of many tiles is met once.
     pub contacts: Vec<MoveContact<T>>,
     /// Every solid that it touches at the end, in the order of insertion.
-    pub touching: Vec<Touching<T>>,
+    pub touching: Touches<T>,
     /// Of the ground that it touches at the end, that which shares most with it. Steep faces that
     /// together hold it up are ground, and so is a riser that it is climbing.
     pub ground: Option<Surface<T>>,
@@ -58,21 +59,16 @@ impl<T: Scalar> Move<T> {
         }
     }
 
-    /// A move in which nothing went wrong.
+    /// A move that is still to be made. It is filled where it lies, since it is too large to pass on.
     #[inline(always)]
-    pub(super) fn new(
-        shape: Rect<T>,
-        offset: Vec2<T>,
-        contacts: Vec<MoveContact<T>>,
-        touching: Vec<Touching<T>>,
-    ) -> Self {
+    pub(crate) fn blank() -> Self {
         Self {
-            shape,
-            position: shape.center(),
-            offset,
+            shape: Rect::Aligned(Aabb::point(Vec2::ZERO)),
+            position: Vec2::ZERO,
+            offset: Vec2::ZERO,
             escape: Vec2::ZERO,
-            contacts,
-            touching,
+            contacts: Vec::new(),
+            touching: Touches::NONE,
             ground: None,
             wall: None,
             ceiling: None,
@@ -80,6 +76,40 @@ impl<T: Scalar> Move<T> {
             stuck: false,
             unfinished: false,
             limits: Limits::default(),
+        }
+    }
+
+    /// A blank move with the memory of this one.
+    pub(crate) fn erased(mut self) -> Self {
+        self.contacts.clear();
+        self.touching.clear();
+        Self {
+            contacts: self.contacts,
+            touching: self.touching,
+            ..Self::blank()
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn end_at(&mut self, shape: Rect<T>, offset: Vec2) {
+        (self.shape, self.position, self.offset) = (shape, shape.center(), narrow(offset));
+    }
+
+    #[inline(always)]
+    pub(super) fn meet(&mut self, contact: MoveContact<T>) {
+        if self.contacts.capacity() == 0 {
+            // Growing an empty list takes twice as long as this.
+            self.contacts = Vec::with_capacity(4);
+        }
+        self.contacts.push(contact);
+    }
+
+    #[inline(always)]
+    pub(super) fn surface_mut(&mut self, side: Side) -> &mut Option<Surface<T>> {
+        match side {
+            Side::Ground => &mut self.ground,
+            Side::Wall => &mut self.wall,
+            Side::Ceiling => &mut self.ceiling,
         }
     }
 }
@@ -132,18 +162,6 @@ pub struct Surface<T = f64> {
     pub normal: Vec2<T>,
     /// How fast the face moves there, turning included.
     pub velocity: Vec2<T>,
-}
-
-/// A body that the box touches.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Touching<T = f64> {
-    /// The body.
-    pub body: Handle,
-    /// A unit vector from the box towards it.
-    pub normal: Vec2<T>,
-    /// The length along which their faces lie against each other: zero at a corner or a curve.
-    pub length: T,
 }
 
 /// A box was squeezed between two bodies.

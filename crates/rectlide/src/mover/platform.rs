@@ -51,6 +51,15 @@ impl<T: Scalar> Nearby<'_, T> {
         (turns.fold(0.0, f64::at_least) / PHASE_TURN).at_most(MAX_PHASES - 1.0) as u32 + 1
     }
 
+    /// Brings the obstacles to the phase that the clock shows.
+    #[inline]
+    pub fn follow_clock(&mut self) {
+        let is_platform = |it: &(u32, _)| self.bodies.get(it.0).kind == BodyKind::Kinematic;
+        if self.lists.found.iter().any(is_platform) {
+            self.prepare();
+        }
+    }
+
     fn turned(&self, index: u32, start: Rect, time: f64) -> Rect {
         match self.turn_of(index) * time {
             0.0 => start,

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use super::limits::Limits;
 use super::walkers::{Intruder, Walker};
-use super::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touching, Walkers};
+use super::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touches, Touching, Walkers};
 use crate::bodies::Bodies;
 use crate::math::Scalar;
-use crate::stored::{Stored, ensure, fields, take, take_count, variants};
+use crate::stored::{Stored, ensure, fields, put_all, take, take_count, variants};
 
 variants!(Response: Slide = 0, Stop = 1, Bounce = 2, Cross = 3, Ignore = 4);
 fields!(MoveOptions<T>: up, max_slope, grip, step_height, snap_distance, push_mass, corner_correction, drop_through, dt, skin);
@@ -18,6 +18,20 @@ fields!(Crush<T>: time, by, against);
 fields!(Move<T>: shape, position, offset, escape, contacts, touching, ground, wall, ceiling, crush, stuck, unfinished, limits);
 fields!(Intruder: body, normal, against);
 fields!(Walker<T>: options, last_move, free, clear_of, intruders, velocity, foreseen, is_ahead);
+
+impl<T: Scalar> Stored for Touches<T> {
+    fn put(&self, out: &mut Vec<u8>) {
+        put_all(self, out);
+    }
+
+    fn take(from: &mut &[u8]) -> Option<Self> {
+        let mut list = Self::NONE;
+        for _ in 0..take_count(from)? {
+            list.push(take(from)?);
+        }
+        Some(list)
+    }
+}
 
 impl Stored for Limits {
     fn put(&self, out: &mut Vec<u8>) {

@@ -7,7 +7,7 @@ use super::nearby::{Blocker, Nearby};
 use super::options::Side;
 use super::platform::Clock;
 use super::surfaces::{Support, Touched, chief};
-use super::{Crush, MoveContact, Response};
+use super::{Crush, Move, MoveContact, Response};
 use crate::bodies::BodyKind;
 use crate::math::{Bound, Scalar, Vec2, narrow};
 use crate::pair::faces::Hit;
@@ -35,15 +35,14 @@ struct Ground {
 }
 
 /// Time runs from 0 to 1, so a velocity is a displacement over the whole move.
-pub(super) struct Slide<'a, T> {
-    pub nearby: Nearby<'a, T>,
-    pub faced: &'a mut Faced,
-    pub contacts: Vec<MoveContact<T>>,
+pub(super) struct Slide<'s, 'a, T> {
+    pub nearby: &'s mut Nearby<'a, T>,
+    pub faced: &'s mut Faced,
+    pub moved: &'s mut Move<T>,
     pub at: Vec2,
     pub time: f64,
     /// With the normal towards the body that pushes.
     pub crush: Option<(Crush<T>, Vec2)>,
-    pub unfinished: bool,
     /// Whether a step follows, which passes a push on to dynamic bodies and characters.
     defers: bool,
     /// The move that was asked for, less what risers have taken, and that as the ground bends it.
@@ -54,23 +53,22 @@ pub(super) struct Slide<'a, T> {
     has_cornered: bool,
 }
 
-impl<'a, T: Scalar> Slide<'a, T> {
+impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
     #[inline(always)]
     pub fn new(
-        nearby: Nearby<'a, T>,
-        faced: &'a mut Faced,
-        contacts: Vec<MoveContact<T>>,
+        nearby: &'s mut Nearby<'a, T>,
+        faced: &'s mut Faced,
+        moved: &'s mut Move<T>,
         at: Vec2,
         defers: bool,
     ) -> Self {
         Self {
             nearby,
             faced,
-            contacts,
+            moved,
             at,
             time: 0.0,
             crush: None,
-            unfinished: false,
             defers,
             asked: Vec2::ZERO,
             wanted: Vec2::ZERO,
@@ -96,13 +94,13 @@ impl<'a, T: Scalar> Slide<'a, T> {
         // It goes again among kinematic bodies that stand still, and the step does their pushing.
         let carried = (self.ground).map_or(Vec2::ZERO, |it| self.nearby.rules.sideways(it.travel));
         (self.at, self.time, self.crush, self.has_cornered) = (start, 0.0, None, false);
-        self.contacts.clear();
+        self.moved.contacts.clear();
         self.faced.supports.clear();
         self.nearby.clock = Clock {
             stop: 0.0,
             ..Clock::WHOLE
         };
-        self.nearby.prepare();
+        self.nearby.follow_clock();
         self.run_phases(way + carried);
     }
 
@@ -121,7 +119,7 @@ impl<'a, T: Scalar> Slide<'a, T> {
                     at: self.at,
                     ..Clock::WHOLE
                 };
-                self.nearby.prepare();
+                self.nearby.follow_clock();
                 self.faced.supports.clear();
             }
             self.ground = if needs_ground {
@@ -140,10 +138,23 @@ impl<'a, T: Scalar> Slide<'a, T> {
                 return;
             }
             is_grounded |= self.ground.is_some();
-            if is_grounded && !self.is_leaving {
+            if is_grounded && !self.is_leaving && rules.snap_distance > 0.0 && !self.stands() {
                 self.at = self.nearby.snapped(self.at, self.time).unwrap_or(self.at);
             }
         }
+    }
+
+    /// Whether it is still on the ground that it ran into last, so that it cannot be snapped lower.
+    fn stands(&self) -> bool {
+        let Some(support) = self.faced.supports.last().filter(|it| it.is_ground) else {
+            return false;
+        };
+        let down = self.nearby.rules.up * -self.nearby.rules.snap_distance;
+        let mut own = (self.nearby.barriers()).filter(|it| it.0.index == support.index);
+        own.any(|(obstacle, barrier)| {
+            let hit = barrier.hit(obstacle.relative(self.at, self.time), down, down.taxicab());
+            hit.is_some_and(|it| it.time == 0.0 && !it.at_corner && obstacle.blocks(&it.face))
+        })
     }
 
     /// Whether the ground holds the body down, as snapping does.
@@ -218,7 +229,8 @@ impl<'a, T: Scalar> Slide<'a, T> {
                 continue;
             }
             let is_known = |it: &MoveContact<T>| it.body.index == obstacle.index;
-            let is_repeat = self.nearby.clock.from > 0.0 && self.contacts.iter().any(is_known);
+            let is_repeat =
+                self.nearby.clock.from > 0.0 && self.moved.contacts.iter().any(is_known);
             if !(slides && hit.time == 0.0 && (followed == Some(normal) || is_repeat)) {
                 self.report(obstacle, normal);
             }
@@ -234,7 +246,7 @@ impl<'a, T: Scalar> Slide<'a, T> {
                 None => return false,
             }
         }
-        self.unfinished = true;
+        self.moved.unfinished = true;
         self.nearby.clock.stop = self.nearby.clock.stop.at_most(self.time);
         false
     }
@@ -275,9 +287,9 @@ impl<'a, T: Scalar> Slide<'a, T> {
         followed: &mut Option<Vec2>,
     ) -> Option<(Blocker, Hit)> {
         let (from, since, span) = (self.at, self.time, end - self.time);
-        let (way, known) = (velocity * span, self.contacts.len());
+        let (way, known) = (velocity * span, self.moved.contacts.len());
         let (bodies, center) = (self.nearby.bodies, self.nearby.shape.center());
-        let contacts = &mut self.contacts;
+        let contacts = &mut self.moved.contacts;
         let mut cross = |index, share, normal| {
             let body = bodies.handle(index);
             if contacts.iter().all(|contact| contact.body != body) {
@@ -302,11 +314,11 @@ impl<'a, T: Scalar> Slide<'a, T> {
                 end
             },
         );
-        if self.contacts.len() > known {
+        if self.moved.contacts.len() > known {
             let key = |contact: &MoveContact<T>| (contact.time.to_f64().to_bits(), contact.body);
-            self.contacts[known..].sort_unstable_by_key(key);
+            self.moved.contacts[known..].sort_unstable_by_key(key);
             let now = T::from_f64(self.time.at_least(since + span * share));
-            self.contacts.retain(|contact| contact.time <= now);
+            self.moved.contacts.retain(|contact| contact.time <= now);
         }
         if share > 0.0 && first.is_some() {
             *followed = self.faced.supports.last().map(|support| support.normal);
@@ -322,7 +334,7 @@ impl<'a, T: Scalar> Slide<'a, T> {
     }
 
     fn report(&mut self, obstacle: Blocker, normal: Vec2) {
-        self.contacts.push(MoveContact {
+        self.moved.meet(MoveContact {
             body: self.nearby.bodies.handle(obstacle.index),
             response: obstacle.response,
             time: T::from_f64(self.time),

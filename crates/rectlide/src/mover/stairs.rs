@@ -141,7 +141,7 @@ impl<T: Scalar> Nearby<'_, T> {
     pub fn snapped(&mut self, start: Vec2, time: f64) -> Option<Vec2> {
         let (rules, mut at) = (self.rules, start);
         let mut way = rules.up * -rules.snap_distance;
-        for _ in (0..MAX_FACETS).filter(|_| rules.snap_distance > 0.0) {
+        for _ in 0..MAX_FACETS {
             let (landed, below) = self.probe(at, time, way);
             let normal = below?.1.face.normal;
             if rules.is_ground(normal) || self.rest_of_riser(landed, time, normal).is_some() {

@@ -9,7 +9,7 @@ use super::{Move, Surface, Touching};
 use crate::bodies::widen_shape;
 use crate::math::{Lanes, Scalar, Vec2, narrow};
 use crate::pair::envelope::meeting;
-use crate::pair::faces::{Nearest, TOUCH};
+use crate::pair::faces::Nearest;
 use crate::shape::{Aabb, Obb, Rect, Shape};
 
 /// A face that the body has run into.
@@ -37,7 +37,7 @@ pub(super) struct Touched {
 
 /// The length that two boxes share along `normal`. B's centre is at `offset` from A's.
 #[inline(always)]
-pub(super) fn shared_length([a, b]: [Obb; 2], offset: Vec2, normal: Vec2, skin: f64) -> f64 {
+fn shared_length([a, b]: [Obb; 2], offset: Vec2, normal: Vec2, skin: f64) -> f64 {
     let half_front = |obb: Obb| {
         let tilts = normal.seen_from(obb.axis).abs();
         match (
@@ -49,10 +49,13 @@ pub(super) fn shared_length([a, b]: [Obb; 2], offset: Vec2, normal: Vec2, skin: 
             _ => 0.0,
         }
     };
-    let (p, q) = (half_front(a), half_front(b));
-    (p + q - normal.cross(offset).abs())
-        .lesser(2.0 * p.lesser(q))
-        .greater(0.0)
+    common_length([half_front(a), half_front(b)], normal.cross(offset))
+}
+
+/// The length that two stretches of a line share, from their half lengths and the way between their middles.
+#[inline(always)]
+pub(super) fn common_length([p, q]: [f64; 2], apart: f64) -> f64 {
+    (p + q - apart.abs()).lesser(2.0 * p.lesser(q)).greater(0.0)
 }
 
 /// Of the touched faces on one side, the one that matters most. `tie` is a length that is no more
@@ -69,8 +72,13 @@ pub(super) fn chief(touched: &[Touched], side: Side, tie: f64) -> Option<&Touche
             rest(it) > rest(best)
         }
     };
-    let candidates = touched.iter().filter(|it| it.side == side);
-    candidates.reduce(|best, it| if is_better(it, best) { it } else { best })
+    let mut best = None;
+    for it in touched.iter().filter(|it| it.side == side) {
+        if best.is_none_or(|best| is_better(it, best)) {
+            best = Some(it);
+        }
+    }
+    best
 }
 
 /// Two faces that are too steep to stand on are ground if the body cannot sink between them.
@@ -115,18 +123,20 @@ impl<T: Scalar> Nearby<'_, T> {
         let mut crest = None;
         for (obstacle, barrier) in self.barriers() {
             let at = obstacle.relative(at, time);
+            let mut face = barrier.nearest(at);
+            if !face.is_touched() {
+                continue;
+            }
             let support = supports.iter().find(|it| it.index == obstacle.index);
-            let face = barrier.contact(at).or_else(|| {
-                let face = Some(barrier.nearest(at)).filter(|it| it.depth >= -TOUCH * it.skin)?;
-                let normal = support.map(|support| support.normal);
-                if normal.is_none() && crest.is_none() {
-                    crest = self
-                        .crest(obstacle, barrier, at)
-                        .map(|face| (touched.len(), obstacle, face));
-                }
-                normal.map(|normal| Nearest { normal, ..face })
-            });
-            if let Some(face) = face.filter(|face| obstacle.blocks(face)) {
+            if barrier.is_corner(at, face.normal) {
+                let Some(support) = support else {
+                    let own = || self.crest(obstacle, barrier, at);
+                    crest = crest.or_else(|| Some((touched.len(), obstacle, own()?)));
+                    continue;
+                };
+                face.normal = support.normal;
+            }
+            if obstacle.blocks(&face) {
                 touched.push(Touched {
                     has_blocked: support.is_some(),
                     is_round: barrier.is_round_at(at),
@@ -157,13 +167,16 @@ impl<T: Scalar> Nearby<'_, T> {
         ground.filter(|face| is_barred && obstacle.blocks(face))
     }
 
-    #[inline]
+    #[inline(always)]
     fn touched(&self, obstacle: &Obstacle, relative: Vec2, normal: Vec2) -> Touched {
-        let index = obstacle.index;
-        let shape = self.platform_shape(index, widen_shape(self.stored(index)));
-        let length = match self.bodies.is_outlined(index) || self.bodies.is_outlined(self.index) {
-            true => self.meeting(index, shape, relative, normal).1,
-            false => self.shared_length(shape, relative, normal),
+        let (index, frame) = (obstacle.index, obstacle.frame);
+        let length = match obstacle.is_outlined() {
+            true => self.meeting(index, frame.into(), relative, normal).1,
+            false => {
+                let own = self.shape.to_obb();
+                let offset = frame.center - own.center - relative;
+                shared_length([own, frame], offset, normal, self.skin.least)
+            }
         };
         Touched {
             index,
@@ -175,13 +188,6 @@ impl<T: Scalar> Nearby<'_, T> {
             has_blocked: false,
             is_round: false,
         }
-    }
-
-    #[inline(always)]
-    pub fn shared_length(&self, other: Rect, relative: Vec2, normal: Vec2) -> f64 {
-        let boxes = [self.shape.to_obb(), other.to_obb()];
-        let offset = boxes[1].center - boxes[0].center - relative;
-        shared_length(boxes, offset, normal, self.skin.least)
     }
 
     /// Where the body meets another, seen from that one's centre, and the length that they share.
@@ -200,27 +206,43 @@ impl<T: Scalar> Nearby<'_, T> {
     }
 
     /// Puts what the body touches into its move.
-    #[inline(always)]
     pub fn describe(&self, touched: &[Touched], moved: &mut Move<T>) {
-        moved.touching.extend(touched.iter().map(|it| Touching {
-            body: self.bodies.handle(it.index),
-            normal: narrow(it.normal),
-            length: T::from_f64(it.length),
-        }));
-        let surface = |side| {
-            let it = chief(touched, side, self.tie())?;
-            let arm = || {
-                let shape = self.platform_shape(it.index, widen_shape(self.stored(it.index)));
-                self.meeting(it.index, shape, it.relative, it.normal).0
-            };
-            Some(Surface {
+        self.list_touching(touched, moved);
+        let sides = touched
+            .iter()
+            .fold(0, |sides, it| sides | 1 << it.side as u8);
+        for side in [Side::Ground, Side::Wall, Side::Ceiling] {
+            if sides >> side as u8 & 1 == 1 {
+                *moved.surface_mut(side) = self.surface(touched, side);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn list_touching(&self, touched: &[Touched], moved: &mut Move<T>) {
+        for it in touched {
+            moved.touching.push(Touching {
                 body: self.bodies.handle(it.index),
                 normal: narrow(it.normal),
-                velocity: narrow(self.bodies.velocity_at(it.index, arm)),
-            })
-        };
-        moved.ground = surface(Side::Ground);
-        moved.wall = surface(Side::Wall);
-        moved.ceiling = surface(Side::Ceiling);
+                length: T::from_f64(it.length),
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub fn surface(&self, touched: &[Touched], side: Side) -> Option<Surface<T>> {
+        let it = chief(touched, side, self.tie())?;
+        Some(Surface {
+            body: self.bodies.handle(it.index),
+            normal: narrow(it.normal),
+            velocity: narrow(self.bodies.velocity_at(it.index, || self.arm(it))),
+        })
+    }
+
+    /// From the centre of a touched body to where it is touched.
+    #[inline(never)]
+    fn arm(&self, it: &Touched) -> Vec2 {
+        let shape = self.platform_shape(it.index, widen_shape(self.stored(it.index)));
+        self.meeting(it.index, shape, it.relative, it.normal).0
     }
 }

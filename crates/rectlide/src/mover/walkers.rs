@@ -54,23 +54,12 @@ impl<T: Scalar> Walkers<T> {
     }
 
     /// A body's entry. A new one takes `shape` as the place where the body was put.
-    #[inline]
+    #[inline(always)]
     pub fn enrol(&mut self, index: u32, shape: Rect<T>) -> &mut Walker<T> {
         if self.slots.len() <= index as usize {
             self.slots.resize_with(index as usize + 1, || None);
         }
-        self.slots[index as usize].get_or_insert_with(|| {
-            Box::new(Walker {
-                options: None,
-                last_move: None,
-                free: shape,
-                clear_of: 0,
-                intruders: Vec::new(),
-                velocity: Vec2::ZERO,
-                foreseen: 1.0,
-                is_ahead: false,
-            })
-        })
+        self.slots[index as usize].get_or_insert_with(|| Walker::new(shape))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Walker<T>)> {
@@ -164,6 +153,20 @@ impl<T: Scalar> Walkers<T> {
 }
 
 impl<T: Scalar> Walker<T> {
+    #[cold]
+    fn new(free: Rect<T>) -> Box<Self> {
+        Box::new(Self {
+            options: None,
+            last_move: None,
+            free,
+            clear_of: 0,
+            intruders: Vec::new(),
+            velocity: Vec2::ZERO,
+            foreseen: 1.0,
+            is_ahead: false,
+        })
+    }
+
     #[inline(never)]
     fn place(&mut self, old: Rect<T>, shape: Rect<T>) {
         // While it is stuck, it may be pushed far from that pose.

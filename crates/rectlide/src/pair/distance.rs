@@ -1,7 +1,7 @@
 use super::frame::Frame;
 use super::outlined::if_outlined;
 use super::{Policy, Touch};
-use crate::math::{Scalar, Vec2};
+use crate::math::{Four, Lanes, Scalar, Vec2};
 use crate::shape::{Convex, Framed, Rect, Shape};
 
 /// Where two boxes are nearest to each other.
@@ -63,14 +63,27 @@ pub(super) fn gap<T: Scalar>(a: Rect<T>, b: Rect<T>) -> T {
         squared((b.min - a.max).max(a.min - b.max))
     } else {
         let frame = Frame::new(a, b);
-        let to_corners = |frame: Frame<T>| {
-            let corners = frame.corners_of_b();
-            let [p, q, r, s] = corners.map(|corner| squared(corner.abs() - frame.half_a));
-            p.lesser(q).lesser(r.lesser(s))
-        };
-        to_corners(frame).lesser(to_corners(frame.flipped()))
+        let both = to_corners(&frame).lesser(to_corners(&frame.flipped()));
+        both.least().first()
     };
     least.square_root().greater(T::TINY)
+}
+
+/// The squared distance from A to each corner of B.
+#[inline(always)]
+fn to_corners<T: Scalar>(frame: &Frame<T>) -> T::Four {
+    let (center, turn) = frame.b_seen_from_a();
+    let (along, across) = (turn * frame.half_b.x, turn.perp() * frame.half_b.y);
+    let signs = |signs: [f64; 4]| T::Four::new(signs.map(T::from_f64));
+    let squared = |center: T, along: T, across: T, half: T| {
+        let corners = T::Four::all(along) * signs([-1.0, 1.0, 1.0, -1.0])
+            + T::Four::all(across) * signs([-1.0, -1.0, 1.0, 1.0]);
+        let apart = (T::Four::all(center) + corners).magnitude() - T::Four::all(half);
+        let apart = apart.greater(T::Four::all(T::ZERO));
+        apart * apart
+    };
+    squared(center.x, along.x, across.x, frame.half_a.x)
+        + squared(center.y, along.y, across.y, frame.half_a.y)
 }
 
 /// The closest points of separated boxes, relative to A's centre. One of them is a corner.

@@ -3,9 +3,12 @@
 //! That region is a convex polygon, grown by the two radii. It is to outlines what the slabs of
 //! `faces` are to boxes.
 
+use core::hint::select_unpredictable;
+
 use super::faces::{Nearest, Skin, TOUCH};
+use super::frame::Frame;
 use crate::math::{Bound, Lanes, Vec2};
-use crate::shape::{Core, unit};
+use crate::shape::{Core, corner_offsets, unit};
 
 const MAX_SIDES: usize = 16;
 /// A graze halves its distance to the tangent point each time, so this reaches any precision.
@@ -49,13 +52,19 @@ pub(crate) fn side_normals(core: &Core) -> impl Iterator<Item = Vec2> {
 /// How far a core reaches along `normal`, and the range along `normal.perp()` of the vertices
 /// that are within `skin` of that.
 pub(crate) fn front(core: &Core, normal: Vec2, skin: f64) -> (f64, [f64; 2]) {
-    let reach = core.support(normal);
-    let mut ends = [f64::INFINITY, f64::NEG_INFINITY];
-    for vertex in core.vertices() {
-        if vertex.dot(normal) >= reach - skin {
-            let along = normal.cross(*vertex);
-            ends = [ends[0].lesser(along), ends[1].greater(along)];
-        }
+    front_of(core.vertices(), normal, skin)
+}
+
+#[inline(always)]
+fn front_of(vertices: &[Vec2], normal: Vec2, skin: f64) -> (f64, [f64; 2]) {
+    let heights = vertices.iter().map(|vertex| vertex.dot(normal));
+    let reach = heights.fold(f64::NEG_INFINITY, Lanes::greater);
+    let none = [f64::INFINITY, f64::NEG_INFINITY];
+    let mut ends = none;
+    for vertex in vertices {
+        let is_in_front = vertex.dot(normal) >= reach - skin;
+        let [low, high] = select_unpredictable(is_in_front, [normal.cross(*vertex); 2], none);
+        ends = [ends[0].lesser(low), ends[1].greater(high)];
     }
     (reach, ends)
 }
@@ -63,18 +72,37 @@ pub(crate) fn front(core: &Core, normal: Vec2, skin: f64) -> (f64, [f64; 2]) {
 /// The middle of where two cores face each other along `normal`, seen from A's centre, and the
 /// length that they share there. B's centre is at `offset`.
 pub(crate) fn meeting([a, b]: [&Core; 2], offset: Vec2, normal: Vec2, skin: f64) -> (Vec2, f64) {
-    let (reach_a, [low_a, high_a]) = front(a, normal, skin);
-    let (reach_b, [high_b, low_b]) = front(b, -normal, skin);
+    let radii = [a.radius, b.radius];
+    meeting_of([a.vertices(), b.vertices()], radii, offset, normal, skin)
+}
+
+/// The point of [`meeting`] for two boxes, at a fraction of the cost of making their cores.
+pub(crate) fn meeting_of_boxes(frame: &Frame<f64>, normal: Vec2, skin: f64) -> Vec2 {
+    let a = corner_offsets(frame.half_a, frame.axis_a);
+    let b = corner_offsets(frame.half_b, frame.axis_b);
+    meeting_of([&a, &b], [0.0; 2], frame.offset, normal, skin).0
+}
+
+#[inline(always)]
+fn meeting_of(
+    [a, b]: [&[Vec2]; 2],
+    [radius_a, radius_b]: [f64; 2],
+    offset: Vec2,
+    normal: Vec2,
+    skin: f64,
+) -> (Vec2, f64) {
+    let (reach_a, [low_a, high_a]) = front_of(a, normal, skin);
+    let (reach_b, [high_b, low_b]) = front_of(b, -normal, skin);
     let [low_b, high_b] = [low_b, high_b].map(|end| normal.cross(offset) - end);
     let (low, high) = (low_a.greater(low_b), high_a.lesser(high_b));
     // If they overlap, the narrower front is the one that is inside the other shape.
-    let on_a = match a.radius + b.radius > 0.0 && high_a - low_a == high_b - low_b {
-        true => a.radius <= b.radius,
+    let on_a = match radius_a + radius_b > 0.0 && high_a - low_a == high_b - low_b {
+        true => radius_a <= radius_b,
         false => high_a - low_a <= high_b - low_b,
     };
     let (height, [least, most]) = match on_a {
-        true => (reach_a + a.radius, [low_a, high_a]),
-        false => (normal.dot(offset) - reach_b - b.radius, [low_b, high_b]),
+        true => (reach_a + radius_a, [low_a, high_a]),
+        false => (normal.dot(offset) - reach_b - radius_b, [low_b, high_b]),
     };
     let along = ((low + high) * 0.5).greater(least).lesser(most);
     (

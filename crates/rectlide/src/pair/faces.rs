@@ -170,19 +170,12 @@ impl Faces {
     }
 
     #[inline]
-    fn is_corner(&self, at: Vec2, normal: Vec2) -> bool {
+    pub fn is_corner(&self, at: Vec2, normal: Vec2) -> bool {
         let across = |slab: &&Slab| slab.axis.cross(normal).abs() > 0.5;
         self.slabs()
             .iter()
             .filter(across)
             .any(|slab| slab.nearer_face(at).0 <= TOUCH * slab.skin)
-    }
-
-    /// The face that is touched or overlapped, unless it is only at a corner.
-    #[inline]
-    pub fn contact(&self, at: Vec2) -> Option<Nearest> {
-        let face = self.nearest(at);
-        (face.depth >= -TOUCH * face.skin && !self.is_corner(at, face.normal)).then_some(face)
     }
 
     /// The face that a move of `way` from `at` runs into. `way` is a difference of moves whose sizes
@@ -268,6 +261,12 @@ impl Faces {
 }
 
 impl Nearest {
+    /// Or overlapped.
+    #[inline(always)]
+    pub fn is_touched(&self) -> bool {
+        self.depth >= -TOUCH * self.skin
+    }
+
     /// Whether a one-way B, whose solid face looks `outward`, blocks here. `slop` is the
     /// overlap that the two may have.
     #[inline]

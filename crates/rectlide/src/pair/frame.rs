@@ -171,15 +171,22 @@ impl<T: Scalar> Frame<T> {
         rounding_bound(self.extent())
     }
 
-    /// B's corners in A's own frame.
+    /// B's centre and axis in A's own frame.
     #[inline(always)]
-    pub fn corners_of_b(&self) -> [Vec2<T>; 4] {
+    pub fn b_seen_from_a(&self) -> (Vec2<T>, Vec2<T>) {
         let center = self.offset.seen_from(self.axis_a);
         let mut turn = self.axis_b.seen_from(self.axis_a);
         // Parallel boxes stay their own size, although a stored axis is not quite of length 1.
         if turn.x == T::ZERO || turn.y == T::ZERO {
             turn = turn / turn.largest();
         }
+        (center, turn)
+    }
+
+    /// B's corners in A's own frame.
+    #[inline(always)]
+    pub fn corners_of_b(&self) -> [Vec2<T>; 4] {
+        let (center, turn) = self.b_seen_from_a();
         crate::shape::corner_offsets(self.half_b, turn).map(|corner| center + corner)
     }
 }

@@ -15,7 +15,7 @@ pub(crate) mod envelope;
 mod exact;
 #[cfg(feature = "alloc")]
 pub(crate) mod faces;
-mod frame;
+pub(crate) mod frame;
 mod motion;
 mod outlined;
 mod points;

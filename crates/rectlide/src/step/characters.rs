@@ -6,7 +6,7 @@ use super::exchange::storable;
 use super::{Stage, StepOptions};
 use crate::bodies::{BodyKind, Meeting};
 use crate::math::{Bound, Scalar, Vec2, widen};
-use crate::mover::{MoveOptions, Request, Response};
+use crate::mover::{Move, MoveOptions, Request, Response};
 use crate::shape::{Core, Shape};
 
 impl<T: Scalar> Stage<'_, T> {
@@ -51,9 +51,7 @@ impl<T: Scalar> Stage<'_, T> {
             false if body.gravity_scale < T::ZERO => options.up = step.gravity,
             false => options.up = -step.gravity,
         }
-        if let Some(old) = walker.last_move.take() {
-            self.mover.recycle(old);
-        }
+        let mut moved = (walker.last_move.take()).map_or_else(Move::blank, Move::erased);
         let pull = widen(step.gravity) * (body.gravity_scale.to_f64() * dt.to_f64());
         let velocity = storable::<T>(widen(body.velocity) + pull);
         let request = Request {
@@ -63,9 +61,10 @@ impl<T: Scalar> Stage<'_, T> {
             respond: &|_| Response::Slide,
             is_stepped: true,
         };
-        let Ok(moved) = self.mover.make(self.bodies, self.walkers, &request) else {
+        let outcome = (self.mover).make(self.bodies, self.walkers, &request, &mut moved);
+        if outcome.is_err() {
             return false;
-        };
+        }
         self.bodies.traits[index as usize].velocity = storable(widen(moved.slide(velocity)));
         let is_finished = !moved.unfinished;
         let walker = self.walkers.enrol(index, moved.shape);

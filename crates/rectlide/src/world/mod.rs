@@ -84,7 +84,7 @@ impl<T: Scalar, D> World<T, D> {
 
     /// Adds a body, on top of the others.
     pub fn insert(&mut self, body: Body<T>, data: D) -> Result<Handle, Error> {
-        let index = self.bodies.insert(body)?;
+        let index = self.bodies.insert(&body)?;
         self.data.resize_with(self.bodies.traits.len(), || None);
         self.data[index as usize] = Some(data);
         if body.kind == BodyKind::Character {
@@ -137,7 +137,7 @@ impl<T: Scalar, D> World<T, D> {
         let mut body = self.body(handle)?;
         let old = body.shape;
         change(&mut body);
-        self.bodies.replace(handle.index, body)?;
+        self.bodies.replace(handle.index, &body)?;
         if body.kind == BodyKind::Character || body.shape.size() != old.size() {
             self.walkers.enrol(handle.index, old);
         }
@@ -177,6 +177,15 @@ impl<T: Scalar, D> World<T, D> {
 
     #[inline(always)]
     fn place(&mut self, index: u32, shape: Rect<T>) -> Result<(), Error> {
+        if self.bodies.is_outlined(index) || self.walkers.get(index).is_some() {
+            return self.place_with_care(index, shape);
+        }
+        self.bodies.write_shape(index, shape);
+        Ok(())
+    }
+
+    #[cold]
+    fn place_with_care(&mut self, index: u32, shape: Rect<T>) -> Result<(), Error> {
         let shape = self.bodies.framed(index, shape)?;
         self.walkers
             .note_placement(index, || self.bodies.shape(index), shape);

@@ -23,6 +23,7 @@ impl<T: Scalar, D> World<T, D> {
     /// assert!(moved.ground.is_some());
     /// # Ok::<(), rectlide::Error>(())
     /// ```
+    #[inline]
     pub fn move_and_slide(
         &mut self,
         handle: Handle,
@@ -35,6 +36,7 @@ impl<T: Scalar, D> World<T, D> {
     /// As [`move_and_slide`](Self::move_and_slide), with a response chosen for each obstacle.
     ///
     /// `respond` is asked about the solid bodies near the way, perhaps more than once each.
+    #[inline]
     pub fn move_with(
         &mut self,
         handle: Handle,
@@ -50,7 +52,9 @@ impl<T: Scalar, D> World<T, D> {
             respond: &|other| ask(data, other, &respond),
             is_stepped: self.stepper.has_run(),
         };
-        (self.mover).walk(&mut self.bodies, &mut self.walkers, &request)
+        let mut moved = Move::blank();
+        (self.mover).walk(&mut self.bodies, &mut self.walkers, &request, &mut moved)?;
+        Ok(moved)
     }
 
     /// What [`move_with`](Self::move_with) would do. The world does not change.
@@ -68,7 +72,9 @@ impl<T: Scalar, D> World<T, D> {
             respond: &|other| ask(&self.data, other, &respond),
             is_stepped: self.stepper.has_run(),
         };
-        Mover::default().plan(&self.bodies, self.walkers.get(request.index), &request)
+        let (walker, mut moved) = (self.walkers.get(request.index), Move::blank());
+        Mover::default().plan(&self.bodies, walker, &request, &mut moved)?;
+        Ok(moved)
     }
 
     /// Gives a body a new size if there is room, and returns whether there was.

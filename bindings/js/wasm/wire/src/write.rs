@@ -106,7 +106,7 @@ impl Write for Sweep {
 impl Write for Move {
     fn write(&self, output: &mut Output) {
         output.put((self.shape, self.position, self.offset));
-        output.put((self.escape, &self.contacts, &self.touching));
+        output.put((self.escape, &self.contacts, &self.touching[..]));
         output.put((self.ground, self.wall, self.ceiling));
         output.put((self.crush, self.stuck, self.unfinished));
         output.put(self.slide_numbers());
