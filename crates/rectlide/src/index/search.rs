@@ -15,6 +15,8 @@ use crate::shape::{Convex, Framed, Rect};
 
 /// Past this many comparisons for each box, cutting a band again is worth trying.
 const CROWDED: u64 = 96;
+/// So few boxes are scanned sooner than they are cut.
+const ONE_BAND: usize = 200;
 /// Bands nested deeper than this are scanned as they are: slowly perhaps, but correctly.
 const DEEPEST: usize = 12;
 
@@ -96,7 +98,12 @@ impl<T: Scalar, S: Convex<T>> Search<T, S> {
         if source.count() < 2 {
             return ControlFlow::Continue(());
         }
-        self.cut_and_search(wanted, Nesting::outermost(wanted, source), source, sink)
+        let nesting = Nesting::outermost(wanted, source);
+        if source.count() <= ONE_BAND {
+            let band: Vec<_> = (0..source.count()).map(|at| source.entry(at)).collect();
+            return self.search_band(wanted, nesting, &band, sink);
+        }
+        self.cut_and_search(wanted, nesting, source, sink)
     }
 
     #[inline(never)]

@@ -6,32 +6,43 @@ use crate::math::simd::set_bits;
 
 /// The first numbers in one bin. A bin's counters and pairs then fit in the cache.
 const BIN_WIDTH: usize = 1 << 12;
+/// Up to this many pairs that share a first number are sorted by exchanging neighbours.
+const SHORT_RUN: usize = 32;
+const BUBBLINGS: usize = 3;
 
 /// Pairs, in bins by their first number. Each thread fills its own.
-pub(super) struct Bins(Vec<Vec<[u32; 2]>>);
+pub(super) struct Bins {
+    bins: Vec<Vec<[u32; 2]>>,
+    width: usize,
+}
 
 impl Bins {
     /// For first numbers below `count`.
     pub fn new(count: usize) -> Self {
-        Self(alloc::vec![Vec::new(); count.div_ceil(BIN_WIDTH)])
+        let width = count.min(BIN_WIDTH);
+        let bins = (0..count.div_ceil(BIN_WIDTH)).map(|_| Vec::with_capacity(width));
+        Self {
+            bins: bins.collect(),
+            width,
+        }
     }
 
     #[inline]
     pub fn push(&mut self, pair: [u32; 2]) {
-        self.0[pair[0] as usize / BIN_WIDTH].push(pair);
+        self.bins[pair[0] as usize / BIN_WIDTH].push(pair);
     }
 }
 
 /// All the threads' pairs, sorted.
 pub(super) fn merge(mut threads: Vec<Bins>) -> Vec<[u32; 2]> {
-    let total = threads.iter().flat_map(|bins| &bins.0).map(Vec::len).sum();
+    let total = threads.iter().flat_map(|it| &it.bins).map(Vec::len).sum();
     let mut sorted = alloc::vec![[0; 2]; total];
     let mut rest = &mut sorted[..];
-    let mut jobs = Vec::new();
-    for bin in 0..threads[0].0.len() {
+    let (mut jobs, width) = (Vec::new(), threads[0].width);
+    for bin in 0..threads[0].bins.len() {
         let pieces: Vec<_> = threads
             .iter_mut()
-            .map(|bins| core::mem::take(&mut bins.0[bin]))
+            .map(|it| core::mem::take(&mut it.bins[bin]))
             .collect();
         let out;
         (out, rest) = rest.split_at_mut(pieces.iter().map(Vec::len).sum());
@@ -40,31 +51,36 @@ pub(super) fn merge(mut threads: Vec<Bins>) -> Vec<[u32; 2]> {
     #[cfg(feature = "parallel")]
     if threads.len() > 1 {
         let _ = super::parallel::for_each(jobs, |(pieces, out)| {
-            sort_bin(&pieces, out);
+            sort_bin(&pieces, width, out);
             core::ops::ControlFlow::Continue(())
         });
         return sorted;
     }
     jobs.into_iter()
-        .for_each(|(pieces, out)| sort_bin(&pieces, out));
+        .for_each(|(pieces, out)| sort_bin(&pieces, width, out));
     sorted
 }
 
-fn sort_bin(pieces: &[Vec<[u32; 2]>], out: &mut [[u32; 2]]) {
-    let key = |pair: &[u32; 2]| u64::from(pair[0]) << 32 | u64::from(pair[1]);
-    if out.len() < BIN_WIDTH / 16 {
+#[inline(always)]
+fn key(pair: &[u32; 2]) -> u64 {
+    u64::from(pair[0]) << 32 | u64::from(pair[1])
+}
+
+fn sort_bin(pieces: &[Vec<[u32; 2]>], width: usize, out: &mut [[u32; 2]]) {
+    if out.len() <= width / 16 {
         out.iter_mut()
             .zip(pieces.iter().flatten())
             .for_each(|(slot, pair)| *slot = *pair);
         return out.sort_unstable_by_key(key);
     }
-    let mut starts = alloc::vec![0usize; BIN_WIDTH];
+    let mut starts = alloc::vec![0usize; width];
     pieces
         .iter()
         .flatten()
         .for_each(|pair| starts[pair[0] as usize % BIN_WIDTH] += 1);
-    let mut total = 0;
+    let (mut total, mut longest) = (0, 0);
     for start in &mut starts {
+        longest = longest.max(*start);
         total += core::mem::replace(start, total);
     }
     pieces.iter().flatten().for_each(|pair| {
@@ -72,16 +88,38 @@ fn sort_bin(pieces: &[Vec<[u32; 2]>], out: &mut [[u32; 2]]) {
         out[*start] = *pair;
         *start += 1;
     });
+    if longest <= SHORT_RUN {
+        return sort_short_runs(out);
+    }
     let mut seen = Vec::new();
     for run in out.chunk_by_mut(|a, b| a[0] == b[0]) {
         sort_run(run, &mut seen);
     }
 }
 
+/// Sorts pairs that are near their places. Bubbling needs no branch, and leaves few to insert.
+fn sort_short_runs(pairs: &mut [[u32; 2]]) {
+    let pair = |key: u64| [(key >> 32) as u32, key as u32];
+    for _ in 0..BUBBLINGS {
+        let mut carried = key(&pairs[0]);
+        for at in 1..pairs.len() {
+            let next = key(&pairs[at]);
+            (pairs[at - 1], carried) = (pair(carried.min(next)), carried.max(next));
+        }
+        pairs[pairs.len() - 1] = pair(carried);
+    }
+    for mut at in 1..pairs.len() {
+        while at > 0 && key(&pairs[at - 1]) > key(&pairs[at]) {
+            pairs.swap(at - 1, at);
+            at -= 1;
+        }
+    }
+}
+
 /// Sorts the pairs that share a first number. A pile's long runs go through a set of bits.
 #[inline]
 fn sort_run(run: &mut [[u32; 2]], seen: &mut Vec<u32>) {
-    let words = (run.len() > 32)
+    let words = (run.len() > SHORT_RUN)
         .then(|| run.iter().fold(0, |most, pair| pair[1].max(most)) as usize / 32 + 1);
     let Some(words) = words.filter(|&words| words <= 4 * run.len()) else {
         return run.sort_unstable_by_key(|pair| pair[1]);

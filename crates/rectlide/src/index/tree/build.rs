@@ -2,43 +2,22 @@
 
 use alloc::vec::Vec;
 
-use super::{ITEM, NOWHERE, STRETCH, Tree, girth, nothing, split_place};
+use super::divide::{Entry, slice};
+use super::{ITEM, NOWHERE, STRETCH, Tree, girth};
 use crate::math::Scalar;
 use crate::math::simd::BLOCK;
 use crate::shape::Aabb;
-
-/// Puts the `rank` lowest entries first, along the axis on which their centres spread most.
-pub(super) fn divide<T: Scalar>(entries: &mut [(Aabb<T>, u32)], rank: usize) {
-    let doubled_center = |bounds: &Aabb<T>| bounds.min + bounds.max;
-    let centers = entries
-        .iter()
-        .map(|(bounds, _)| Aabb::point(doubled_center(bounds)));
-    let spread = centers
-        .fold(nothing(), |all, center| all.union(&center))
-        .size();
-    let by = |a: T, b: T| a.to_f64().total_cmp(&b.to_f64());
-    if spread.x >= spread.y {
-        entries.select_nth_unstable_by(rank, |a, b| {
-            by(doubled_center(&a.0).x, doubled_center(&b.0).x)
-        });
-    } else {
-        entries.select_nth_unstable_by(rank, |a, b| {
-            by(doubled_center(&a.0).y, doubled_center(&b.0).y)
-        });
-    }
-}
 
 impl<T: Scalar> Tree<T> {
     #[inline(never)]
     pub fn rebuild(&mut self) {
         let mut entries = core::mem::take(&mut self.build_buffer);
         entries.clear();
-        entries.reserve(self.len);
-        for &place in &self.place_of_item {
-            if place != NOWHERE {
-                let (node, lane) = split_place(place);
-                entries.push((self.nodes[node].get(lane), self.nodes[node].children[lane]));
-            }
+        entries.reserve(2 * self.len);
+        let nodes = self.nodes.iter().zip(&self.headers);
+        for (leaf, header) in nodes.filter(|it| it.1.is_leaf) {
+            let lanes = 0..usize::from(header.len).min(BLOCK);
+            entries.extend(lanes.map(|lane| (leaf.get(lane), leaf.children[lane])));
         }
         self.build(entries);
     }
@@ -55,7 +34,7 @@ impl<T: Scalar> Tree<T> {
         self.build(entries);
     }
 
-    fn build(&mut self, mut entries: Vec<(Aabb<T>, u32)>) {
+    fn build(&mut self, mut entries: Vec<Entry<T>>) {
         self.nodes.clear();
         self.headers.clear();
         self.spare_nodes.clear();
@@ -68,13 +47,16 @@ impl<T: Scalar> Tree<T> {
         if !entries.is_empty() {
             self.height = (entries.len() - 1).max(1).ilog(BLOCK) + 1;
             self.root = self.new_node(self.height == 1);
-            self.fill(self.root as usize, self.height, &mut entries);
+            entries.extend_from_within(..);
+            let (entries, spare) = entries.split_at_mut(self.len);
+            self.fill(self.root as usize, self.height, entries, spare);
         }
         self.build_buffer = entries;
     }
 
-    /// Adds `entries` under `node`, which has `height` levels, halving them until they fit a child.
-    fn fill(&mut self, node: usize, height: u32, entries: &mut [(Aabb<T>, u32)]) {
+    /// Adds `entries` under `node`, which has `height` levels, slicing them until they fit a child.
+    /// `spare` is as long as they are.
+    fn fill(&mut self, node: usize, height: u32, entries: &mut [Entry<T>], spare: &mut [Entry<T>]) {
         if height == 1 {
             return entries
                 .iter()
@@ -82,14 +64,13 @@ impl<T: Scalar> Tree<T> {
         }
         let capacity = BLOCK.pow(height - 1);
         if entries.len() > capacity {
-            let rank = entries.len().div_ceil(capacity) / 2 * capacity;
-            divide(entries, rank);
-            let (low, high) = entries.split_at_mut(rank);
-            self.fill(node, height, low);
-            return self.fill(node, height, high);
+            for slab in slice(entries, spare, capacity) {
+                self.fill(node, height, &mut spare[slab.clone()], &mut entries[slab]);
+            }
+            return;
         }
         let child = self.new_node(height == 2);
-        self.fill(child as usize, height - 1, entries);
+        self.fill(child as usize, height - 1, entries, spare);
         let bounds = self.seal(child as usize);
         if height == 2 {
             self.built_girth += girth(&bounds).to_f64();

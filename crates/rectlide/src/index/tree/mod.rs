@@ -1,6 +1,7 @@
 //! A 16-way tree of bounds that is updated in place. A node is tested in one SIMD step.
 
 mod build;
+mod divide;
 mod join;
 mod mirror;
 mod query;
@@ -11,7 +12,7 @@ pub(crate) use join::Tasks;
 use mirror::Mirror;
 
 use super::MAX_BOXES;
-use crate::math::simd::BLOCK;
+use crate::math::simd::{BLOCK, Vector};
 use crate::math::{Four, Lanes, Scalar, Vec2};
 use crate::shape::Aabb;
 
@@ -22,6 +23,9 @@ pub(crate) const ITEM: u32 = MAX_BOXES as u32 - 1;
 
 /// A node may grow to this many times its size before what stretches it is moved elsewhere.
 const STRETCH: f64 = 1.5;
+/// The tree is rebuilt once one item in so many is new, or has been removed or moved elsewhere.
+const GROWTH: usize = 2;
+const CHANGE: usize = 3;
 
 #[derive(Clone, Debug)]
 #[repr(align(64))]
@@ -46,6 +50,18 @@ struct Header<T> {
 
 fn girth<T: Scalar>(bounds: &Aabb<T>) -> T {
     bounds.size().x + bounds.size().y
+}
+
+/// Where an item is likely to be after a few more such moves, but no further than half its size.
+fn ahead<T: Scalar>(old: &Aabb<T>, new: &Aabb<T>) -> Aabb<T> {
+    let most = new.size() * T::HALF;
+    let way = ((new.min - old.min) * T::from_f64(8.0))
+        .max(-most)
+        .min(most);
+    Aabb {
+        min: new.min + way,
+        max: new.max + way,
+    }
 }
 
 fn nothing<T: Scalar>() -> Aabb<T> {
@@ -83,6 +99,25 @@ impl<T: Scalar> Node<T> {
         let [min_x, min_y, max_x, max_y] = &mut self.columns;
         (min_x[lane], min_y[lane]) = bounds.min.into();
         (max_x[lane], max_y[lane]) = bounds.max.into();
+    }
+
+    /// The child that grows least by taking `bounds`; of those that need not, the smallest.
+    #[inline]
+    fn best_lane(&self, bounds: &Aabb<T>) -> usize {
+        let costs: [T::Four; BLOCK / 4] = core::array::from_fn(|quarter| {
+            let column = |k: usize| T::Four::new(self.columns[k].as_chunks().0[quarter]);
+            let cost = |axis: usize, min: T, max: T| {
+                let (low, high) = (column(axis), column(axis + 2));
+                let grown = high.greater(T::Four::all(max)) - low.lesser(T::Four::all(min));
+                grown - (high - low) * low.constant(0.99)
+            };
+            cost(0, bounds.min.x, bounds.max.x) + cost(1, bounds.min.y, bounds.max.y)
+        });
+        let least = costs.into_iter().fold(costs[0], Lanes::lesser).least();
+        let ties = (costs.iter().rev()).fold(0, |bits, cost| {
+            bits << 4 | T::Four::bits(cost.at_most(least))
+        });
+        ties.trailing_zeros() as usize % BLOCK
     }
 
     #[inline]
@@ -123,16 +158,21 @@ pub(crate) struct Tree<T> {
     height: u32,
     place_of_item: Vec<u32>,
     len: usize,
-    /// Insertions and removals since the last build. Each leaves the tree a little worse.
+    /// Insertions and removals since the last build, weighted. Each leaves the tree a little worse.
     churn: usize,
     /// The leaves' total girth at the last build.
     built_girth: f64,
-    build_buffer: Vec<(Aabb<T>, u32)>,
+    build_buffer: Vec<divide::Entry<T>>,
 }
 
 impl<T: Scalar> Tree<T> {
-    #[inline(never)]
     pub fn insert(&mut self, item: u32, bounds: Aabb<T>) {
+        self.attach(item, bounds);
+        self.count_churn(GROWTH);
+    }
+
+    #[inline(never)]
+    fn attach(&mut self, item: u32, bounds: Aabb<T>) {
         if self.place_of_item.len() <= (item & ITEM) as usize {
             self.place_of_item
                 .resize((item & ITEM) as usize + 1, NOWHERE);
@@ -142,7 +182,7 @@ impl<T: Scalar> Tree<T> {
         }
         let mut node = self.root as usize;
         while !self.headers[node].is_leaf {
-            let lane = self.best_lane(node, &bounds);
+            let lane = self.nodes[node].best_lane(&bounds);
             let grown = self.nodes[node].get(lane).union(&bounds);
             self.nodes[node].set(lane, &grown);
             node = self.nodes[node].children[lane] as usize;
@@ -151,18 +191,18 @@ impl<T: Scalar> Tree<T> {
         }
         self.add_child(node, item, bounds);
         self.len += 1;
-        self.count_churn();
     }
 
     pub fn remove(&mut self, item: u32) {
         self.detach(item);
-        self.count_churn();
+        self.count_churn(CHANGE);
     }
 
     /// Gives an item new bounds and flags. A short move changes one leaf.
     #[inline]
     pub fn update(&mut self, item: u32, bounds: Aabb<T>) {
         let (mut node, lane) = split_place(self.place_of_item[(item & ITEM) as usize]);
+        let old = self.nodes[node].get(lane);
         self.nodes[node].set(lane, &bounds);
         self.nodes[node].children[lane] = item;
         self.headers[node].is_mirrored = false;
@@ -175,32 +215,23 @@ impl<T: Scalar> Tree<T> {
             changed = self.nodes[node].bounds();
             if girth(&changed) > self.headers[node].allowance {
                 self.detach(item);
-                return self.insert(item, bounds);
+                self.attach(item, bounds);
+                return self.count_churn(CHANGE);
+            }
+            if self.headers[node].is_leaf {
+                changed = changed.union(&ahead(&old, &bounds));
             }
             self.nodes[parent].set(lane, &changed);
             node = parent;
         }
     }
 
-    /// Rebuilding after a third of the items have changed costs each change a logarithm.
-    fn count_churn(&mut self) {
-        self.churn += 1;
-        if self.churn > BLOCK + self.len / 3 {
+    /// Rebuilding after a share of the items have changed costs each change a logarithm.
+    fn count_churn(&mut self, weight: usize) {
+        self.churn += weight;
+        if self.churn > CHANGE * BLOCK + self.len {
             self.rebuild();
         }
-    }
-
-    /// The child that grows least by taking `bounds`; of those that need not, the smallest.
-    fn best_lane(&self, node: usize, bounds: &Aabb<T>) -> usize {
-        let mut best = (T::INFINITY, 0);
-        for lane in 0..usize::from(self.headers[node].len) {
-            let child = self.nodes[node].get(lane);
-            let cost = girth(&child.union(bounds)) - girth(&child) * T::from_f64(0.99);
-            if cost < best.0 {
-                best = (cost, lane);
-            }
-        }
-        best.1
     }
 
     fn new_node(&mut self, is_leaf: bool) -> u32 {
@@ -220,6 +251,7 @@ impl<T: Scalar> Tree<T> {
         self.nodes.len() as u32 - 1
     }
 
+    #[inline(always)]
     fn put(&mut self, node: usize, lane: usize, child: u32, bounds: &Aabb<T>) {
         self.nodes[node].set(lane, bounds);
         self.nodes[node].children[lane] = child;
@@ -232,6 +264,7 @@ impl<T: Scalar> Tree<T> {
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, node: usize, child: u32, bounds: &Aabb<T>) {
         self.put(node, usize::from(self.headers[node].len), child, bounds);
         self.headers[node].len += 1;
@@ -254,19 +287,12 @@ impl<T: Scalar> Tree<T> {
         for (lane, entry) in all.iter_mut().take(BLOCK).enumerate() {
             *entry = (full.get(lane), full.children[lane]);
         }
-        build::divide(&mut all, BLOCK / 2);
+        let ranks = divide::ranks(&all);
         self.headers[node].len = 0;
         let sibling = self.new_node(self.headers[node].is_leaf);
-        for (rank, (bounds, child)) in all.iter().enumerate() {
-            self.push(
-                if rank < BLOCK / 2 {
-                    node
-                } else {
-                    sibling as usize
-                },
-                *child,
-                bounds,
-            );
+        for (rank, (bounds, child)) in ranks.into_iter().zip(&all) {
+            let half = [node, sibling as usize][usize::from(rank >= BLOCK as u32 / 2)];
+            self.push(half, *child, bounds);
         }
         let (kept, moved) = (self.seal(node), self.seal(sibling as usize));
         if self.headers[node].place == NOWHERE {

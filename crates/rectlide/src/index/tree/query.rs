@@ -95,6 +95,8 @@ impl<T: Scalar> Tree<T> {
         region: &Aabb<T>,
         visit: &mut Batches<'_>,
     ) -> ControlFlow<()> {
+        // A copy stays in registers while `visit` is called.
+        let region = &{ *region };
         let (mut found, mut count) = ([0; 4 * BLOCK], 0);
         let mut node = &self.nodes[self.root as usize];
         if self.height == 1 {
@@ -102,7 +104,7 @@ impl<T: Scalar> Tree<T> {
             return visit(&found[..count]);
         }
         // On each level, the node that is being walked and its children that are still to do.
-        let (mut path, mut depth) = ([(node, 0); MAX_HEIGHT], 0);
+        let (mut path, mut depth) = ([(None, 0); MAX_HEIGHT], 0);
         loop {
             let mut bits = node.meeting(simd, region);
             if depth + 2 == self.height as usize {
@@ -124,9 +126,9 @@ impl<T: Scalar> Tree<T> {
                     return visit(&found[..count]);
                 }
                 depth -= 1;
-                (node, bits) = path[depth];
+                (node, bits) = (path[depth].0.unwrap_or(node), path[depth].1);
             }
-            path[depth] = (node, bits & (bits - 1));
+            path[depth] = (Some(node), bits & (bits - 1));
             depth += 1;
             node = &self.nodes[node.children[bits.trailing_zeros() as usize % BLOCK] as usize];
         }
