@@ -20,6 +20,7 @@
 //! | when moving shapes meet | [`cast`], [`raycast`], [`sweep`], [`swept_bounds`], [`substeps`] |
 //! | what to do about it | [`push_apart`], [`rebound`], [`slide`], [`bounce`] |
 //! | the same of many boxes | [`pairs`], [`pairs_between`], [`ObbBatch`] |
+//! | about a detector's boxes | [`nms`], [`Obb::from_corners`] |
 //! | about a concave polygon or a path | [`split_polygon`], [`split_polyline`] |
 //! | to save, send or roll back | [`World::to_bytes`], [`World::restore`] |
 //! | about a scene that changes | [`World`], with [`World::step`] and [`World::move_and_slide`] |
@@ -79,7 +80,7 @@ pub use {
     batch::{ContactBatch, ObbBatch},
     bodies::{Body, BodyKind, Event, EventKind, Face, Handle, Layers},
     determinism::determinism_hash,
-    index::{PairSearch, pairs, pairs_between},
+    index::{PairSearch, nms, pairs, pairs_between},
     mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touches, Touching},
     split::{MAX_SPLIT_VERTICES, split_polygon, split_polygon_with_holes, split_polyline},
     step::{Detection, StepOptions, StepReport},

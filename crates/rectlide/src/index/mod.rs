@@ -13,6 +13,7 @@ mod figures;
 mod kernel;
 mod layers;
 mod lens;
+mod nms;
 mod pairs;
 #[cfg(feature = "parallel")]
 mod parallel;
@@ -23,6 +24,7 @@ mod sorted;
 mod source;
 mod tree;
 
+pub use nms::nms;
 pub use pairs::{PairSearch, pairs, pairs_between};
 pub(crate) use tree::{ITEM, Tasks, Tree};
 

@@ -1,3 +1,4 @@
+mod fit;
 mod numbers;
 
 use super::{Aabb, Rect, Shape};

@@ -3,6 +3,7 @@
 mod all_pairs;
 mod cases;
 mod casts;
+mod detections;
 mod figure_motion;
 mod figure_oracle;
 mod figure_queries;
