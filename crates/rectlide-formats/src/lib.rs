@@ -1,7 +1,8 @@
-//! Reads rectlide's files.
+//! Reads and writes rectlide's files.
 //!
 //! - [`open_scene`] reads a scene (CSV, JSON), a level (Tiled, LDtk) or a layout (MovingAI, ROS).
 //! - [`read_scene`] does so from bytes, without a file system.
+//! - [`write_scene`] gives the text of a scene file.
 //! - [`open_level`] and [`read_level`] also give what the editor says of each body, and the other objects.
 //! - The module `vehicles` reads fleet scenarios and trajectory logs.
 //!
@@ -38,7 +39,6 @@ mod read;
 #[cfg(feature = "reports")]
 #[doc(hidden)]
 pub mod replay;
-#[cfg(feature = "reports")]
 #[doc(hidden)]
 pub mod report;
 mod scene;
@@ -61,7 +61,7 @@ pub use read::{open_level, open_scene, read_level, read_scene};
 pub use read::{open_scene_beside, read_utf8_level};
 #[doc(hidden)]
 pub use scene::Attributes;
-pub use scene::{Ids, Scene};
+pub use scene::{Ids, Scene, write_scene};
 pub use side_files::{Disk, SideFiles};
 pub use solid::Solid;
 pub use table::Decimal;

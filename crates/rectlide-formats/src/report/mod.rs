@@ -18,6 +18,7 @@ mod value;
 
 use std::io::{self, Write};
 
+#[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
 pub use row::Row;
@@ -37,6 +38,7 @@ pub enum Format {
 /// Rows that one thread spells at a time. The first such block also sizes a table's columns.
 const BLOCK_ROWS: usize = 1024;
 /// Blocks that each thread spells between one write and the next.
+#[cfg(feature = "parallel")]
 const BLOCKS_PER_THREAD: usize = 8;
 
 /// Spells a block of rows, given the widths of a table's columns.
@@ -207,7 +209,21 @@ impl<'a> Report<'a> {
     }
 }
 
+#[cfg(not(feature = "parallel"))]
+fn write_blocks(
+    out: &mut dyn Write,
+    count: usize,
+    spell: impl Fn(usize, &mut String),
+) -> io::Result<()> {
+    let mut text = String::new();
+    (0..count).try_for_each(|block| {
+        spell(block, &mut text);
+        out.write_all(text.as_bytes())
+    })
+}
+
 /// Writes blocks in order, while the other threads spell the next ones.
+#[cfg(feature = "parallel")]
 fn write_blocks(
     out: &mut dyn Write,
     count: usize,

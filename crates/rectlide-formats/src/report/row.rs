@@ -1,7 +1,5 @@
 //! One row, spelled for each format.
 
-use unicode_width::UnicodeWidthStr;
-
 use super::{Column, Format, Value};
 
 /// Takes the values of one row, in the order of its columns.
@@ -16,6 +14,14 @@ pub struct Row<'a> {
 
 /// One long id should not push every row's other columns off the screen.
 const WIDEST_PADDING: usize = 48;
+
+/// Only the command line writes tables, so other programs are spared the data on wide letters.
+fn width_of(cell: &str) -> usize {
+    #[cfg(feature = "reports")]
+    return unicode_width::UnicodeWidthStr::width(cell);
+    #[cfg(not(feature = "reports"))]
+    cell.chars().count()
+}
 
 impl<'a> Row<'a> {
     /// Appends to `out` the row that `fill` gives, without a line end.
@@ -66,9 +72,9 @@ impl<'a> Row<'a> {
             Format::Table => {
                 let cell = value.readable();
                 let width = &mut self.widths[self.filled];
-                *width = cell.width().min(WIDEST_PADDING).max(*width);
+                *width = width_of(&cell).min(WIDEST_PADDING).max(*width);
                 self.out.push_str(&cell);
-                let padding = width.saturating_sub(cell.width()) + 2;
+                let padding = width.saturating_sub(width_of(&cell)) + 2;
                 self.out.extend(std::iter::repeat_n(' ', padding));
             }
         }

@@ -164,6 +164,11 @@ impl<'a> Builder<'a> {
             "not used: expected a coefficient of zero or more",
         );
         warn(
+            Key::GravityScale,
+            &|| record.filled(Key::GravityScale).is_some() && record.gravity_scale().is_none(),
+            "not used: expected a number",
+        );
+        warn(
             Key::Sensor,
             &|| record.filled(Key::Sensor).is_some() && record.sensor().is_none(),
             "not used, so the shape is solid: expected true or false",

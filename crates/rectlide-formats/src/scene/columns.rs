@@ -34,6 +34,7 @@ pub(super) enum Key {
     /// From 2 on, the row continues the shape above it.
     Piece,
     Friction,
+    GravityScale,
     Sensor,
     /// Never read, but a sign that `height` may be the vertical size of a floor plan's box.
     ThirdSize,
@@ -74,6 +75,7 @@ pub(super) const FIELDS: [Field; StaticFlag as usize + 1] = [
     Field::late(&["outline"]),
     Field::late(&["piece"]),
     Field::late(&["friction", "friccion", "rozamiento"]),
+    Field::late(&["gravity_scale"]),
     Field::text(&["sensor", "is_sensor", "is_trigger"]),
     Field::text(&["length", "depth", "largo", "longitud", "fondo", "profundidad"]),
     Field::text(&["body_type", "type"]),

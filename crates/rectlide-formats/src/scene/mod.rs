@@ -11,7 +11,6 @@ mod record;
 mod walls;
 mod wkt;
 pub(crate) mod words;
-#[cfg(feature = "reports")]
 mod write;
 
 use std::ops::Range;
@@ -20,6 +19,7 @@ use rectlide::{Aabb, Body, BodyKind, Face, Figure, FigureRef, Layers, Outline, R
 
 use crate::Grid;
 pub use ids::Ids;
+pub use write::write_scene;
 
 /// The shapes of a scene, level or layout, in the file's order.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +61,8 @@ pub struct Attributes {
     pub restitution: f64,
     /// The Coulomb coefficient.
     pub friction: f64,
+    /// What gravity is multiplied by.
+    pub gravity_scale: f64,
     /// Whether it has contacts, but blocks nothing.
     pub sensor: bool,
     /// Which other boxes it meets.
@@ -78,6 +80,7 @@ impl Default for Attributes {
             mass: 1.0,
             restitution: 0.0,
             friction: 0.0,
+            gravity_scale: 1.0,
             sensor: false,
             layers: Layers::default(),
             one_way: None,
@@ -114,7 +117,35 @@ impl Scene {
         (body.omega, body.mass, body.restitution) = (given.omega, given.mass, given.restitution);
         (body.layers, body.one_way) = (given.layers, given.one_way);
         (body.friction, body.sensor) = (given.friction, given.sensor);
+        body.gravity_scale = given.gravity_scale;
         body
+    }
+
+    /// Adds a body, which [`body`](Self::body) gives back. With the id of the one before it, it is a
+    /// further [piece](Self::pieces) of that shape.
+    ///
+    /// # Errors
+    /// If a [`World`](rectlide::World) would refuse the body.
+    pub fn add(&mut self, id: &str, mut body: Body) -> Result<(), rectlide::Error> {
+        body.shape = body.checked_shape()?;
+        let attributes = Attributes {
+            velocity: body.velocity,
+            omega: body.omega,
+            kind: body.kind,
+            mass: body.mass,
+            restitution: body.restitution,
+            friction: body.friction,
+            gravity_scale: body.gravity_scale,
+            sensor: body.sensor,
+            layers: body.layers,
+            one_way: body.one_way,
+        };
+        let count = self.ids.iter().len();
+        self.push_figures(id, &[body.figure()], attributes);
+        if count > 0 && self.ids.get(count - 1) == id {
+            self.join_last();
+        }
+        Ok(())
     }
 
     /// `shapes[index]` with its outline. Panics if the scene has no such shape.

@@ -92,7 +92,6 @@ pub(super) fn parse(text: &str, scale: f64) -> Result<Outline, String> {
 }
 
 /// What [`parse`] reads back with nothing lost. A box has no text.
-#[cfg(feature = "reports")]
 pub(super) fn spell(outline: &Outline) -> Option<String> {
     let Outline::Hull(hull) = outline else {
         return (*outline == Outline::Round).then(|| "round".to_owned());

@@ -120,12 +120,20 @@ impl<C: Cells> Record<'_, C> {
         text.split(' ').map(|number| number.parse().ok()).collect()
     }
 
-    /// Another program's columns of these two names may hold anything, so they are no error.
+    /// Another program's columns of these three names may hold anything, so they are no error.
     pub fn friction(&self) -> Option<f64> {
-        let column = self.filled(Key::Friction)?;
+        self.coefficient(Key::Friction, 0.0)
+    }
+
+    pub fn gravity_scale(&self) -> Option<f64> {
+        self.coefficient(Key::GravityScale, -f64::LIMIT)
+    }
+
+    fn coefficient(&self, key: Key, least: f64) -> Option<f64> {
+        let column = self.filled(key)?;
         // A coefficient has no thousands, so its mark is a decimal one whatever the file's is.
         let number = self.cells.any_text(column).replace(',', ".").parse().ok();
-        number.filter(|number| (0.0..=f64::LIMIT).contains(number) && column.unit.is_none())
+        number.filter(|number| (least..=f64::LIMIT).contains(number) && column.unit.is_none())
     }
 
     pub fn sensor(&self) -> Option<bool> {
@@ -144,6 +152,7 @@ impl<C: Cells> Record<'_, C> {
         it.layers.mask = self.parsed(Key::Mask, bits)?.unwrap_or(it.layers.mask);
         it.one_way = self.word(Key::OneWay, &FACES)?;
         it.friction = self.friction().unwrap_or(it.friction);
+        it.gravity_scale = self.gravity_scale().unwrap_or(it.gravity_scale);
         it.sensor = self.sensor().unwrap_or(it.sensor);
         // Other engines mark a box that nothing pushes by a mass of zero.
         let is_pushed = it.kind == rectlide::BodyKind::Dynamic;

@@ -41,7 +41,6 @@ impl<T: Copy + PartialEq> Words<T> {
         })
     }
 
-    #[cfg(feature = "reports")]
     pub fn word(&self, meaning: T) -> &'static str {
         let found = self.0.iter().find(|entry| entry.1 == meaning);
         found.map_or("", |entry| entry.0)

@@ -5,12 +5,13 @@ use std::io;
 use super::words::{FACES, KINDS};
 use super::{Attributes, Scene, outline};
 use crate::report::{Column, Format, Report, Value};
+use crate::{Error, Result};
 
 const ALWAYS: [&str; 6] = ["id", "cx", "cy", "width", "height", "angle"];
 
 type Getter = fn(&Attributes) -> Value<'static>;
 
-const OPTIONAL: [(&str, Getter); 11] = [
+const OPTIONAL: [(&str, Getter); 12] = [
     ("kind", |it| Value::Text(KINDS.word(it.kind))),
     ("vx", |it| Value::Number(it.velocity.x)),
     ("vy", |it| Value::Number(it.velocity.y)),
@@ -18,6 +19,7 @@ const OPTIONAL: [(&str, Getter); 11] = [
     ("mass", |it| Value::Number(it.mass)),
     ("restitution", |it| Value::Number(it.restitution)),
     ("friction", |it| Value::Number(it.friction)),
+    ("gravity_scale", |it| Value::Number(it.gravity_scale)),
     ("sensor", |it| Value::Flag(it.sensor)),
     ("layer", |it| Value::Count(it.layers.layer.into())),
     ("mask", |it| Value::Count(it.layers.mask.into())),
@@ -26,7 +28,63 @@ const OPTIONAL: [(&str, Getter); 11] = [
     }),
 ];
 
+/// The text of a scene file called `name`: CSV or JSON, as that ends. Every body reads back with
+/// no rounding. Only JSON keeps [`y_down`](Scene::y_down), and neither keeps the unit.
+///
+/// ```
+/// use rectlide::{Aabb, Body};
+/// use rectlide_formats::{Scene, write_scene};
+///
+/// let mut gate = Body::new(Aabb::new([0.0, 0.0], [2.0, 4.0])?);
+/// gate.sensor = true;
+/// let mut scene = Scene::default();
+/// scene.add("gate", gate)?;
+/// let text = write_scene("yard.csv", &scene)?;
+/// assert_eq!(text, "id,cx,cy,width,height,angle,sensor\ngate,1,2,2,4,0,true\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the name ends otherwise, or an id would not read back: it is empty, has a space at an end,
+/// holds `\u{`, or belongs to two shapes.
+pub fn write_scene(name: &str, scene: &Scene) -> Result<String> {
+    let format = match name.rsplit_once('.').map(|parts| parts.1) {
+        Some(end) if end.eq_ignore_ascii_case("csv") => Format::Csv,
+        Some(end) if end.eq_ignore_ascii_case("json") => Format::Json,
+        _ => {
+            return Err(Error::new(
+                name,
+                "expected a name that ends in .csv or .json",
+            ));
+        }
+    };
+    scene.check_ids(name)?;
+    let mut bytes = Vec::new();
+    let mut report = Report::new(&mut bytes, format);
+    (scene.write(&mut report).and_then(|()| report.finish()))
+        .map_err(|error| Error::new(name, error))?;
+    String::from_utf8(bytes).map_err(|error| Error::new(name, error))
+}
+
 impl Scene {
+    fn check_ids(&self, name: &str) -> Result<()> {
+        let refuse = |id, message| Err(Error::new(name, message).in_column("id").with_value(id));
+        if self.ids.iter().len() != self.shapes.len() {
+            return Err(Error::new(name, "expected one id for each shape"));
+        }
+        if let Some(id) = self.ids.iter().find(|id| id.is_empty() || id.trim() != *id) {
+            return refuse(id, "expected some text, with no space at its ends");
+        }
+        if let Some(id) = self.ids.iter().find(|id| id.contains("\\u{")) {
+            return refuse(id, "it would be read as the code of a letter");
+        }
+        let is_first_piece = |index| self.pieces(index).start == index;
+        match self.ids.first_repeat(is_first_piece) {
+            Some([_, repeat]) => refuse(self.ids.get(repeat), "two shapes have this id"),
+            None => Ok(()),
+        }
+    }
+
     /// Writes every shape, with each optional column that some shape needs.
     #[doc(hidden)]
     pub fn write(&self, report: &mut Report) -> io::Result<()> {

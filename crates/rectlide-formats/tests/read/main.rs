@@ -12,6 +12,7 @@ mod saved;
 mod scenes;
 mod slopes;
 mod tiled;
+mod written;
 
 use rectlide::Shape;
 use rectlide_formats::{Level, ReadOptions, Result, Scene, read_level, read_scene};

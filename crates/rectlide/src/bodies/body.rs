@@ -80,8 +80,9 @@ impl<T: Scalar> Body<T> {
     }
 
     /// Checks every field, and gives the shape that is to be stored.
+    #[doc(hidden)]
     #[inline]
-    pub(super) fn checked_shape(&self) -> Result<Rect<T>, Error> {
+    pub fn checked_shape(&self) -> Result<Rect<T>, Error> {
         let shape = match self.outline {
             Outline::Full => self.shape,
             outline => Figure::new(self.shape, outline)?.frame(),

@@ -132,6 +132,13 @@ impl<T: Scalar, D> World<T, D> {
         })
     }
 
+    /// Every body's handle, in the order of insertion.
+    pub fn handles(&self) -> Vec<Handle> {
+        let mut indices: Vec<u32> = self.bodies.live().collect();
+        indices.sort_unstable_by_key(|&index| self.bodies.order[index as usize]);
+        (indices.into_iter().map(|index| self.bodies.handle(index))).collect()
+    }
+
     /// Changes any of a body's fields. If the result is invalid, the body stays as it was.
     pub fn edit(&mut self, handle: Handle, change: impl FnOnce(&mut Body<T>)) -> Result<(), Error> {
         let mut body = self.body(handle)?;
