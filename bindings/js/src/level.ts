@@ -1,12 +1,16 @@
-/** `rectlide/level`: reads Tiled and LDtk levels, scene files and layouts. */
+/** `rectlide/level`: reads Tiled and LDtk levels, scene files and layouts, and writes scene files. */
 
+import { encodeShape } from "./figure.js";
 import { readWith, type Contents, type ReadOptions, type Scene } from "./level-reader.js";
 import type { Level } from "./level-types.js";
 import instantiate, * as wasm from "./wasm/level.js";
+import * as encode from "./wire/encode.js";
+import { send } from "./wire/encode.js";
 import { Module, type WasmSource } from "./wire/module.js";
+import type { SceneBodies } from "./world-types.js";
 
 export type * from "./level-types.js";
-export type { Contents, ReadOptions, Scene };
+export type { Contents, ReadOptions, Scene, SceneBodies };
 
 const level = new Module("rectlide/level", instantiate);
 
@@ -23,4 +27,28 @@ export function readScene(name: string, contents: Contents, options?: ReadOption
 /** As {@link readScene}, with outlines, what the editor says of each body, and the other objects. */
 export function readLevel(name: string, contents: Contents, options?: ReadOptions): Level {
   return readWith(level, wasm.read, true, name, contents, options) as Level;
+}
+
+const newBody = encode.settings({ shape: encodeShape }, encode.bodyFields);
+const sceneBodies = encode.record({
+  bodies: encode.list(() => {}),
+  ids: encode.optional(encode.list(encode.string)),
+  yDown: encode.optional(encode.boolean),
+});
+
+/**
+ * The text of a scene file called `name`: CSV or JSON, as that ends. `readScene` gives the bodies back with no
+ * rounding. It takes a scene that was read, a world's `scene()`, or any list of bodies.
+ */
+export function writeScene(name: string, scene: SceneBodies): string {
+  send(["name", encode.string, name], ["scene", sceneBodies, scene]);
+  const { bodies, ids = bodies.map((_, index) => String(index + 1)), yDown = false } = scene;
+  if (ids.length !== bodies.length) encode.refuse("scene.ids.length", ids.length, "one id for each body");
+  const writer = level.run(() => new wasm.SceneWriter());
+  try {
+    ids.forEach((id, index) => writer.add(id, send([`scene.bodies[${index}]`, newBody, bodies[index]])));
+    return writer.write(name, yDown);
+  } finally {
+    writer.free();
+  }
 }

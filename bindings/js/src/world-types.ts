@@ -55,6 +55,18 @@ export interface FigureChange extends Omit<BodyChange, "shape"> {
   shape?: Shape;
 }
 
+/** What `World.toBytes` gave, in any language. */
+export type SavedBytes = ArrayBufferView | ArrayBuffer;
+
+/** What a scene file holds. */
+export interface SceneBodies {
+  bodies: readonly (FigureChange & { shape: Shape })[];
+  /** One for each body, or else they are numbered from 1. Neighbours with one id are the pieces of one shape. */
+  ids?: readonly string[];
+  /** Whether it is drawn with y growing downwards. Only JSON keeps that. */
+  yDown?: boolean;
+}
+
 /** Which bodies a query sees; all by default. */
 export interface Query<Data = unknown> extends Policy {
   /** Only those whose layer is in this mask. */

@@ -17,6 +17,8 @@ import type {
   MoveOptions,
   Query,
   Response,
+  SavedBytes,
+  SceneBodies,
   StepOptions,
   StepReport,
   WorldEvent,
@@ -63,6 +65,13 @@ function sendHandles(handles: readonly Handle[]): Float64Array {
   return send(["handles", encode.list(encode.handle), handles]).slice(1);
 }
 
+/** Unlike instanceof, the tag also knows a buffer from another frame or test sandbox. */
+function sendBytes(saved: SavedBytes): Uint8Array {
+  if (ArrayBuffer.isView(saved)) return new Uint8Array(saved.buffer, saved.byteOffset, saved.byteLength);
+  if (Object.prototype.toString.call(saved) === "[object ArrayBuffer]") return new Uint8Array(saved);
+  return encode.refuse("saved", saved, "a Uint8Array or ArrayBuffer");
+}
+
 type QueryName = "at_point" | "in_region" | "contained_in" | "fits" | "raycast" | "raycast_all" | "cast" | "nearest";
 
 const module = new Module("rectlide/world", instantiate);
@@ -104,6 +113,53 @@ export class World<Data = void> {
     copy.#owned = new Owned(this.#owned.inner.duplicate());
     copy.#data = new Map(this.#data);
     return copy;
+  }
+
+  /**
+   * The whole world but for its data, which you keep by handle. Every later release reads it, and in this one it
+   * continues bit for bit, in any language, with the same handles, contacts and sleep.
+   */
+  toBytes(): Uint8Array<ArrayBuffer> {
+    return this.#owned.inner.to_bytes() as Uint8Array<ArrayBuffer>;
+  }
+
+  /** The world that gave these bytes. `dataOf` gives each body its data. */
+  static fromBytes(saved: SavedBytes): World;
+  static fromBytes<Data>(saved: SavedBytes, dataOf: (body: Handle) => Data): World<Data>;
+  static fromBytes<Data>(saved: SavedBytes, dataOf?: (body: Handle) => Data): World<Data> {
+    const world = new World<Data>();
+    world.#load("open", saved, dataOf);
+    return world;
+  }
+
+  /**
+   * Becomes the world that gave these bytes, in the memory that it has: the way to roll back. Bad bytes change nothing.
+   *
+   * A body that is in both keeps its data. The others get theirs from `dataOf`, or have `undefined`.
+   */
+  restore(saved: SavedBytes, dataOf?: (body: Handle) => Data): void {
+    this.#load("restore", saved, dataOf);
+  }
+
+  #load(how: "open" | "restore", saved: SavedBytes, dataOf?: (body: Handle) => Data): void {
+    send(["dataOf", encode.optional(encode.callback), dataOf]);
+    const [bytes, old] = [sendBytes(saved), this.#data];
+    const bodies = module.ask(handles, () => this.#owned.inner[how](bytes));
+    // The handles come first, so that the world is whole even if `dataOf` throws.
+    this.#data = new Map(bodies.map((body) => [body, old.get(body) as Data]));
+    if (dataOf) for (const body of bodies) if (!old.has(body)) this.#data.set(body, dataOf(body));
+  }
+
+  /** A hash of {@link toBytes}, as 16 hex digits, for peers to see whether they still agree. */
+  checksum(): string {
+    return this.#owned.inner.checksum().toString(16).padStart(16, "0");
+  }
+
+  /** The bodies as they are now, with no rounding, for `writeScene`. Without `idOf`, they are numbered. */
+  scene(idOf?: (body: Handle, data: Data) => string): SceneBodies {
+    const all = this.handles();
+    const bodies = all.map((body) => ({ ...this.body(body), shape: this.figure(body).frame }));
+    return idOf ? { bodies, ids: all.map((body) => idOf(body, this.data(body))) } : { bodies };
   }
 
   /** The number of bodies. */

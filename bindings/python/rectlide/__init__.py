@@ -7,7 +7,15 @@ towards +y: counter-clockwise with y up, and clockwise in an image.
 from rectlide._audit import audit
 from rectlide._converters import corners, from_bounds, from_corner_size, from_degrees
 from rectlide._figures import Figures, split_polygon, split_polyline
-from rectlide._native import Guard, World, __version__, determinism_hash, read_level, read_scene
+from rectlide._native import (
+    Guard,
+    World,
+    __version__,
+    determinism_hash,
+    read_level,
+    read_scene,
+    write_scene,
+)
 from rectlide._queries import (
     cast,
     collides,
@@ -88,4 +96,5 @@ __all__ = [
     "split_polyline",
     "sweep",
     "time_to_collision",
+    "write_scene",
 ]

@@ -29,11 +29,13 @@ pub fn invalid(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-/// Fails with the `OSError` that Python's own `open` would raise.
+/// The `OSError` that Python's own `open` would raise.
+pub fn file_error(path: &Path, error: std::io::Error) -> PyErr {
+    std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
+}
+
 pub fn open(path: &Path) -> PyResult<File> {
-    File::open(path).map_err(|error| {
-        std::io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
-    })
+    File::open(path).map_err(|error| file_error(path, error))
 }
 
 pub fn refused(error: Error) -> PyErr {

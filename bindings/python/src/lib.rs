@@ -7,6 +7,7 @@ mod figures;
 mod frames;
 mod guard;
 mod scene;
+mod scene_writing;
 mod threads;
 mod world;
 
@@ -44,6 +45,7 @@ mod _native {
         guard::Guard,
         run_command,
         scene::{read_level, read_scene},
+        scene_writing::write_scene,
         world::{World, slide},
     };
 }

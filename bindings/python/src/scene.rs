@@ -174,6 +174,9 @@ fn scene_record<'py>(py: Python<'py>, scene: &Scene) -> PyResult<Bound<'py, PyAn
         if given.friction != 0.0 {
             keywords.set_item("friction", given.friction)?;
         }
+        if given.gravity_scale != 1.0 {
+            keywords.set_item("gravity_scale", given.gravity_scale)?;
+        }
         if given.sensor {
             keywords.set_item("sensor", true)?;
         }

@@ -1,10 +1,11 @@
-mod keywords;
+pub mod keywords;
 mod records;
 
 use std::cell::OnceCell;
 
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyMemoryView, PyType};
 use rectlide::{Body, Figure, Handle, Matching, Query, Ray, Response};
 
 use crate::convert::{FACES, Keywords, invalid, one_of, record, refused};
@@ -20,10 +21,19 @@ use records::{RESPONSES, Record};
 /// keywords `touch`, `tolerance`, `mask`, `ignoring`, `without_sensors`, `with_one_way`, and
 /// `matching`, a function that says of a handle whether to see it.
 #[pyclass(module = "rectlide")]
-pub struct World(rectlide::World);
+pub struct World(pub rectlide::World);
 
 fn bits(handles: impl IntoIterator<Item = Handle>) -> Vec<u64> {
     handles.into_iter().map(Handle::to_bits).collect()
+}
+
+/// The contents of `bytes`, a `bytearray` or any other buffer.
+fn contents<'py>(buffer: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
+    if let Ok(bytes) = buffer.cast::<PyBytes>() {
+        return Ok(bytes.clone());
+    }
+    let copy = PyMemoryView::from(buffer)?.call_method0("tobytes")?;
+    Ok(copy.cast_into()?)
 }
 
 fn responder(responses: Option<&Keywords>) -> PyResult<impl Fn(Handle, &()) -> Response + use<>> {
@@ -88,9 +98,44 @@ impl World {
         self.copy()
     }
 
-    /// Every body's handle.
-    fn handles(&self) -> Vec<u64> {
-        bits(self.0.iter().map(|body| body.0))
+    /// The whole world, with its handles, contacts and sleep. Every later release reads it, and in
+    /// this one it continues bit for bit, in any language. Keep your own data beside it, by handle.
+    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, &self.0.to_bytes())
+    }
+
+    /// The world that gave these bytes. Damaged ones raise `ValueError`.
+    #[classmethod]
+    fn from_bytes(_class: &Bound<'_, PyType>, saved: &Bound<'_, PyAny>) -> PyResult<Self> {
+        (rectlide::World::from_bytes(contents(saved)?.as_bytes()).map(Self)).map_err(refused)
+    }
+
+    /// Becomes the world that gave these bytes, in the memory that it has: the way to roll back.
+    /// Damaged ones raise `ValueError`, and change nothing.
+    fn restore(&mut self, saved: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.0.restore(contents(saved)?.as_bytes()).map_err(refused)
+    }
+
+    /// A hash of `to_bytes`, for peers to see whether they still agree.
+    fn checksum(&self) -> u64 {
+        self.0.checksum()
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyBytes>,))> {
+        let open = py.get_type::<Self>().getattr("from_bytes")?;
+        Ok((open, (self.to_bytes(py),)))
+    }
+
+    /// Every body's handle. `by_insertion` gives the order that all languages share.
+    #[pyo3(signature = (*, by_insertion = false))]
+    fn handles(&self, by_insertion: bool) -> Vec<u64> {
+        match by_insertion {
+            true => bits(self.0.handles()),
+            false => bits(self.0.iter().map(|body| body.0)),
+        }
     }
 
     /// Adds a body. The fields are `outline`, `kind`, `velocity`, `omega`, `mass`, `restitution`,

@@ -1,5 +1,8 @@
 //! The module behind `rectlide/level` and, with fewer features, `rectlide/level/lite`.
 
+#[cfg(not(feature = "lite"))]
+pub mod writer;
+
 #[cfg(feature = "lite")]
 use rectlide_formats::read_utf8_level as read_any;
 use rectlide_formats::{Anchor, Decimal, Info, ReadOptions};

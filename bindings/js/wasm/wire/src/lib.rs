@@ -4,6 +4,7 @@
 //! A choice is its index, a list starts with its length, and an option is a list of none or one.
 //! `src/wire/` is the other side: the two must name the same fields in the same order.
 
+mod body;
 mod figure;
 mod read;
 mod refusal;
@@ -11,6 +12,7 @@ mod write;
 
 use std::cell::RefCell;
 
+pub use body::{edited, new_body};
 use figure::Making;
 pub use figure::make_figure;
 pub use read::{Input, Read, boxes};

@@ -7,7 +7,7 @@ use rectlide::{
     Vec2,
 };
 use wasm_bindgen::prelude::*;
-use wire::{Input, Read, Reply, Result, Write, boxes, read, reply};
+use wire::{Input, Read, Reply, Result, Write, boxes, edited, new_body, read, reply};
 
 #[wasm_bindgen]
 extern "C" {
@@ -97,24 +97,6 @@ pub fn slide(arguments: &[f64]) -> Result<Reply> {
     Ok(reply(Move::slide_by_numbers(&rule, velocity)))
 }
 
-fn edited(mut body: Body, input: &mut Input) -> Result<Body> {
-    input.update(&mut body.kind)?;
-    input.update(&mut body.velocity)?;
-    input.update(&mut body.omega)?;
-    input.update(&mut body.mass)?;
-    input.update(&mut body.restitution)?;
-    if input.read()? {
-        input.update(&mut body.layers.layer)?;
-        input.update(&mut body.layers.mask)?;
-    }
-    input.update(&mut body.sensor)?;
-    input.update(&mut body.one_way)?;
-    input.update(&mut body.outline)?;
-    input.update(&mut body.friction)?;
-    input.update(&mut body.gravity_scale)?;
-    Ok(body)
-}
-
 #[wasm_bindgen]
 impl World {
     #[wasm_bindgen(constructor)]
@@ -126,9 +108,30 @@ impl World {
         self.clone()
     }
 
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.borrow().to_bytes()
+    }
+
+    pub fn checksum(&self) -> u64 {
+        self.0.borrow().checksum()
+    }
+
+    /// It answers with the handles, in the order of insertion.
+    pub fn restore(&self, bytes: &[u8]) -> Result<Reply> {
+        let mut world = self.change()?;
+        world.restore(bytes)?;
+        Ok(reply(world.handles()))
+    }
+
+    /// As `restore`, but it keeps no memory for a next time.
+    pub fn open(&self, bytes: &[u8]) -> Result<Reply> {
+        let mut world = self.change()?;
+        *world = rectlide::World::from_bytes(bytes)?;
+        Ok(reply(world.handles()))
+    }
+
     pub fn insert(&self, arguments: &[f64]) -> Result<Reply> {
-        let input = &mut Input(arguments);
-        let body = edited(Body::new(input.read::<Figure>()?), input)?;
+        let body = new_body(&mut Input(arguments))?;
         Ok(reply(self.change()?.insert(body, ())?))
     }
 
