@@ -114,8 +114,14 @@ fn continue_elsewhere(seeds: Range<u64>, name: &str) {
         save::<f64>(seed, &folder);
         save::<f32>(seed + 1, &folder);
     }
-    let mut again = Command::new(std::env::current_exe().unwrap());
-    let output = again
+    // `scripts/test-arm` names these tests as built for another processor, after their emulator.
+    let other = std::env::var_os("RECTLIDE_OTHER_PROCESS");
+    let words = other.map_or_else(
+        || vec![std::env::current_exe().unwrap()],
+        |words| std::env::split_paths(&words).collect(),
+    );
+    let output = Command::new(&words[0])
+        .args(&words[1..])
         .args([name, "--include-ignored"])
         .env("RECTLIDE_SAVED", &folder)
         .output()
@@ -246,4 +252,15 @@ fn a_rollback_keeps_the_data_of_the_bodies_that_stayed() {
         [stays, goes, comes].map(|it| world.data(it).ok()),
         [Some(&"stays"), Some(&""), None]
     );
+}
+
+#[test]
+fn handles_stay_in_the_order_of_insertion() {
+    let mut world: World = World::new();
+    let [gone, second, third] = [(); 3].map(|()| world.insert(floor(), ()).unwrap());
+    world.remove(gone).unwrap();
+    let last = world.insert(floor(), ()).unwrap();
+    world.bring_to_front(second).unwrap();
+    let opened: World = World::from_bytes(&world.to_bytes()).unwrap();
+    assert_eq!(opened.handles(), [second, third, last]);
 }
