@@ -23,6 +23,7 @@ impl Input {
                 reader: Box::new(io::stdin()),
             });
         }
+        crate::warnings::note_path(path);
         let name = path.display().to_string();
         let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
         let metadata = file.metadata().ok().filter(|metadata| metadata.is_file());

@@ -9,6 +9,7 @@ mod progress;
 mod scene;
 mod values;
 mod vehicles;
+mod warnings;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -124,8 +125,9 @@ fn counted(count: usize, one: &str, several: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
 }
 
-/// Prints a warning on standard error.
+/// Prints a warning on standard error, and keeps it for the command's page.
 fn warn(message: &str) {
+    warnings::keep(message);
     tell("warning", message);
 }
 

@@ -70,6 +70,7 @@ pub struct Referred;
 
 impl SideFiles for Referred {
     fn open(&self, path: &str) -> io::Result<Box<dyn io::Read>> {
+        crate::warnings::note_path(Path::new(path));
         if fs::canonicalize(path).is_ok_and(|it| OUTPUTS.with_borrow(|all| all.contains(&it))) {
             return Err(io::Error::other(
                 "an output would replace it; give each output a file of its own",

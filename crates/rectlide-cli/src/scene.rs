@@ -119,6 +119,7 @@ impl ReadArgs {
 
     /// Reads the file and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Scene> {
+        crate::warnings::note_path(path);
         let scene = match path.as_os_str() == "-" {
             true => read_scene("standard input", io::stdin(), &Referred, &self.options())?,
             false => open_scene_beside(path, &Referred, &self.options())?,

@@ -101,7 +101,14 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
     let mut world = build(&scene)?;
     warn_if_still(args, &world);
-    let mut recording = html.as_ref().map(|_| Recording::new(&scene, args.steps));
+    let mut recording = html.as_ref().map(|_| {
+        Recording::new(
+            &scene,
+            args.steps,
+            args.dt,
+            args.gravity.unwrap_or_default().into(),
+        )
+    });
     let events = advance(args, &scene, &mut world, recording.as_mut())?;
     let summary = format!(
         "{} and {} in {} ({} s)",
@@ -113,10 +120,10 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     if let Some((file, recording)) = html.as_mut().zip(recording) {
         let mode = DETECTIONS.iter().find(|mode| mode.1 == args.detection);
         let facts = [
-            ("run", &*summary),
-            ("detection", mode.map_or("", |it| it.0)),
+            ("run", summary.clone()),
+            ("detection", mode.map_or("", |it| it.0).to_owned()),
         ];
-        recording.write(file, args.scene.title(), &facts, &events)?;
+        recording.write(file, args.scene.title(), facts.into())?;
         file.flush()?;
     }
     let mut in_contact = Vec::new();
@@ -200,6 +207,7 @@ fn advance(
         );
         // The world reports a crush in every step that it lasts.
         let earlier_crushes = std::mem::take(&mut crushes);
+        let earlier_events = events.len();
         for event in world.events() {
             let whole = |body: Handle| {
                 world
@@ -230,7 +238,7 @@ fn advance(
             }
         }
         if let Some(recording) = &mut recording {
-            recording.after_step(step + 1, args.dt, world);
+            recording.after_step(step + 1, world, &events[earlier_events..]);
         }
         bar.inc(1);
     }

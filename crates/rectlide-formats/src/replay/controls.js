@@ -1,45 +1,46 @@
-// The time slider, the event list and the chart. It follows map.js in one module.
-/* global MapView */
+// Puts the page together: the clock, the search, and what each control does.
+/* global add, bodyAt, byId, Chart, EventList, MapView */
 
-const ROWS_AT_A_TIME = 500;
+/** The search suggests no more ids than this at a time. */
+const MOST_SUGGESTIONS = 50;
 
-const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const map = new MapView(byId("map"), data);
-const slider = byId("time");
-
-/** Users' text enters the page only here, and only as text. */
-function add(parent, tag, text = "") {
-  const element = document.createElement(tag);
-  element.textContent = text;
-  return parent.appendChild(element);
-}
-
+const { scene, tracks, events } = data;
+for (const track of tracks) track.breaks = new Set(track.breaks);
 const times = [
-  ...data.tracks.flatMap(({ samples }) => (samples.length ? [samples[0][0], samples.at(-1)[0]] : [])),
-  ...data.events.map((event) => event.time),
+  ...tracks.flatMap(({ samples }) => (samples.length ? [samples[0][0], samples.at(-1)[0]] : [])),
+  ...events.map((event) => event.time),
 ].sort((a, b) => a - b);
 const [first, last] = [times[0] ?? 0, times.at(-1) ?? 0];
 const seconds = (time) => time.toFixed(last - first < 0.1 ? 6 : 3);
-let chartX = null;
+const date = (time) => new Date(Math.round((scene.epoch + time) * 1000)).toISOString();
+
+const [slider, clock, search] = ["time", "clock", "search"].map(byId);
+const map = new MapView(byId("map"), data, { picked, dragged: () => follow(false) });
+const chart = new Chart(byId("chart"), stopAt, seconds);
+const list = new EventList(data, { choose, seconds, date });
+let frameRequest = null;
 
 function seek(time) {
   map.time = Math.min(Math.max(time, first), last);
   slider.value = map.time;
-  byId("clock").textContent = `${seconds(map.time)} s`;
-  if (chartX) {
-    const cursor = byId("chart").querySelector("line");
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, chartX(map.time));
-  }
+  clock.value = seconds(map.time);
+  clock.setCustomValidity("");
+  byId("date").textContent = scene.epoch === null ? "" : date(map.time);
+  byId("signals").hidden = !map.current;
+  chart.seek(map.time);
   map.draw();
 }
-
-let frameRequest = null;
 
 function pause() {
   cancelAnimationFrame(frameRequest);
   frameRequest = null;
   byId("play").textContent = "Play";
+}
+
+function stopAt(time) {
+  pause();
+  seek(time);
 }
 
 function play() {
@@ -55,81 +56,126 @@ function play() {
   frameRequest = requestAnimationFrame(step);
 }
 
-function showChart(curve) {
-  const chart = byId("chart");
-  const [label, all] = curve ?? ["", []];
-  const points = all.filter((point) => point[1] !== null);
-  chart.hidden = !points.length;
-  chartX = null;
-  if (chart.hidden) return;
-  const [start, end] = [points[0][0], points.at(-1)[0]];
-  const low = points.reduce((least, point) => Math.min(least, point[1]), 0);
-  const high = points.reduce((most, point) => Math.max(most, point[1]), 0);
-  chartX = (time) => 50 + (342 * (time - start)) / (end - start || 1);
-  const chartY = (value) => 100 - (92 * (value - low)) / (high - low || 1);
-  const line = points.map(([time, value]) => `${chartX(time)},${chartY(value)}`);
-  chart.querySelector("polyline").setAttribute("points", line.join(" "));
-  chart.querySelector("figcaption").textContent = label;
-  const ticks = [high.toPrecision(3), low.toPrecision(3), `${seconds(start)} s`, `${seconds(end)} s`];
-  chart.querySelectorAll("text").forEach((text, index) => (text.textContent = ticks[index]));
+/** Seconds, with either decimal mark. With dates, also a date or a time of day, in UTC unless it says. */
+function typedTime(typed) {
+  const text = typed.trim().replace(",", ".").replace("\u2212", "-");
+  if (!text.includes(":")) return text ? Number(text.replace(/\s*s$/, "")) : NaN;
+  if (scene.epoch === null) return NaN;
+  const dated = /^\d\d?:/.test(text) ? `${date(map.time).slice(0, 10)}T${text.replace(/^\d:/, "0$&")}` : text.replace(" ", "T");
+  return Date.parse(/(Z|[+-]\d\d:\d\d)$/.test(dated) ? dated : `${dated}Z`) / 1000 - scene.epoch;
 }
 
-function choose(event, row) {
-  document.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  row.setAttribute("aria-current", "true");
-  pause();
-  showChart(event.curve);
-  map.focus(event);
-  seek(event.time);
+function goToTypedTime() {
+  const time = typedTime(clock.value);
+  const isNear = first - 1e-3 <= time && time <= last + 1e-3;
+  if (isNear) return stopAt(time);
+  const dates = scene.epoch === null ? "" : `, or a time from ${date(first)} to ${date(last)}`;
+  clock.setCustomValidity(`Type seconds from ${seconds(first)} to ${seconds(last)}${dates}.`);
+  clock.reportValidity();
 }
 
-function listMoreEvents() {
-  const [body, kind] = [byId("events"), byId("kind").value];
-  const events = data.events.filter((event) => !kind || event.kind === kind);
-  for (const event of events.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME)) {
-    const row = add(body, "tr");
-    const when = add(row, "td", seconds(event.time));
-    if (event.end !== null) add(when, "small", `to ${seconds(event.end)}`);
-    add(row, "td", event.kind);
-    add(add(row, "td", event.ids.join(", ")), "small", event.detail);
-    row.tabIndex = 0;
-    row.onclick = () => choose(event, row);
-    row.onkeydown = ({ key }) => key === "Enter" && choose(event, row);
+/** Names the event on the map, with the other signals that its bodies raised at that moment. */
+function showSignals(event) {
+  const isAlike = ({ time, ids }) => time === event.time && `${ids}` === `${event.ids}`;
+  const banner = byId("signals");
+  banner.replaceChildren();
+  for (const kind of new Set([event, ...events.filter(isAlike)].map(({ kind }) => kind))) {
+    const look = scene.states.find(({ label }) => label === kind);
+    add(banner, "b", `${look?.badge ?? ""} ${kind}`.trim()).style.borderColor = look?.color ?? "";
   }
-  byId("more").hidden = body.rows.length >= events.length;
-  if (!events.length) add(add(body, "tr"), "td", "No events.").colSpan = 3;
+  add(banner, "span", event.ids.join(", "));
 }
 
-for (const [label, value] of data.scene.summary) {
+function choose(event) {
+  chart.show(event.curve);
+  showSignals(event);
+  if (!event.ids.includes(map.selected)) follow(false);
+  map.choose(event);
+  stopAt(event.time);
+  // On a phone the list is below the map.
+  byId("map").scrollIntoView({ block: "nearest" });
+}
+
+function follow(follows) {
+  map.follows = byId("follow").checked = follows;
+}
+
+const ids = [...new Set([...tracks.map(({ id }) => id), ...events.flatMap(({ ids }) => ids)])];
+
+/** A whole id selects its body, and a part of one only filters the list. */
+function find() {
+  const part = search.value.trim().toLowerCase();
+  const alike = ids.filter((id) => id.toLowerCase().includes(part));
+  const whole = alike.find((id) => id === search.value) ?? alike.find((id) => id.toLowerCase() === part);
+  const wanted = new Set(whole === undefined ? alike : [whole]);
+  byId("ids").replaceChildren(...alike.slice(0, MOST_SUGGESTIONS).map((id) => new Option(id)));
+  list.filter((id) => wanted.has(id));
+  map.selected = whole ?? null;
+  const track = tracks.find(({ id, samples }) => id === whole && samples.length);
+  byId("follow").disabled = !track;
+  if (!track) follow(false);
+  return track;
+}
+
+function findAndShow() {
+  const track = find();
+  if (track && !bodyAt(track, map.time)) stopAt(track.samples[0][0]);
+  if (track) map.show([bodyAt(track, map.time)]);
+  map.draw();
+}
+
+function picked(id) {
+  search.value = id ?? "";
+  find();
+  map.draw();
+}
+
+function showLegend() {
+  const used = new Set(events.flatMap(({ poses }) => poses.map(([, pose]) => pose[4])));
+  for (const { samples } of tracks) for (const sample of samples) used.add(sample[4]);
+  for (const { label, color, badge } of scene.states.filter((_, index) => used.has(index))) {
+    const item = add(byId("legend"), "li");
+    add(item, "i").style.background = color;
+    add(item, "span", badge ? `${label} (${badge})` : label);
+  }
+  if (tracks.some(({ breaks }) => breaks.size)) {
+    const item = add(byId("legend"), "li");
+    add(item, "i").className = "ghost";
+    add(item, "span", "last seen");
+  }
+  const strays = [...new Set(map.strays.map(({ id }) => id))];
+  const others = strays.length > 3 ? ` and ${strays.length - 3} more` : "";
+  if (strays.length) add(byId("legend"), "li", `Out of sight later: ${strays.slice(0, 3).join(", ")}${others}`);
+}
+
+for (const [label, value] of scene.summary) {
   const item = add(byId("summary"), "div");
   add(item, "dt", label);
   add(item, "dd", value);
 }
-for (const { label, color, badge } of data.scene.states) {
-  const item = add(byId("legend"), "li");
-  add(item, "i").style.background = color;
-  add(item, "span", badge && badge !== label ? `${label} (${badge})` : label);
-}
-const counts = new Map();
-for (const { kind } of data.events) counts.set(kind, (counts.get(kind) ?? 0) + 1);
-byId("kind").add(new Option(`all (${data.events.length})`, ""));
-for (const [kind, count] of counts) byId("kind").add(new Option(`${kind} (${count})`, kind));
+for (const warning of scene.warnings) add(byId("warnings"), "li", `Warning: ${warning}`);
+showLegend();
 const usualSpeed = last - first < 1 ? 0.1 : 1;
 for (const speed of [0.01, 0.1, 0.5, 1, 2, 5, 20, 100]) {
   byId("speed").add(new Option(`${speed}\u00d7`, speed, false, speed === usualSpeed));
 }
 
 Object.assign(slider, { min: first, max: last, oninput: () => seek(Number(slider.value)) });
+Object.assign(clock, { onfocus: pause, onchange: goToTypedTime, oninput: () => clock.setCustomValidity("") });
+Object.assign(search, { oninput: findAndShow, placeholder: scene.areVehicles ? "Find a vehicle" : "Find a body" });
 byId("play").onclick = () => (frameRequest === null ? play() : pause());
-byId("zoom-in").onclick = () => map.zoom(1.5);
-byId("zoom-out").onclick = () => map.zoom(1 / 1.5);
-byId("fit").onclick = () => map.fit();
-byId("more").onclick = listMoreEvents;
-byId("kind").onchange = () => {
-  byId("events").replaceChildren();
-  listMoreEvents();
+byId("zoom-in").onclick = () => map.camera.zoom(1.5);
+byId("zoom-out").onclick = () => map.camera.zoom(1 / 1.5);
+byId("fit").onclick = () => {
+  follow(false);
+  map.camera.fit();
 };
+byId("follow").onchange = ({ target }) => {
+  follow(target.checked);
+  map.draw();
+};
+matchMedia("(prefers-color-scheme: dark)").onchange = () => map.draw();
 map.afterglow = Math.min(1, (last - first) / 40);
-listMoreEvents();
+find();
 // A link can name a time, as in replay.html#t=12.5.
 seek(Number(new URLSearchParams(location.hash.slice(1)).get("t")) || first);

@@ -1,204 +1,189 @@
-// Draws the boxes at one time, and lets the user pan and zoom.
+// Draws the bodies at one time.
+/* global bodyAt, bodyOf, boundary, Bounds, Camera, pointOf, polygonsOf, sceneBounds */
 
-const ROUND_POINTS = 64;
-
-/** Where a track is at `time`, or null if it is not there. */
-function poseAt(track, time, maxGap) {
-  const { samples } = track;
-  if (!samples.length || time < samples[0][0] || time > samples.at(-1)[0]) return null;
-  let [low, high] = [0, samples.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (samples[middle][0] <= time) low = middle;
-    else high = middle - 1;
-  }
-  const [start, x, y, angle, state, zone = []] = samples[low];
-  const [end, nextX, nextY, nextAngle] = samples[low + 1] ?? samples[low];
-  if (maxGap !== null && end - start > maxGap && time > start) return null;
-  const part = end > start ? (time - start) / (end - start) : 0;
-  const turn = Math.atan2(Math.sin(nextAngle - angle), Math.cos(nextAngle - angle));
-  const box = [x + (nextX - x) * part, y + (nextY - y) * part, angle + turn * part, ...track.size];
-  return { box, state, zone };
-}
-
-/** A point given in parts of the box's size from its centre. */
-function pointOf([x, y, angle, width, height], along, across) {
-  const [cos, sin, u, v] = [Math.cos(angle), Math.sin(angle), along * width, across * height];
-  return [x + u * cos - v * sin, y + u * sin + v * cos];
-}
-
-function corners(box) {
-  return [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(([u, v]) => pointOf(box, u, v));
-}
-
-/** The points around what a box holds: all of it, a capsule, or a polygon of offsets. */
-function boundary(box, outline) {
-  if (!outline) return corners(box);
-  const [x, y, angle, width, height] = box;
-  const place = ([u, v]) => pointOf([x, y, angle, 1, 1], u, v);
-  if (outline !== "round") return outline.map(place);
-  const radius = Math.min(width, height) / 2;
-  return Array.from({ length: ROUND_POINTS }, (_, index) => {
-    const turn = ((index + 0.5) * 2 * Math.PI) / ROUND_POINTS;
-    const reach = (along, size) => along * radius + Math.sign(along) * (size / 2 - radius);
-    return place([reach(Math.cos(turn), width), reach(Math.sin(turn), height)]);
-  });
-}
+/** A body can be clicked from this many pixels away. */
+const CLICK_REACH = 12;
+/** With no more bodies than this, all are named. */
+const FEW_BODIES = 12;
 
 export class MapView {
-  constructor(canvas, { scene, tracks, events }) {
-    Object.assign(this, { canvas, scene, tracks, events, time: 0, chosen: null });
-    this.context = canvas.getContext("2d");
-    this.down = scene.yDown ? 1 : -1;
-    this.bounds = [Infinity, Infinity, -Infinity, -Infinity];
-    this.fixed = [...scene.fixed.map((box) => [box]), ...scene.fixedFigures];
-    this.outlines = new Map(scene.outlines);
-    for (const [box] of this.fixed) this.include(box);
-    for (const { size, samples } of tracks) {
-      for (const [, x, y, angle] of samples) this.include([x, y, angle, ...size]);
-    }
-    if (this.bounds[0] === Infinity) this.bounds = [0, 0, 1, 1];
-    this.fit();
+  time = 0;
+  /** The event whose row is chosen. */
+  chosen = null;
+  /** The id that was searched for, and whether the map stays on it. */
+  selected = null;
+  follows = false;
+  /** For how many seconds the point of an instant is marked. */
+  afterglow = 0;
+
+  /** `picked` gets the id of a body that is clicked, and `dragged` is called when the map is. */
+  constructor(canvas, data, { picked, dragged }) {
+    const { bounds, strays } = sceneBounds(data);
+    Object.assign(this, { canvas, ...data, strays, context: canvas.getContext("2d") });
+    this.camera = new Camera(canvas, bounds, data.scene.yDown, {
+      changed: () => this.draw(),
+      dragged,
+      clicked: (pixel) => picked(this.bodyNear(pixel)?.track.id),
+    });
     new ResizeObserver(() => this.draw()).observe(canvas);
-    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
-    canvas.onpointermove = (event) => {
-      if (canvas.hasPointerCapture(event.pointerId)) this.pan(event.movementX, event.movementY);
-    };
-    canvas.onwheel = (event) => {
-      event.preventDefault();
-      const x = event.offsetX - canvas.clientWidth / 2;
-      this.zoom(event.deltaY < 0 ? 1.2 : 1 / 1.2, x, event.offsetY - canvas.clientHeight / 2);
-    };
   }
 
-  include(box) {
-    for (const [x, y] of corners(box)) {
-      const [left, low, right, high] = this.bounds;
-      this.bounds = [Math.min(left, x), Math.min(low, y), Math.max(right, x), Math.max(high, y)];
-    }
+  /** The chosen event, while the map is at its moment or within it. */
+  get current() {
+    const { chosen, time } = this;
+    const [start, end] = chosen?.curve?.[3] ?? [chosen?.time, chosen?.end ?? chosen?.time];
+    return time === chosen?.time || (start <= time && time <= end) ? chosen : null;
   }
 
-  /** Pixels per unit of length. */
-  get scale() {
-    const [left, low, right, high] = this.bounds;
-    const { clientWidth, clientHeight } = this.canvas;
-    const whole = Math.min(clientWidth / (right - left), clientHeight / (high - low));
-    return (Number.isFinite(whole) ? whole : 1) * 0.94 * this.magnification;
+  /** At the moment of the chosen event, its bodies are as it has them. */
+  bodies() {
+    const named = new Map(this.chosen?.poses);
+    return this.tracks.flatMap((track, index) => {
+      const played = bodyAt(track, this.time);
+      const isPosed = named.has(index) && this.time === this.chosen.time;
+      const body = isPosed ? { ...bodyOf(track, named.get(index)), zone: played?.zone ?? [] } : played;
+      if (!body) return [];
+      const isChosen = named.has(index) || track.id === this.selected;
+      return { ...body, isChosen, look: this.scene.states[body.state], polygons: polygonsOf(body) };
+    });
   }
 
-  fit() {
-    const [left, low, right, high] = this.bounds;
-    this.center = [(left + right) / 2, (low + high) / 2];
-    this.magnification = 1;
-    this.draw();
+  bodyNear(pixel) {
+    const project = this.camera.projection();
+    const distance = ({ box }) => Math.hypot(...project(box).map((it, axis) => it - pixel[axis]));
+    const isHit = ({ polygons }) => new Bounds().addAll(polygons.flat().map(project)).holds(pixel, CLICK_REACH);
+    return this.bodies().filter(isHit).sort((a, b) => distance(a) - distance(b))[0];
   }
 
-  pan(x, y) {
-    this.center = [this.center[0] - x / this.scale, this.center[1] - (y * this.down) / this.scale];
-    this.draw();
+  /** Moves in on some bodies and points, if they are too small to see or out of sight. */
+  show(bodies, points = []) {
+    const region = new Bounds().addAll([...bodies.flatMap(polygonsOf).flat(), ...points]);
+    const length = Math.max(0, ...bodies.map(({ box }) => Math.max(box[3], box[4])));
+    if (bodies.length || points.length) this.camera.show(region, length);
   }
 
-  /** Keeps still the point that is `x`, `y` pixels from the middle. */
-  zoom(factor, x = 0, y = 0) {
-    this.magnification *= factor;
-    this.pan(x * (1 - factor), y * (1 - factor));
-  }
-
-  /** Moves in on an event, if its boxes are too small to see or out of sight. */
-  focus(event) {
+  choose(event) {
     this.chosen = event;
-    const involved = this.tracks.filter((track) => event.ids.includes(track.id));
-    const boxes = involved.flatMap((track) => poseAt(track, event.time, null) ?? []);
-    if (!boxes.length) return;
-    const pixels = Math.max(...boxes.map(({ box }) => Math.max(box[3], box[4]))) * this.scale;
-    if (pixels > 0 && pixels < 30) this.magnification *= 60 / pixels;
-    if (this.magnification > 1) this.center = event.point ?? boxes[0].box.slice(0, 2);
+    const bodies = event.poses.map(([index, pose]) => bodyOf(this.tracks[index], pose));
+    this.show(bodies, event.point ? [event.point] : []);
   }
 
-  pixel([x, y]) {
-    const { scale, middle } = this.frame;
-    return [middle[0] + (x - this.center[0]) * scale, middle[1] + (y - this.center[1]) * scale * this.down];
-  }
-
-  fill(polygons, color, opacity = 1) {
+  trace(polygons) {
     const { context } = this;
     context.beginPath();
     for (const polygon of polygons) {
-      context.moveTo(...this.pixel(polygon.at(-1)));
-      for (const point of polygon) context.lineTo(...this.pixel(point));
+      polygon.forEach((point, index) => context[index ? "lineTo" : "moveTo"](...this.pixel(point)));
+      context.closePath();
     }
-    Object.assign(context, { fillStyle: color, globalAlpha: opacity });
-    context.fill();
-    context.globalAlpha = 1;
   }
 
-  stroke(color, lineWidth) {
-    Object.assign(this.context, { strokeStyle: color, lineWidth, lineJoin: "round" });
-    this.context.stroke();
+  fill(polygons, color, opacity = 1) {
+    this.trace(polygons);
+    Object.assign(this.context, { fillStyle: color, globalAlpha: opacity }).fill();
+    this.context.globalAlpha = 1;
   }
 
-  label(text, x, y, color) {
-    const { context, frame } = this;
-    Object.assign(context, { strokeStyle: frame.color("floor"), lineWidth: 3, fillStyle: color });
+  stroke(color, lineWidth, dash = []) {
+    this.context.setLineDash(dash);
+    Object.assign(this.context, { strokeStyle: color, lineWidth, lineJoin: "round" }).stroke();
+  }
+
+  /** Writes at the first of some pixels where no other label is, or else at the last. */
+  label(text, places, color) {
+    const { context } = this;
+    const half = context.measureText(text).width / 2;
+    const isFree = ([x, y]) => this.labels.every(([u, v, other]) => Math.abs(x - u) > half + other || Math.abs(y - v) > 13);
+    const [x, y] = places.length > 1 ? (places.find(isFree) ?? places.at(-1)) : places[0];
+    if (places.length > 1) this.labels.push([x, y, half]);
+    context.setLineDash([]);
+    Object.assign(context, { strokeStyle: this.color("floor"), lineWidth: 3, fillStyle: color });
     context.strokeText(text, x, y);
     context.fillText(text, x, y);
   }
 
   draw() {
-    const { canvas, context, scene } = this;
+    const { canvas, context, camera } = this;
+    const bodies = this.bodies();
+    const followed = this.follows && bodies.find(({ track }) => track.id === this.selected);
+    if (followed) camera.center = followed.box.slice(0, 2);
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
     context.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center" });
     const style = getComputedStyle(canvas);
     const color = (name) => style.getPropertyValue(`--${name}`);
-    const middle = [canvas.clientWidth / 2, canvas.clientHeight / 2];
-    this.frame = { scale: this.scale, middle, color };
+    Object.assign(this, { pixel: camera.projection(), scale: camera.scale, color, labels: [] });
 
-    for (const [box, outline] of this.fixed) {
-      this.fill([boundary(box, outline)], color("wall"));
-      this.stroke(color("wall"), 1);
+    const wall = color("wall");
+    for (const piece of this.fixed) {
+      this.fill([boundary(piece)], wall);
+      this.stroke(wall, 1);
     }
-    const shown = this.tracks.flatMap((track, index) => {
-      const pose = poseAt(track, this.time, scene.maxGap);
-      if (!pose) return [];
-      const look = scene.states[pose.state] ?? { color: color("box"), badge: "" };
-      const isChosen = this.chosen?.ids.includes(track.id);
-      return { ...pose, outline: this.outlines.get(index), look, id: track.id, isChosen };
-    });
-    for (const { zone, look } of shown) this.fill(zone.map(corners), look.color, 0.22);
-    for (const body of shown) this.drawBody(body);
-    for (const body of shown) this.drawLabels(body, shown.length <= 12);
-    this.drawEvents();
+    const walls = (this.chosen?.fixed ?? []).map(([id, start, end]) => [id, this.fixed.slice(start, end).map(boundary)]);
+    for (const [, polygons] of walls) {
+      this.fill(polygons, color("faint"));
+      this.stroke(color("ink"), 2);
+    }
+    for (const { zone, look, isGhost } of bodies) if (zone.length && !isGhost) this.fill(zone.map(boundary), look.color, 0.22);
+    for (const isChosen of [false, true]) bodies.forEach((body) => body.isChosen === isChosen && this.drawBody(body));
+    this.drawPoints();
+    const chosen = bodies.filter(({ isChosen }) => isChosen);
+    const meeting = new Bounds().addAll(chosen.map(({ box }) => this.pixel(box))).center;
+    for (const body of bodies) this.drawLabels(body, bodies.length <= FEW_BODIES, meeting);
+    for (const [id, polygons] of walls) this.drawWallName(id, polygons);
+    const named = chosen.map(({ track, look }) => `${track.id}: ${look.label}`);
+    canvas.ariaLabel = ["The scene at the chosen time", ...named].join("; ");
   }
 
-  drawBody({ box, outline, look, isChosen }) {
-    this.fill([boundary(box, outline)], look.color, 0.75);
-    this.stroke(isChosen ? this.frame.color("ink") : look.color, isChosen ? 2 : 1);
-    if (this.scene.showHeading) {
-      const arrow = [[0.42, 0], [0.14, 0.3], [0.14, -0.3]].map(([u, v]) => pointOf(box, u, v));
-      this.fill([arrow], this.frame.color("paper"), 0.9);
+  drawBody({ box, polygons, look, isChosen, isGhost }) {
+    if (isGhost) {
+      this.trace(polygons);
+      return this.stroke(this.color("faint"), 1.5, [4, 3]);
+    }
+    this.fill(polygons, look.color, isChosen ? 0.92 : 0.75);
+    this.stroke(isChosen ? this.color("ink") : look.color, isChosen ? 2 : 1);
+    if (this.scene.areVehicles) {
+      const arrow = [[0.42, 0], [0.14, 0.3], [0.14, -0.3]].map(([u, v]) => pointOf(box, [u * box[3], v * box[4]]));
+      this.fill([arrow], this.color("paper"), 0.9);
     }
   }
 
-  drawLabels({ box, look, id, isChosen }, areFew) {
-    const { scale, color } = this.frame;
-    const [x] = this.pixel(box);
-    const heights = corners(box).map((corner) => this.pixel(corner)[1]);
-    if (areFew || isChosen || Math.max(box[3], box[4]) * scale > 36) {
-      this.label(id, x, Math.max(...heights) + 14, color("ink"));
-    }
-    if (look.badge) this.label(look.badge, x, Math.min(...heights) - 5, look.color);
+  /** The chosen bodies have their labels on the side away from `meeting`, so as not to hide it. */
+  drawLabels({ track, time, box, polygons, look, isChosen, isGhost }, areFew, meeting) {
+    const isNamed = areFew || isChosen || Math.max(box[3], box[4]) * this.scale > 36;
+    const badge = isGhost ? "" : look.badge;
+    if (!isNamed && !badge) return;
+    const { low, high, center } = new Bounds().addAll(polygons.flat().map(this.pixel));
+    const rows = (first, step) => (isChosen || areFew ? [0, 1, 2] : [0]).map((row) => [center[0], first + row * step]);
+    const name = time === this.time ? track.id : `${track.id} at ${Number(time.toFixed(3))} s`;
+    const [above, below] = [rows(low[1] - 5, -14), rows(high[1] + 14, 14)];
+    const side = isChosen ? (center[1] - meeting[1]) / (high[1] - low[1]) : 0;
+    if (isNamed) this.label(name, side < -0.1 ? above : below, this.color(isGhost ? "faint" : "ink"));
+    if (badge) this.label(isChosen ? `${badge} ${look.label}` : badge, side > 0.1 ? below : above, look.color);
   }
 
-  drawEvents() {
-    for (const event of this.events) {
+  /** A wall can be far longer than the map is wide, so its name stays near the event. */
+  drawWallName(id, polygons) {
+    const { low, high } = new Bounds().addAll(polygons.flat().map(this.pixel));
+    const near = this.pixel(this.chosen.point ?? this.chosen.poses[0]?.[1].slice(1) ?? polygons[0][0]);
+    const margin = this.context.measureText(id).width / 2 + 4;
+    const within = (value, least, most) => Math.min(Math.max(value, least), most);
+    const x = within(within(near[0], low[0], high[0]), margin, this.canvas.clientWidth - margin);
+    const y = within(near[1], low[1], high[1]);
+    const places = [36, -36, 52, -52].map((offset) => [x, y + offset]);
+    const isOnMap = ([, y]) => y > 12 && y < this.canvas.clientHeight - 4;
+    this.label(id, [...places.filter(isOnMap), [x, y]], this.color("ink"));
+  }
+
+  /** At the moment of the chosen event, its point is the only one. */
+  drawPoints() {
+    for (const event of this.time === this.chosen?.time ? [this.chosen] : this.events) {
       const end = event.end ?? event.time + this.afterglow;
       if (!event.point || this.time < event.time || this.time > end) continue;
       this.context.beginPath();
       this.context.arc(...this.pixel(event.point), 7, 0, 2 * Math.PI);
-      this.stroke(this.frame.color("paper"), 5);
-      this.stroke(this.frame.color("alert"), 2.5);
+      this.stroke(this.color("paper"), 5);
+      this.stroke(this.color("alert"), 2.5);
     }
   }
 }

@@ -1,9 +1,11 @@
-//! A self-contained HTML page that plays moving boxes, with a time slider and a list of events.
+//! A self-contained HTML page that plays moving shapes, with a time slider and a list of events.
+
+mod data;
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use rectlide::{Figure, Outline, Rect, Shape, Vec2};
-use serde_json::{Value, json};
 
 use crate::escape;
 
@@ -13,46 +15,101 @@ pub struct Replay<'a> {
     /// The heading.
     pub title: String,
     /// Labels with their values, under the heading.
-    pub summary: Vec<(String, String)>,
+    pub summary: Vec<(&'a str, String)>,
+    /// Shown above the map.
+    pub warnings: Vec<String>,
     /// Whether y grows downwards on the screen.
     pub y_down: bool,
-    /// Boxes that never move.
-    pub fixed: &'a [Rect],
-    /// Other shapes that never move.
-    pub fixed_figures: &'a [Figure],
-    /// What each track's box holds, where it is not full, by the track's index.
-    pub outlines: Vec<(usize, Outline)>,
-    /// What [`Sample::state`] counts in, shown as a legend. May be empty.
+    /// Time zero in seconds since 1970, if there are dates.
+    pub epoch: Option<f64>,
+    /// What never moves.
+    pub fixed: Vec<Piece>,
+    /// What [`Sample::state`] counts in. Those that occur are shown as a legend.
     pub states: &'a [State],
-    /// Boxes that move.
+    /// What moves.
     pub tracks: Vec<Track>,
-    /// Whether each moving box has an arrowhead at its +x end, as vehicles do.
-    pub show_heading: bool,
-    /// A box is hidden between samples that are more seconds apart than this.
-    pub max_gap: Option<f64>,
-    /// In the order they are listed.
+    /// Whether the tracks are vehicles, which have an arrowhead at their +x end.
+    pub are_vehicles: bool,
+    /// In order of time.
     pub events: Vec<Event>,
 }
 
-/// A way for a box to look.
+/// A way for a body to look.
 pub struct State {
     /// For the legend.
     pub label: &'static str,
     /// A CSS colour.
     pub color: &'static str,
-    /// If not empty, a badge on the box, so that colour is not the only sign.
+    /// If not empty, a badge on the body, so that colour is not the only sign.
     pub badge: &'static str,
 }
 
-/// One moving box. It is shown from its first sample to its last.
+impl State {
+    /// For a table of states.
+    pub const fn new(label: &'static str, color: &'static str, badge: &'static str) -> Self {
+        Self {
+            label,
+            color,
+            badge,
+        }
+    }
+}
+
+/// A convex shape.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    center: Vec2,
+    angle: f64,
+    size: Vec2,
+    outline: Outline,
+}
+
+impl Piece {
+    /// The same shape at the origin, and not turned.
+    #[must_use]
+    pub fn centered(self) -> Self {
+        Self {
+            center: Vec2::ZERO,
+            angle: 0.0,
+            ..self
+        }
+    }
+}
+
+impl From<Figure> for Piece {
+    fn from(figure: Figure) -> Self {
+        let frame = figure.frame();
+        Self {
+            center: frame.center(),
+            angle: frame.angle(),
+            size: frame.size(),
+            outline: *figure.outline(),
+        }
+    }
+}
+
+/// One moving body. It is shown from its first sample to its last.
 #[derive(Clone, Default)]
 pub struct Track {
-    /// Its label, and what [`Event::ids`] refers to.
+    /// Its label.
     pub id: String,
+    /// In time order; at least one.
+    pub forms: Vec<Form>,
+    /// In time order. Between them the body moves straight and turns by the shorter arc.
+    pub samples: Vec<Sample>,
+    /// The indices of the samples that motion does not join to the next.
+    pub breaks: Vec<usize>,
+}
+
+/// The shape of a [`Track`], from one time on.
+#[derive(Clone, Default)]
+pub struct Form {
+    /// Seconds.
+    pub since: f64,
     /// Along its own x and y.
     pub size: Vec2,
-    /// In time order. Between them the box moves straight and turns by the shorter arc.
-    pub samples: Vec<Sample>,
+    /// About its centre; none for a box of that size.
+    pub pieces: Vec<Piece>,
 }
 
 /// A pose at one time.
@@ -60,7 +117,7 @@ pub struct Track {
 pub struct Sample {
     /// Seconds.
     pub time: f64,
-    /// The box's centre.
+    /// The body's centre.
     pub center: Vec2,
     /// Radians.
     pub angle: f64,
@@ -70,105 +127,80 @@ pub struct Sample {
     pub zone: Vec<Rect>,
 }
 
-/// A row of the event list. Choosing it moves the replay there.
+impl Sample {
+    /// The pose at `time` on the way to `next`, as the page draws it.
+    #[must_use]
+    pub fn towards(&self, next: &Self, time: f64) -> Self {
+        let part = if next.time > self.time {
+            (time - self.time) / (next.time - self.time)
+        } else {
+            0.0
+        };
+        let turn = libm::remainder(next.angle - self.angle, std::f64::consts::TAU);
+        Self {
+            time,
+            center: self.center + (next.center - self.center) * part,
+            angle: self.angle + turn * part,
+            state: if time < next.time {
+                self.state
+            } else {
+                next.state
+            },
+            zone: Vec::new(),
+        }
+    }
+}
+
+/// A row of the event list. Choosing it draws that moment.
 #[derive(Clone, Default)]
 pub struct Event {
-    /// Seconds: when it starts.
+    /// Seconds: the moment that is drawn.
     pub time: f64,
     /// When it ends, if it lasts.
     pub end: Option<f64>,
     /// A word or two, such as `contact`. The list can be filtered by it.
-    pub kind: String,
-    /// The boxes involved.
+    pub kind: &'static str,
+    /// The greater comes first: by the rank of its kind, and then by a measure.
+    pub severity: (u8, f64),
+    /// The names of the bodies involved.
     pub ids: Vec<String>,
+    /// Those that move, by their index in [`Replay::tracks`], as they were then. A track's own
+    /// samples may be too sparse to tell, or may have ended.
+    pub poses: Vec<(usize, Sample)>,
+    /// Those that do not, each with its name and its part of [`Replay::fixed`].
+    pub fixed: Vec<(String, Range<usize>)>,
     /// Anything else to say in the row.
     pub detail: String,
     /// Marked on the map while the event lasts.
     pub point: Option<Vec2>,
-    /// A label and `[time, value]` points, charted when the event is chosen.
-    pub curve: Option<(String, Vec<[f64; 2]>)>,
+    /// Charted when the event is chosen.
+    pub curve: Option<Box<Curve>>,
 }
 
-/// Rounds what the page stores to what could be seen, which halves its size.
-struct Rounding {
-    steps_per_length: f64,
+/// A measure over time, whose least value is the worst.
+#[derive(Clone, Default)]
+pub struct Curve {
+    /// The caption.
+    pub label: &'static str,
+    /// Of the values.
+    pub unit: &'static str,
+    /// Times with their values; none where that is not known.
+    pub points: Vec<(f64, Option<f64>)>,
+    /// The times that belong to the event. The rest is context.
+    pub span: [f64; 2],
+    /// Named values, each drawn as a line.
+    pub thresholds: Vec<(&'static str, f64)>,
 }
 
-fn round(number: f64, steps_per_unit: f64) -> f64 {
-    (number * steps_per_unit).round() / steps_per_unit
-}
-
-impl Rounding {
-    fn new(tracks: &[Track]) -> Self {
-        let sizes = tracks.iter().map(|track| track.size.x.max(track.size.y));
-        let smallest = sizes.filter(|&size| size > 0.0).reduce(f64::min);
-        let digits = 3.0 - libm::log10(smallest.unwrap_or(1.0)).floor();
-        Self {
-            steps_per_length: libm::pow(10.0, digits.clamp(0.0, 100.0)),
-        }
-    }
-
-    fn point(&self, point: Vec2) -> [f64; 2] {
-        [point.x, point.y].map(|it| round(it, self.steps_per_length))
-    }
-
-    fn boxes(&self, shapes: &[Rect]) -> Value {
-        let one = |shape: &Rect| {
-            let ([x, y], [width, height]) = (self.point(shape.center()), self.point(shape.size()));
-            json!([x, y, round(shape.angle(), 1e6), width, height])
-        };
-        shapes.iter().map(one).collect()
-    }
-
-    /// `"round"`, a hull's offsets, or null.
-    fn outline(&self, outline: &Outline) -> Value {
-        match outline {
-            Outline::Round => json!("round"),
-            Outline::Hull(hull) => hull.offsets().map(|at| json!(self.point(at))).collect(),
-            _ => Value::Null,
-        }
-    }
-
-    fn track(&self, track: &Track) -> Value {
-        let sample = |sample: &Sample| {
-            let [x, y] = self.point(sample.center);
-            let (time, angle) = (round(sample.time, 1e9), round(sample.angle, 1e4));
-            match sample.zone.as_slice() {
-                [] => json!([time, x, y, angle, sample.state]),
-                zone => json!([time, x, y, angle, sample.state, self.boxes(zone)]),
-            }
-        };
-        let samples: Value = track.samples.iter().map(sample).collect();
-        json!({"id": track.id, "size": [track.size.x, track.size.y], "samples": samples})
-    }
-
-    fn event(&self, event: &Event) -> Value {
-        json!({
-            "time": event.time,
-            "end": event.end,
-            "kind": event.kind,
-            "ids": event.ids,
-            "detail": event.detail,
-            "point": event.point.map(|point| self.point(point)),
-            "curve": event.curve,
-        })
-    }
-}
-
-/// Only `<` can end a script element, and in JSON it stands only inside strings.
-fn write_json(out: &mut dyn Write, value: &Value) -> io::Result<()> {
-    out.write_all(value.to_string().replace('<', "\\u003c").as_bytes())
-}
-
-/// One item at a time, so that a long replay is not held in memory twice.
-fn write_list(out: &mut dyn Write, items: impl Iterator<Item = Value>) -> io::Result<()> {
-    out.write_all(b"[")?;
-    for (index, item) in items.enumerate() {
-        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        write_json(out, &item)?;
-    }
-    out.write_all(b"]")
-}
+/// They follow one another in one module.
+const SCRIPTS: [&str; 6] = [
+    include_str!("tracks.js"),
+    include_str!("camera.js"),
+    include_str!("map.js"),
+    include_str!("chart.js"),
+    include_str!("list.js"),
+    include_str!("controls.js"),
+];
 
 impl Replay<'_> {
     /// Writes the page.
@@ -179,40 +211,16 @@ impl Replay<'_> {
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n\
              <style>\n{}</style>\n<h1>{title}</h1>\n{}\
-             <script type=\"application/json\" id=\"data\">{{\"scene\":",
+             <script type=\"application/json\" id=\"data\">",
             include_str!("page.css"),
             include_str!("page.html"),
             title = escape::markup(&self.title),
         )?;
-        let rounding = Rounding::new(&self.tracks);
-        let state = |it: &State| json!({"label": it.label, "color": it.color, "badge": it.badge});
-        let figure = |it: &Figure| {
-            json!([
-                rounding.boxes(&[it.frame()])[0],
-                rounding.outline(it.outline())
-            ])
-        };
-        let outline = |(track, it): &(usize, Outline)| json!([track, rounding.outline(it)]);
-        let scene = json!({
-            "summary": self.summary,
-            "yDown": self.y_down,
-            "showHeading": self.show_heading,
-            "maxGap": self.max_gap,
-            "states": self.states.iter().map(state).collect::<Value>(),
-            "fixed": rounding.boxes(self.fixed),
-            "fixedFigures": self.fixed_figures.iter().map(figure).collect::<Value>(),
-            "outlines": self.outlines.iter().map(outline).collect::<Value>(),
-        });
-        write_json(out, &scene)?;
-        out.write_all(b",\"tracks\":")?;
-        write_list(out, self.tracks.iter().map(|track| rounding.track(track)))?;
-        out.write_all(b",\"events\":")?;
-        write_list(out, self.events.iter().map(|event| rounding.event(event)))?;
+        data::write(out, self)?;
+        let script = SCRIPTS.join("\n");
         write!(
             out,
-            "}}</script>\n<script type=\"module\">\n{}\n{}</script>\n</html>\n",
-            include_str!("map.js"),
-            include_str!("controls.js"),
+            "</script>\n<script type=\"module\">\n{script}</script>\n</html>\n"
         )
     }
 }

@@ -1,49 +1,27 @@
 //! The part of a log that a page or a picture shows, from a second reading.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
-use rectlide::{Figure, Obb, Vec2};
+use rectlide::{Figure, Vec2};
 use rectlide_formats::vehicles::Log;
-use rectlide_vehicles::audit::{AuditOptions, Findings, Obstacle, Sample, Side, footprint_at};
+use rectlide_vehicles::audit::{AuditOptions, Findings, Obstacle, Sample};
 
+use super::incident::{self, CONTEXT_SECONDS, Incident};
+use super::kept::{Kept, SAMPLES_PER_STRIDE, Spans};
 use crate::vehicles::MOST_PAGE_SAMPLES;
 
-const MOST_EVENTS: usize = 500;
-/// Of a long log, an excerpt keeps this many seconds before and after the worst moment of each
-/// event, and there the vehicles within this many of their own lengths.
-pub const CONTEXT_SECONDS: f64 = 3.0;
+/// Of a long log, an excerpt keeps the vehicles within this many of their own lengths of an event.
 const CONTEXT_LENGTHS: f64 = 6.0;
-
-/// A collision or a near miss.
-pub struct Incident<'a> {
-    pub ids: [&'a str; 2],
-    obstacle: Option<Side>,
-    pub span: [f64; 2],
-    /// The first touch, or the least clearance.
-    pub moment: f64,
-    pub point: [f64; 2],
-    pub is_collision: bool,
-    pub detail: String,
-}
-
-impl Incident<'_> {
-    pub fn is_obstacle(&self, party: usize) -> bool {
-        self.obstacle == Some([Side::A, Side::B][party])
-    }
-}
-
-pub type Samples = BTreeMap<String, Vec<Sample>>;
-/// Of the vehicles that are no boxes: each outline, and the time from which it holds.
-type Outlines = BTreeMap<String, Vec<(f64, Vec<Figure>)>>;
+/// Events have their times to the microsecond, and samples may have finer ones.
+pub const TIME_ROUNDING: f64 = 1e-6;
 
 pub struct Excerpt<'a> {
     pub findings: &'a Findings,
     pub obstacles: &'a [Obstacle],
     pub options: AuditOptions,
     pub incidents: Vec<Incident<'a>>,
-    pub samples: Samples,
-    outlines: Outlines,
+    pub vehicles: BTreeMap<String, Kept>,
     /// The one group that is shown, since two would lie on top of each other: that of the worst
     /// event, or else the first.
     pub group: Option<String>,
@@ -72,10 +50,9 @@ impl<'a> Excerpt<'a> {
             obstacles,
             options,
             incidents: group
-                .map(|it| worst_incidents(findings, it))
+                .map(|it| incident::worst(findings, it))
                 .unwrap_or_default(),
-            samples: Samples::new(),
-            outlines: Outlines::new(),
+            vehicles: BTreeMap::new(),
             group: group.cloned(),
             is_whole: findings.samples <= MOST_PAGE_SAMPLES as u64,
         };
@@ -83,27 +60,43 @@ impl<'a> Excerpt<'a> {
         Ok(excerpt)
     }
 
-    /// Says which events are left out, if any are.
-    pub fn omission(&self) -> Option<String> {
+    /// Says which events are shown, if some are left out.
+    pub fn omission(&self, is_shown: fn(&&Incident) -> bool) -> Option<String> {
         let all = self.findings.collisions.len() + self.findings.near_misses.len();
+        let shown = self.incidents.iter().filter(is_shown).count();
         match self.group.as_deref().unwrap_or_default() {
-            "" => (self.incidents.len() < all).then(|| format!("the worst {MOST_EVENTS} events")),
+            "" => (shown < all).then(|| format!("the worst {shown} events")),
             group => Some(format!("only group {group}")),
         }
     }
 
-    /// A vehicle's pieces about its centre; none for a box.
-    pub fn outline(&self, id: &str, time: f64) -> &[Figure] {
-        let held = self
-            .outlines
-            .get(id)
-            .and_then(|all| all.iter().rfind(|it| it.0 <= time));
-        held.map_or(&[], |it| &it.1)
+    /// The incidents of each vehicle that has any, in order of their moments.
+    pub fn incidents_by_vehicle(&self) -> HashMap<&'a str, Vec<&Incident<'a>>> {
+        let mut all = HashMap::<_, Vec<_>>::new();
+        for incident in &self.incidents {
+            incident
+                .vehicles()
+                .for_each(|id| all.entry(id).or_default().push(incident));
+        }
+        all
+    }
+
+    /// What is kept of the vehicles of an incident.
+    pub fn parties(&self, incident: &Incident) -> impl Iterator<Item = &Kept> {
+        incident.vehicles().filter_map(|id| self.vehicles.get(id))
+    }
+
+    /// A time of an incident, or that of the sample which it was rounded from.
+    pub fn unrounded(&self, incident: &Incident, time: f64) -> f64 {
+        let mut near = (self.parties(incident))
+            .flat_map(|it| it.between(time - TIME_ROUNDING, time + TIME_ROUNDING));
+        near.next().map_or(time, |sample| sample.time)
     }
 
     /// A vehicle's pieces where they are; none if it is absent.
     pub fn figures(&self, id: &str, time: f64) -> Vec<Figure> {
-        let Some(frame) = self.footprint(id, time) else {
+        let kept = self.vehicles.get(id);
+        let Some((kept, frame)) = kept.and_then(|it| Some((it, it.footprint(time)?))) else {
             return Vec::new();
         };
         let placed = |piece: &Figure| {
@@ -114,106 +107,67 @@ impl<'a> Excerpt<'a> {
                 .translated(center - piece.center())
                 .ok()
         };
-        match self.outline(id, time) {
+        match kept.outline(time) {
             [] => vec![frame.into()],
             pieces => pieces.iter().filter_map(placed).collect(),
         }
     }
 
+    fn with_spans(&self, own: &[&Incident]) -> Kept {
+        let highlights = |it: &&Incident| {
+            [
+                it.around([it.moment; 2]),
+                it.around([it.worst; 2]),
+                [it.span[0]; 2],
+                [it.span[1]; 2],
+            ]
+        };
+        let widened = |[start, end]: [f64; 2]| [start - TIME_ROUNDING, end + TIME_ROUNDING];
+        Kept::new(
+            self.options,
+            Spans::new(own.iter().map(|it| widened(it.around(it.span)))),
+            Spans::new(own.iter().flat_map(highlights).map(widened)),
+        )
+    }
+
     fn gather(&mut self, mut log: Log) -> Result<()> {
+        let parties = self.incidents_by_vehicle().into_iter();
+        let mut vehicles =
+            BTreeMap::from_iter(parties.map(|(id, own)| (id.to_owned(), self.with_spans(&own))));
+        // Between its highlights, an event keeps one stride in this many seconds.
+        let seconds: f64 = vehicles.values().map(|it| it.events.seconds()).sum();
+        let spacing = seconds * SAMPLES_PER_STRIDE as f64 / MOST_PAGE_SAMPLES as f64;
+        let worst = Vec::from_iter(self.incidents.iter().filter(|it| it.is_among_worst));
         let mut bystanders = 0;
         while let Some((party, sample)) = log.next_row()? {
             if *self.group.get_or_insert_with(|| party.group.to_owned()) != party.group {
                 continue;
             }
-            let first = self
-                .incidents
-                .partition_point(|it| it.moment + CONTEXT_SECONDS < sample.time);
-            let mut current = self.incidents[first..]
-                .iter()
-                .take_while(|it| it.moment - CONTEXT_SECONDS <= sample.time);
-            let is_party = current
-                .clone()
-                .any(|incident| incident.ids.contains(&party.id));
-            let position = Vec2::new(sample.pose.x, sample.pose.y);
-            let is_near = |incident: &Incident| {
-                (position - incident.point.into()).length() < CONTEXT_LENGTHS * sample.length
-            };
-            if self.is_whole || is_party || (bystanders < MOST_PAGE_SAMPLES && current.any(is_near))
-            {
-                bystanders += usize::from(!is_party);
-                self.samples
-                    .entry(party.id.to_owned())
-                    .or_default()
-                    .push(sample);
-                if self.outline(party.id, sample.time) != party.outline {
-                    let outlines = self.outlines.entry(party.id.to_owned()).or_default();
-                    outlines.push((sample.time, party.outline.to_vec()));
-                }
+            let is_bystander = bystanders < MOST_PAGE_SAMPLES && is_near_any(&worst, &sample);
+            bystanders += usize::from(is_bystander);
+            let is_wanted = self.is_whole || is_bystander;
+            if is_wanted && !vehicles.contains_key(party.id) {
+                vehicles.insert(party.id.to_owned(), self.with_spans(&[]));
+            }
+            if let Some(kept) = vehicles.get_mut(party.id) {
+                let (from, to) = (kept.latest().unwrap_or(f64::NEG_INFINITY), sample.time);
+                let is_due = (from / spacing).floor() != (to / spacing).floor();
+                let is_of_event =
+                    kept.highlights.meets(from, to) || (is_due && kept.events.meets(from, to));
+                kept.offer(sample, party.outline, is_wanted || is_of_event);
             }
         }
+        vehicles.retain(|_, kept| !kept.samples.is_empty());
+        self.vehicles = vehicles;
         Ok(())
-    }
-
-    pub fn footprint(&self, id: &str, time: f64) -> Option<Obb> {
-        footprint_at(self.samples.get(id)?, time, &self.options)
     }
 }
 
-/// The deepest collisions, then the closest near misses, in order of their moments.
-fn worst_incidents<'a>(findings: &'a Findings, group: &str) -> Vec<Incident<'a>> {
-    let mut collisions: Vec<_> = findings
-        .collisions
-        .iter()
-        .filter(|it| it.group == group)
-        .collect();
-    collisions.sort_by(|p, q| q.max_depth.total_cmp(&p.max_depth));
-    let collisions = collisions.into_iter().map(|it| Incident {
-        ids: [&it.a, &it.b],
-        obstacle: it.obstacle,
-        span: [it.start, it.end],
-        moment: it.start,
-        point: it.point,
-        is_collision: true,
-        detail: format!(
-            "{:.3} m deep, closing at {:.2} m/s{}",
-            it.max_depth,
-            it.closing_speed,
-            if it.sampled == Some(false) {
-                ", between samples"
-            } else {
-                ""
-            }
-        ),
-    });
-    let mut near_misses: Vec<_> = findings
-        .near_misses
-        .iter()
-        .filter(|it| it.group == group)
-        .collect();
-    near_misses.sort_by(|p, q| p.min_clearance.total_cmp(&q.min_clearance));
-    let near_misses = near_misses.into_iter().map(|it| {
-        let ttc = it
-            .min_ttc
-            .map_or(String::new(), |ttc| format!(", {ttc:.2} s to collision"));
-        let pet = it.pet.map_or(String::new(), |pet| {
-            format!(", {pet:.2} s of post-encroachment")
-        });
-        let detail = match it.min_clearance.is_finite() {
-            true => format!("{:.3} m clear{ttc}{pet}", it.min_clearance),
-            false => format!("not present together{pet}"),
-        };
-        Incident {
-            ids: [&it.a, &it.b],
-            obstacle: it.obstacle,
-            span: [it.start, it.end],
-            moment: it.time,
-            point: it.point,
-            is_collision: false,
-            detail,
-        }
-    });
-    let mut worst: Vec<Incident> = collisions.chain(near_misses).take(MOST_EVENTS).collect();
-    worst.sort_by(|p, q| p.moment.total_cmp(&q.moment));
-    worst
+/// `incidents` are in order of their moments.
+fn is_near_any(incidents: &[&Incident], sample: &Sample) -> bool {
+    let first = incidents.partition_point(|it| it.moment + CONTEXT_SECONDS < sample.time);
+    let mut current =
+        (incidents[first..].iter()).take_while(|it| it.moment - CONTEXT_SECONDS <= sample.time);
+    let position = Vec2::new(sample.pose.x, sample.pose.y);
+    current.any(|it| (position - it.point.into()).length() < CONTEXT_LENGTHS * sample.length)
 }

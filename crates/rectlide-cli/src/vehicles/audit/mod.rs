@@ -1,6 +1,9 @@
 //! `rectlide audit`.
 
+mod curve;
 mod excerpt;
+mod incident;
+mod kept;
 mod log_args;
 mod page;
 mod picture;
@@ -170,7 +173,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         let title = super::title(&args.log);
         excerpt.draw(&mut picture, &title, layout.y_down)?;
         if let Some(file) = &mut page_file {
-            excerpt.write_page(file, title, layout.y_down, has_dates, &warnings)?;
+            excerpt.write_page(file, title, layout.y_down, has_dates)?;
             file.flush()?;
         }
     }

@@ -1,50 +1,39 @@
 //! The page of `--html`.
 
+use std::collections::HashMap;
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::Result;
-use rectlide::{Figure, Hull, Outline, Vec2};
-use rectlide_formats::replay::{self, Replay, State, Track};
+use rectlide::{Figure, Vec2};
+use rectlide_formats::replay::{self, Form, Replay, State, Track};
 use rectlide_formats::vehicles::Log;
 use rectlide_vehicles::audit::{AuditOptions, Findings, Sample};
 
-use super::excerpt::{CONTEXT_SECONDS, Excerpt, Incident};
+use super::excerpt::{Excerpt, TIME_ROUNDING};
+use super::incident::Incident;
+use super::kept::{Kept, Spans};
+use crate::warnings;
 
 const STATES: [State; 3] = [
-    State {
-        label: "clear",
-        color: "#3b82c4",
-        badge: "",
-    },
-    State {
-        label: "near miss",
-        color: "#e6b400",
-        badge: "!",
-    },
-    State {
-        label: "collision",
-        color: "#d92b2b",
-        badge: "×",
-    },
+    State::new("clear", "#3b82c4", ""),
+    State::new("near miss", "#e6b400", "!"),
+    State::new("collision", "#d92b2b", "×"),
 ];
-const CURVE_POINTS: u32 = 150;
-/// The page has its times to the millisecond.
-const GAP_SLACK: f64 = 1e-3;
-
-/// A track has one outline, so a vehicle of several pieces is drawn as the box around them.
-fn drawn_outline(pieces: &[Figure]) -> Option<Outline> {
-    match pieces {
-        [only] if only.radius() > 0.0 => Some(Outline::Round),
-        [only] => Hull::new(&Vec::from_iter(only.vertices()))
-            .ok()
-            .map(Outline::Hull),
-        _ => None,
-    }
-}
 
 /// An index into `STATES`.
 fn state(incident: &Incident) -> u8 {
     1 + u8::from(incident.is_collision)
+}
+
+/// What the rows of a page refer to.
+struct Cast<'a> {
+    /// The log's time at the page's time zero.
+    zero: f64,
+    tracks: HashMap<&'a str, usize>,
+    fixed: Vec<Figure>,
+    /// The parts of `fixed` with each id.
+    obstacles: HashMap<&'a str, Vec<Range<usize>>>,
 }
 
 impl Excerpt<'_> {
@@ -54,8 +43,49 @@ impl Excerpt<'_> {
         title: String,
         y_down: bool,
         has_dates: bool,
-        warnings: &[String],
     ) -> Result<()> {
+        // Seconds since 1970 make a poor clock.
+        let epoch = self.findings.span.filter(|_| has_dates).map(|span| span[0]);
+        let mut cast = Cast {
+            zero: epoch.unwrap_or(0.0),
+            tracks: self.vehicles.keys().map(String::as_str).zip(0..).collect(),
+            fixed: Vec::new(),
+            obstacles: HashMap::new(),
+        };
+        for obstacle in self.obstacles {
+            let start = cast.fixed.len();
+            cast.fixed.extend(obstacle.figures());
+            (cast.obstacles.entry(&obstacle.id).or_default()).push(start..cast.fixed.len());
+        }
+        let incidents = self.incidents_by_vehicle();
+        let track = |(id, kept): (&String, &Kept)| {
+            track(
+                id,
+                kept,
+                incidents.get(id.as_str()).map_or(&[], Vec::as_slice),
+                cast.zero,
+            )
+        };
+        let replay = Replay {
+            title,
+            summary: self.summary(epoch),
+            warnings: warnings::for_page(),
+            y_down,
+            epoch,
+            fixed: cast.fixed.iter().map(|&it| it.into()).collect(),
+            states: &STATES,
+            tracks: self.vehicles.iter().map(track).collect(),
+            are_vehicles: true,
+            events: self
+                .incidents
+                .iter()
+                .map(|it| self.row(it, &cast))
+                .collect(),
+        };
+        Ok(replay.write_html(out)?)
+    }
+
+    fn summary(&self, epoch: Option<f64>) -> Vec<(&'static str, String)> {
         let Findings {
             collisions,
             near_misses,
@@ -63,7 +93,6 @@ impl Excerpt<'_> {
             samples,
             gaps,
             jumps,
-            span,
             ..
         } = self.findings;
         let AuditOptions {
@@ -72,8 +101,6 @@ impl Excerpt<'_> {
             pet,
             ..
         } = self.options;
-        // Seconds since 1970 make a poor clock.
-        let zero = span.filter(|_| has_dates).map_or(0.0, |span| span[0]);
 
         let counts = [
             ("collisions", collisions.len() as u64),
@@ -91,137 +118,126 @@ impl Excerpt<'_> {
             format!(", or {pet} s of post-encroachment")
         });
         summary.push(("near miss", format!("under {clearance} m or {ttc} s{pet}")));
-        summary.extend(
-            Log::date(zero)
-                .filter(|_| has_dates)
-                .map(|date| ("time zero", date)),
-        );
-        summary.extend(self.omission().map(|it| ("listed", it)));
+        summary.extend(epoch.and_then(Log::date).map(|date| ("time zero", date)));
+        summary.extend(self.omission(|_| true).map(|it| ("listed", it)));
         if !self.is_whole {
             summary.push(("replay", "only around each event".to_owned()));
         }
-        summary.extend(warnings.iter().map(|warning| ("warning", warning.clone())));
+        summary
+    }
 
-        let boxes = self.obstacles.iter().filter(|it| it.pieces.is_empty());
-        let fixed = Vec::from_iter(boxes.map(|it| it.shape));
-        let pieces = Vec::from_iter(self.obstacles.iter().flat_map(|it| it.pieces.clone()));
-        let outline = |(index, (id, samples)): (usize, (&String, &Vec<Sample>))| {
-            Some((
-                index,
-                drawn_outline(self.outline(id, samples[samples.len() / 2].time))?,
-            ))
+    fn row(&self, incident: &Incident, cast: &Cast) -> replay::Event {
+        let times = [incident.moment, incident.span[0], incident.span[1]]
+            .map(|it| self.unrounded(incident, it));
+        // Of two that only used one place in turn, one may be absent at the moment.
+        let pose = |id| {
+            let kept = self.vehicles.get(id)?;
+            let pose = times
+                .iter()
+                .find_map(|&time| pose(kept, time, cast.zero, state(incident)));
+            Some((cast.tracks[id], pose?))
         };
-        let replay = Replay {
-            title,
-            summary: summary
+        let obstacle = incident
+            .obstacle()
+            .and_then(|id| cast.obstacles.get_key_value(id));
+        let fixed = Vec::from_iter(
+            obstacle
                 .into_iter()
-                .map(|(label, value)| (label.to_owned(), value))
-                .collect(),
-            y_down,
-            fixed: &fixed,
-            fixed_figures: &pieces,
-            outlines: self
-                .samples
+                .flat_map(|(&id, parts)| parts.iter().map(move |it| (id.to_owned(), it.clone()))),
+        );
+        let walls = Vec::from_iter(
+            fixed
                 .iter()
-                .enumerate()
-                .filter_map(outline)
-                .collect(),
-            states: &STATES,
-            tracks: self
-                .samples
-                .iter()
-                .map(|(id, samples)| self.track(id, samples, zero))
-                .collect(),
-            show_heading: true,
-            max_gap: Some(self.options.max_gap + GAP_SLACK),
-            events: self
-                .incidents
-                .iter()
-                .map(|incident| self.event(incident, zero))
-                .collect(),
-        };
-        Ok(replay.write_html(out)?)
-    }
-
-    /// The vehicle's samples, and one more wherever its colour changes.
-    fn track(&self, id: &str, samples: &[Sample], zero: f64) -> Track {
-        let own: Vec<_> = self
-            .incidents
-            .iter()
-            .filter(|it| (0..2).any(|party| it.ids[party] == id && !it.is_obstacle(party)))
-            .collect();
-        let mut times: Vec<f64> = samples
-            .iter()
-            .map(|sample| sample.time)
-            .chain(own.iter().flat_map(|it| it.span))
-            .collect();
-        times.sort_by(f64::total_cmp);
-        times.dedup();
-        let pose = |time: f64| {
-            let footprint = self.footprint(id, time)?;
-            let current = own
-                .iter()
-                .filter(|it| time == it.span[0] || (it.span[0]..it.span[1]).contains(&time));
-            let state = current.map(|incident| state(incident)).max().unwrap_or(0);
-            Some(replay::Sample {
-                time: time - zero,
-                center: footprint.center(),
-                angle: footprint.angle(),
-                state,
-                zone: Vec::new(),
-            })
-        };
-        let middle = &samples[samples.len() / 2];
-        Track {
-            id: id.to_owned(),
-            size: Vec2::new(middle.length, middle.width),
-            samples: times.into_iter().filter_map(pose).collect(),
-        }
-    }
-
-    fn event(&self, incident: &Incident, zero: f64) -> replay::Event {
-        let fixed = [0, 1].map(|party| {
-            self.obstacles
-                .iter()
-                .find(|it| incident.is_obstacle(party) && it.id == incident.ids[party])
-        });
-        let shape = |party: usize, time| match fixed[party] {
-            Some(obstacle) => obstacle.figures().collect(),
-            None => self.figures(incident.ids[party], time),
-        };
-        let reading = |step| {
-            let time = incident.moment
-                + CONTEXT_SECONDS * (2.0 * f64::from(step) / f64::from(CURVE_POINTS) - 1.0);
-            let (first, second): (Vec<Figure>, _) = (shape(0, time), shape(1, time));
-            let gap = |a: &Figure, b: &Figure| {
-                rectlide::contact(a, b)
-                    .map_or_else(|| rectlide::distance(a, b), |contact| -contact.depth)
-            };
-            let gap = first
-                .iter()
-                .flat_map(|a| second.iter().map(move |b| gap(a, b)))
-                .reduce(f64::min)?;
-            Some([time - zero, gap].map(|value| (value * 1e4).round() / 1e4))
-        };
-        // A near miss is listed at its closest, so that choosing it shows that.
-        let [start, end] = incident.span.map(|time| time - zero);
-        let is_collision = incident.is_collision;
-        let during = if is_collision {
-            String::new()
-        } else {
-            format!(", from {start:.3} to {end:.3}")
-        };
+                .flat_map(|it| &cast.fixed[it.1.clone()])
+                .copied(),
+        );
+        let [time, start, end] = times.map(|time| time - cast.zero);
         replay::Event {
-            time: incident.moment - zero,
-            end: is_collision.then_some(end),
-            kind: STATES[usize::from(state(incident))].label.to_owned(),
+            time,
+            end: incident.is_collision.then_some(end),
+            kind: STATES[usize::from(state(incident))].label,
+            severity: (state(incident), -incident.least_gap.min(f32::MAX.into())),
             ids: incident.ids.map(str::to_owned).to_vec(),
-            detail: format!("{}{during}", incident.detail),
+            poses: incident.vehicles().filter_map(pose).collect(),
+            fixed,
+            // A near miss is listed at its closest, so that choosing it shows that.
+            detail: match incident.is_collision {
+                true => incident.detail.clone(),
+                false => format!("{}, from {start:.3} to {end:.3}", incident.detail),
+            },
             point: Some(incident.point.into()),
-            curve: Some((
-                "clearance in m; below zero, depth".to_owned(),
-                (0..=CURVE_POINTS).filter_map(reading).collect(),
-            )),
+            curve: Some(Box::new(self.curve(incident, &walls, cast.zero))),
         }
     }
+}
+
+fn pose(kept: &Kept, time: f64, zero: f64, state: u8) -> Option<replay::Sample> {
+    let footprint = kept.footprint(time)?;
+    Some(replay::Sample {
+        time: time - zero,
+        center: footprint.center(),
+        angle: footprint.angle(),
+        state,
+        zone: Vec::new(),
+    })
+}
+
+/// The vehicle's samples, and one more wherever its colour changes.
+fn track(id: &str, kept: &Kept, own: &[&Incident], zero: f64) -> Track {
+    let mut times = Vec::from_iter(kept.samples.iter().map(|sample| sample.time));
+    times.extend(own.iter().flat_map(|it| it.span));
+    // Where a heading flips, the audit does not turn the vehicle, so neither may the page.
+    let is_half_turn =
+        |it: &&[Sample]| Vec2::from_angle(it[1].pose.heading - it[0].pose.heading).x < 0.0;
+    times.extend(
+        (kept.samples.windows(2).filter(is_half_turn)).map(|it| it[1].time - TIME_ROUNDING),
+    );
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+
+    let spells = [1, 2].map(|wanted| {
+        Spans::new(
+            own.iter()
+                .filter(|it| state(it) == wanted)
+                .map(|it| it.span),
+        )
+    });
+    let mut track = Track {
+        id: id.to_owned(),
+        forms: forms(kept, zero),
+        ..Track::default()
+    };
+    times.retain(|&time| kept.footprint(time).is_some());
+    for (index, &time) in times.iter().enumerate() {
+        let next = times
+            .get(index + 1)
+            .copied()
+            .filter(|&next| kept.joins(time, next));
+        // A state holds until the next sample.
+        let during = next.map_or(time, |next| (time + next) / 2.0);
+        let state = spells
+            .iter()
+            .rposition(|it| it.meets(during, during))
+            .map_or(0, |it| it as u8 + 1);
+        track.samples.extend(pose(kept, time, zero, state));
+        track.breaks.extend(next.is_none().then_some(index));
+    }
+    track.breaks.pop();
+    track
+}
+
+fn forms(kept: &Kept, zero: f64) -> Vec<Form> {
+    let shape = |it: &Sample| (Vec2::new(it.length, it.width), kept.outline(it.time));
+    let form = |alike: &[Sample]| {
+        let (size, pieces) = shape(&alike[0]);
+        Form {
+            since: alike[0].time - zero,
+            size,
+            pieces: pieces.iter().map(|&it| it.into()).collect(),
+        }
+    };
+    kept.samples
+        .chunk_by(|a, b| shape(a) == shape(b))
+        .map(form)
+        .collect()
 }

@@ -25,15 +25,13 @@ impl Excerpt<'_> {
             );
         }
         let mut marks = Vec::new();
-        for (id, samples) in &self.samples {
-            let joined =
-                samples.chunk_by(|a, b| self.footprint(id, (a.time + b.time) / 2.0).is_some());
+        for kept in self.vehicles.values() {
+            let joined = kept.samples.chunk_by(|a, b| kept.joins(a.time, b.time));
             joined.for_each(|samples| trace(samples, &mut marks));
         }
         let mut collided = Vec::new();
-        for incident in &self.incidents {
-            let vehicles = (0..2).filter(|&party| !incident.is_obstacle(party));
-            for id in vehicles.map(|party| incident.ids[party]) {
+        for incident in self.incidents.iter().filter(|it| it.is_among_worst) {
+            for id in incident.vehicles() {
                 let first = scene.shapes.len();
                 scene.push_figures(
                     id,
@@ -54,7 +52,7 @@ impl Excerpt<'_> {
             counted(self.findings.collisions.len(), "collision", "collisions"),
             counted(self.findings.near_misses.len(), "near miss", "near misses"),
         );
-        if let Some(shown) = self.omission() {
+        if let Some(shown) = self.omission(|it| it.is_among_worst) {
             caption += &format!("; drawn: {shown}");
         }
         if !self.is_whole {

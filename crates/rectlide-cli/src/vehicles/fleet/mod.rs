@@ -150,18 +150,21 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         .map(LogWriter::new)
         .transpose()?;
     let mut page = OutputFile::optional(args.html.as_deref())?
-        .map(|file| (file, Recording::new(&simulation, ticks)));
+        .map(|file| (file, Recording::new(&scenario, &simulation, ticks)));
     let mut picture = Picture::create(args.svg.as_deref())?;
 
     let mut events = Vec::new();
     let bar = progress::bar("driving", Some(ticks));
+    let mut reported = 0;
     for tick in 0..=ticks {
+        let is_last = tick == ticks || simulation.is_finished();
         log.iter_mut().try_for_each(|log| log.write(&simulation))?;
         page.iter_mut()
-            .for_each(|(_, recording)| recording.add(&simulation));
-        if tick == ticks || simulation.is_finished() {
+            .for_each(|(_, recording)| recording.add(&simulation, &events[reported..], is_last));
+        if is_last {
             break;
         }
+        reported = events.len();
         events.extend_from_slice(simulation.step());
         ensure!(
             events.len() <= args.max_events,
@@ -175,7 +178,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let title = super::title(args.path());
     let mut files = Vec::from_iter(log.map(LogWriter::into_inner));
     if let Some((mut file, recording)) = page {
-        recording.write(&mut file, title.clone(), &scenario, &simulation, &events)?;
+        recording.write(&mut file, title.clone(), &scenario, &simulation)?;
         files.push(file);
     }
     files.iter_mut().try_for_each(Write::flush)?;
