@@ -1,6 +1,6 @@
 /** What the two entry points for levels share. */
 
-import type { Cells, Info, Level, LevelObject } from "./level-types.js";
+import type { Cells, Info, Level, LevelObject, Survey } from "./level-types.js";
 import * as decode from "./wire/decode.js";
 import * as encode from "./wire/encode.js";
 import { send } from "./wire/encode.js";
@@ -56,12 +56,16 @@ export interface Scene {
   warnings: string[];
 }
 
-type Read = (
+export type SurveyOptions = Pick<ReadOptions, "files" | "project" | "level" | "maxBoxes" | "maxCells" | "maxFileMb">;
+
+type Input = [name: string, contents: Contents, options?: ReadOptions];
+
+type Read<More extends unknown[] = []> = (
   name: string,
   source: Uint8Array,
   files: { open(path: string): unknown },
   options: Float64Array,
-  describes: boolean,
+  ...more: More
 ) => number;
 
 /** The limits are a tenth of the command line's, since a module has 4 GB of memory at most. */
@@ -133,6 +137,16 @@ const meaning = decode.optional<Omit<Level, keyof Scene>>((from) => {
   return { info: origins.map((it) => it[0]), cells: origins.map((it) => it[1]), objects: objects(from) };
 });
 
+const survey: decode.Decoder<Omit<Survey, "missing">> = (from) => ({
+  rules: decode.list(decode.string)(from),
+  levels: decode.list((at) => ({
+    name: decode.string(at),
+    id: decode.string(at),
+    bounds: decode.optional(decode.box)(at),
+    tileSize: decode.optional(decode.vec2)(at),
+  }))(from),
+});
+
 function bytes(name: string, contents: Contents): Uint8Array {
   if (typeof contents === "string") return new TextEncoder().encode(contents);
   if (contents instanceof ArrayBuffer) return new Uint8Array(contents);
@@ -140,15 +154,8 @@ function bytes(name: string, contents: Contents): Uint8Array {
   return encode.refuse(name, contents, "a string, Uint8Array or ArrayBuffer");
 }
 
-/** It gives a whole {@link Level} if it `describes`. */
-export function readWith(
-  level: Module,
-  read: Read,
-  describes: boolean,
-  name: string,
-  contents: Contents,
-  options?: ReadOptions,
-): Scene {
+/** Makes a call that takes a file, the files beside it, and options. */
+function call<T>(level: Module, decoder: decode.Decoder<T>, read: Read, ...[name, contents, options]: Input): T {
   send(["name", encode.string, name]);
   const [source, sent] = [bytes("contents", contents), send(["options", readOptions, options])];
   // An exception must not unwind through WebAssembly, so a file that throws is a missing one.
@@ -163,11 +170,33 @@ export function readWith(
     }
   };
   try {
-    return level.ask(
-      (from) => ({ ...scene(from), ...meaning(from) }),
-      () => read(name, source, { open }, sent, describes),
-    );
+    return level.ask(decoder, () => read(name, source, { open }, sent));
   } catch (error) {
     throw failures.length ? failures[0] : error;
   }
+}
+
+/** It gives a whole {@link Level} if it `describes`. */
+export function readWith(level: Module, read: Read<[boolean]>, describes: boolean, ...input: Input): Scene {
+  const whole: decode.Decoder<Scene> = (from) => ({ ...scene(from), ...meaning(from) });
+  return call(level, whole, (...sent) => read(...sent, describes), ...input);
+}
+
+export function surveyWith(
+  level: Module,
+  read: Read,
+  name: string,
+  contents: Contents,
+  options?: SurveyOptions,
+): Survey {
+  send(["options", readOptions, options]);
+  const missing = new Set<string>();
+  const files = (path: string) => {
+    missing.add(path);
+    const found = options?.files?.(path);
+    if (found != null) missing.delete(path);
+    return found;
+  };
+  const found = call(level, survey, read, name, contents, { ...options, solid: [], sensor: [], files });
+  return { ...found, missing: [...missing] };
 }

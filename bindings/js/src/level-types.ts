@@ -1,4 +1,4 @@
-/** What `readLevel` adds to a scene. */
+/** What `readLevel` adds to a scene, and what `surveyLevel` gives. */
 
 import type { Scene } from "./level-reader.js";
 import type { Box, Vec2 } from "./types.js";
@@ -51,4 +51,25 @@ export interface Level extends Scene {
   cells: (Cells | null)[];
   /** What is neither solid nor a sensor, such as spawn points and paths. */
   objects: LevelObject[];
+}
+
+/** One map, or one level of an LDtk project. */
+export interface Area {
+  /** Empty for a map that is in no world. */
+  name: string;
+  /** What the option `level` knows it by. */
+  id: string;
+  /** Null if it is infinite, or its file is missing. */
+  bounds: Required<Box> | null;
+  /** Of several grids, the coarsest. */
+  tileSize: Vec2 | null;
+}
+
+export interface Survey {
+  /** For `solid` and `sensor`: its layers, classes, grid values and properties, up to 41 of each. */
+  rules: string[];
+  /** None if the file is a scene or a layout. */
+  levels: Area[];
+  /** The paths that `files` did not give. A file that only those refer to is not known yet. */
+  missing: string[];
 }

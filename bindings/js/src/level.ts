@@ -1,8 +1,15 @@
 /** `rectlide/level`: reads Tiled and LDtk levels, scene files and layouts, and writes scene files. */
 
 import { encodeShape } from "./figure.js";
-import { readWith, type Contents, type ReadOptions, type Scene } from "./level-reader.js";
-import type { Level } from "./level-types.js";
+import {
+  readWith,
+  surveyWith,
+  type Contents,
+  type ReadOptions,
+  type Scene,
+  type SurveyOptions,
+} from "./level-reader.js";
+import type { Level, Survey } from "./level-types.js";
 import instantiate, * as wasm from "./wasm/level.js";
 import * as encode from "./wire/encode.js";
 import { send } from "./wire/encode.js";
@@ -10,7 +17,7 @@ import { Module, type WasmSource } from "./wire/module.js";
 import type { SceneBodies } from "./world-types.js";
 
 export type * from "./level-types.js";
-export type { Contents, ReadOptions, Scene, SceneBodies };
+export type { Contents, ReadOptions, Scene, SceneBodies, SurveyOptions };
 
 const level = new Module("rectlide/level", instantiate);
 
@@ -27,6 +34,11 @@ export function readScene(name: string, contents: Contents, options?: ReadOption
 /** As {@link readScene}, with outlines, what the editor says of each body, and the other objects. */
 export function readLevel(name: string, contents: Contents, options?: ReadOptions): Level {
   return readWith(level, wasm.read, true, name, contents, options) as Level;
+}
+
+/** What there is to choose from in a level file, and every file that it lacks. It needs no rules. */
+export function surveyLevel(name: string, contents: Contents, options?: SurveyOptions): Survey {
+  return surveyWith(level, wasm.survey, name, contents, options);
 }
 
 const newBody = encode.settings({ shape: encodeShape }, encode.bodyFields);

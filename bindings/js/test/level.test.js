@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { init, readLevel, readScene } from "rectlide/level";
+import { init, readLevel, readScene, surveyLevel } from "rectlide/level";
 import * as lite from "rectlide/level/lite";
 import { repository } from "./packed.js";
 import { box, same } from "./support.js";
@@ -98,4 +98,32 @@ test("a level comes with its meaning, from either module", async () => {
   assert.match(readScene("cave.tmx", cave, options).warnings[0], /without options.outlines, left out 2/);
   const scene = readScene("cave.tmx", cave, { solid: options.solid, outlines: true, onlyShapes: true });
   same([scene.warnings, "info" in scene], [[], false]);
+});
+
+test("a survey needs no rules, and names every file that is missing", async () => {
+  await lite.init();
+  const map = `<map orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="4">
+    <tileset firstgid="1" source="../a.tsx"/><tileset firstgid="2" source="b.tsx"/>
+    <tileset firstgid="3" tilewidth="8" tileheight="4"><tile id="0"><image source="tile.png"/></tile></tileset>
+    <objectgroup name="Things"><object id="1" template="c.tx"/><object id="2" type="wall"/></objectgroup></map>`;
+  const expected = {
+    rules: ["layer=Things", "class=wall"],
+    levels: [{ name: "", id: "", bounds: box(12, 4, 24, 8), tileSize: { x: 8, y: 4 } }],
+    missing: ["a.tsx", "maps/b.tsx", "maps/c.tx"],
+  };
+  same([surveyLevel("maps/m.tmx", map), lite.surveyLevel("maps/m.tmx", map)], [expected, expected]);
+
+  const world = JSON.stringify({ maps: ["lost.tmx", "m.tmx", "gone.tmx"].map((fileName) => ({ fileName, x: 100 })) });
+  const { levels, missing } = surveyLevel("w.world", world, { files: (path) => (path === "m.tmx" ? map : null) });
+  same(
+    levels.map(({ name, id, bounds }) => [name, id, bounds?.cx]),
+    [
+      ["lost", "lost.tmx", undefined],
+      ["m", "m.tmx", 112],
+      ["gone", "gone.tmx", undefined],
+    ],
+  );
+  same([missing[0], missing.at(-1)], ["lost.tmx", "gone.tmx"]);
+  same(surveyLevel("a.csv", "x,y,w,h\n0,0,1,1").levels, []);
+  assert.throws(() => surveyLevel("a.json", '{"type": "tileset", "tilewidth": 8}'), /expected a Tiled map/);
 });

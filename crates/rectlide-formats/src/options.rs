@@ -48,6 +48,9 @@ pub struct ReadOptions {
     pub max_cells: u64,
     /// The largest file, in megabytes, of the kinds that are read whole: all but CSV. Default 2000.
     pub max_file_mb: u64,
+    /// Whether only `Level::survey` is wanted.
+    #[doc(hidden)]
+    pub surveys: bool,
     /// For the options that errors and warnings name.
     #[doc(hidden)]
     pub spelling: Spelling,
@@ -70,6 +73,7 @@ impl Default for ReadOptions {
             max_boxes: 20_000_000,
             max_cells: 50_000_000,
             max_file_mb: 2000,
+            surveys: false,
             spelling: as_field,
         }
     }

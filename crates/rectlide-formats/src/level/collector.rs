@@ -6,6 +6,7 @@ use rectlide::{Aabb, BodyKind, Figure, Rect, Vec2};
 
 use super::drawing::Drawing;
 use super::select::{Role, Selector};
+use super::survey::Area;
 use super::traits::Traits;
 use super::{Cells, Info, Level, LevelObject};
 use crate::merge::{Block, Merger};
@@ -158,6 +159,15 @@ impl<'a> Collector<'a> {
                 }
                 Ok(())
             }
+            outcome => outcome,
+        }
+    }
+
+    /// Notes a map or level, and how reading it went. A survey goes on without its file.
+    pub fn area(&mut self, area: Area, outcome: Result<()>) -> Result<()> {
+        self.level.survey.levels.push(area);
+        match outcome {
+            Err(error) if self.source.options.surveys && error.option().is_none() => Ok(()),
             outcome => outcome,
         }
     }
@@ -347,6 +357,10 @@ impl<'a> Collector<'a> {
     }
 
     pub fn finish(mut self) -> Result<Level> {
+        if self.source.options.surveys {
+            self.level.survey.rules = self.selector.choices();
+            return Ok(self.level);
+        }
         for (trouble, (count, mut examples)) in std::mem::take(&mut self.troubles) {
             if let Some(further) = examples.get_mut(EXAMPLES) {
                 "...".clone_into(further);

@@ -3,15 +3,16 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use rectlide::Vec2;
+use rectlide::{Aabb, Vec2};
 
 use super::Level;
 use super::collector::{Collector, Part, shorten};
 use super::drawing::Drawing;
 use super::node::{Node, parse_json};
+use super::survey::Area;
 use super::traits::Traits;
 use crate::source::Source;
-use crate::{Result, side_files};
+use crate::{ReadOptions, Result, side_files};
 
 pub(crate) fn read(source: &Source) -> Result<Level> {
     let project = Node {
@@ -22,6 +23,7 @@ pub(crate) fn read(source: &Source) -> Result<Level> {
         out: Collector::new(source)?,
         classes: HashMap::new(),
         definitions: HashMap::new(),
+        grid: None,
     };
     if let Some(definitions) = project.get("defs") {
         reader.read_definitions(definitions)?;
@@ -29,7 +31,7 @@ pub(crate) fn read(source: &Source) -> Result<Level> {
     if source.options.only_shapes {
         (reader.out).advise("{only_shapes} is ignored: only Tiled's tiles have collision shapes");
     }
-    let levels = choose_levels(project, source.options.level.as_deref())?;
+    let levels = choose_levels(project, source.options)?;
     let depths: HashSet<_> = (levels.iter().map(|it| it.0.text("worldDepth"))).collect();
     if depths.len() > 1 {
         (reader.out)
@@ -40,13 +42,27 @@ pub(crate) fn read(source: &Source) -> Result<Level> {
             1 => String::new(),
             _ => shorten(&level.text("identifier")) + "/",
         };
-        reader.read_level(level, origin, &prefix)?;
+        let outcome = reader.read_level(level, origin, &prefix);
+        let area = area(level, origin, reader.grid.take());
+        reader.out.area(area, outcome)?;
     }
     reader.out.finish()
 }
 
+fn area(level: Node, origin: Vec2, grid: Option<f64>) -> Area {
+    let (name, iid) = (level.text("identifier"), level.text("iid"));
+    let size = level.point("pxWid", "pxHei").ok();
+    Area {
+        id: if iid.is_empty() { &name } else { &iid }.to_string(),
+        name: name.into(),
+        bounds: size.and_then(|size| Aabb::from_corner_size(origin, size).ok()),
+        tile_size: grid.map(|side| Vec2::new(side, side)),
+    }
+}
+
 /// The levels to read, each with the place of its top left corner.
-fn choose_levels<'a>(project: Node<'a>, wanted: Option<&str>) -> Result<Vec<(Node<'a>, Vec2)>> {
+fn choose_levels<'a>(project: Node<'a>, options: &ReadOptions) -> Result<Vec<(Node<'a>, Vec2)>> {
+    let wanted = options.level.as_deref();
     let mut worlds: Vec<Node> = project.list("worlds")?.collect();
     if worlds.is_empty() {
         worlds.push(project);
@@ -78,7 +94,7 @@ fn choose_levels<'a>(project: Node<'a>, wanted: Option<&str>) -> Result<Vec<(Nod
     let problem = match wanted {
         Some(name) if chosen.is_empty() => format!("no level is called \"{name}\""),
         Some(name) if chosen.len() > 1 => format!("several levels are \"{name}\", so use an iid"),
-        None if worlds.len() > 1 => "the project has several worlds".to_owned(),
+        None if worlds.len() > 1 && !options.surveys => "the project has several worlds".to_owned(),
         _ => return Ok(chosen),
     };
     let error = project.error(problem).advise("; give {level} with one of ");
@@ -91,6 +107,8 @@ struct Reader<'a> {
     classes: HashMap<(u32, u32), Traits>,
     /// The definitions of layers and tilesets, by their uids.
     definitions: HashMap<u32, Node<'a>>,
+    /// The side of the coarsest grid in the current level.
+    grid: Option<f64>,
 }
 
 /// One layer of one level.
@@ -175,6 +193,11 @@ impl<'a> Reader<'a> {
         let layers: Vec<Node> = level.list("layerInstances")?.collect();
         for &node in layers.iter().rev() {
             let name = node.text("__identifier");
+            self.grid = self
+                .grid
+                .into_iter()
+                .chain(node.size("__gridSize"))
+                .reduce(f64::max);
             let offset = node.point("__pxTotalOffsetX", "__pxTotalOffsetY")?;
             let mut layer = Layer {
                 node,

@@ -5,12 +5,14 @@ mod drawing;
 pub(crate) mod ldtk;
 mod node;
 mod select;
+mod survey;
 pub(crate) mod tiled;
 mod traits;
 
 use rectlide::{Rect, Vec2};
 use serde_json::{Map, Value};
 
+use self::survey::Survey;
 use crate::Scene;
 
 /// A level's bodies, what the editor says of each, and the objects that are not bodies.
@@ -21,6 +23,8 @@ pub struct Level {
     pub scene: Scene,
     /// The objects and entities that are neither, such as spawn points and paths.
     pub objects: Vec<LevelObject>,
+    #[doc(hidden)]
+    pub survey: Survey,
     /// Tiles that are alike share one. The first is empty.
     infos: Vec<Info>,
     /// For each shape of the scene, a place in `infos`, and its cells.
@@ -55,6 +59,7 @@ impl From<Scene> for Level {
         Self {
             scene,
             objects: Vec::new(),
+            survey: Survey::default(),
             infos: vec![Info::default()],
             origins: Vec::new(),
         }

@@ -104,7 +104,9 @@ impl<'a> Selector<'a> {
         }
         let sort = SORTS.iter().position(|&sort| sort == key);
         let choices = &mut self.choices[sort.unwrap_or(SORTS.len())];
-        if choices.len() <= MOST_CHOICES && key.len() + value.len() < 100 {
+        // A record, such as a point on a path, is no word to choose by.
+        let is_word = key.len() + value.len() < 100 && !value.starts_with('{');
+        if choices.len() <= MOST_CHOICES && is_word {
             choices.insert(format!("{key}={value}"));
         }
         for (bit, rule) in self.rules.iter().enumerate() {
@@ -154,6 +156,10 @@ impl<'a> Selector<'a> {
             ("merge", _) => traits.merge = flag(&text),
             _ => {}
         }
+    }
+
+    pub fn choices(&self) -> Vec<String> {
+        self.choices.iter().flatten().cloned().collect()
     }
 
     /// Warns of each rule that matched nothing. If none matched, lists the choices.

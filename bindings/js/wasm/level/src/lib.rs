@@ -123,3 +123,15 @@ pub fn read(
         meaning,
     )))
 }
+
+/// The rules that a level file offers, and its levels.
+#[wasm_bindgen]
+pub fn survey(name: &str, bytes: &[u8], files: &SideFiles, arguments: &[f64]) -> Result<Reply> {
+    let mut options = options(&mut Input(arguments))?;
+    options.surveys = true;
+    let open = |path: &str| files.open(path);
+    let level = read_any(name, bytes, &open, &options, true).map_err(Refusal::new)?;
+    let areas =
+        (level.survey.levels.iter()).map(|it| ((&it.name, &it.id), it.bounds, it.tile_size));
+    Ok(reply((&level.survey.rules, Vec::from_iter(areas))))
+}

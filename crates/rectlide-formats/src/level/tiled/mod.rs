@@ -12,12 +12,13 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use rectlide::Vec2;
+use rectlide::{Aabb, Vec2};
 use serde_json::Value;
 
 use super::Level;
 use super::collector::{Collector, Part, Trouble, shorten};
 use super::node::{Node, parse_json};
+use super::survey::Area;
 use super::traits::Traits;
 use crate::source::Source;
 use crate::{ReadOptions, Result, side_files};
@@ -36,7 +37,22 @@ pub(crate) fn read(source: &Source) -> Result<Level> {
     };
     let mut reader = Reader::new(source)?;
     reader.map(root, Vec2::ZERO, "", false)?;
+    reader.out.area(area(root, Vec2::ZERO), Ok(()))?;
     reader.out.finish()
+}
+
+fn area(map: Node, origin: Vec2) -> Area {
+    let tile_size = map.point("tilewidth", "tileheight").ok().map(Vec2::from);
+    let is_finite = !matches!(&*map.text("infinite"), "1" | "true");
+    let tiles = map.point("width", "height").ok().filter(|_| is_finite);
+    let size = tile_size
+        .zip(tiles)
+        .map(|(tile, [x, y])| [tile.x * x, tile.y * y]);
+    Area {
+        bounds: size.and_then(|size| Aabb::from_corner_size(origin, size).ok()),
+        tile_size,
+        ..Area::default()
+    }
 }
 
 fn parse(file: &str, text: &str, options: &ReadOptions) -> Result<Value> {

@@ -243,7 +243,11 @@ impl Reader<'_> {
 
     /// Of the image that a tile has to itself, if that is a PNG file.
     fn image_size(&self, tile: Node) -> Option<[f64; 2]> {
-        let path = side_files::resolve(tile.file, &tile.get("image")?.as_text());
+        // A survey asks only for the files that a level cannot do without.
+        let image = tile
+            .get("image")
+            .filter(|_| !self.out.source.options.surveys)?;
+        let path = side_files::resolve(tile.file, &image.as_text());
         let mut head = [[0; 4]; 6];
         let mut file = self.out.source.files.open(&path).ok()?;
         file.read_exact(head.as_flattened_mut()).ok()?;
