@@ -38,6 +38,28 @@ export function format(value: number, digits = 3): string {
   return formatter.format(value);
 }
 
+/** Thousands are not set off, since "(2,244, 1,972)" reads as four numbers. */
 export function formatPoint({ x, y }: { x: number; y: number }, digits = 3): string {
-  return `(${format(x, digits)}${t(",", ";")} ${format(y, digits)})`;
+  const plain = (value: number) => format(value, digits).replaceAll(t(",", "."), "");
+  return `(${plain(x)}${t(",", ";")} ${plain(y)})`;
+}
+
+/** Enough decimals to show two digits of a number, so that only zero reads as 0. */
+export function digitsFor(value: number): number {
+  return value ? Math.min(Math.max(1 - Math.floor(Math.log10(Math.abs(value))), 3), 20) : 3;
+}
+
+/** A number that was typed stays whole, and one that was computed is rounded. */
+export function formatForField(value: number): string {
+  const typed = Number(value.toPrecision(12));
+  const shown = typed === Number(value.toPrecision(9)) ? typed : Number(value.toFixed(digitsFor(value)));
+  return `${Math.abs(shown) < 1e-12 ? 0 : shown}`.replace(".", t(".", ","));
+}
+
+/** Takes either decimal mark. It is NaN if the text is no number, or if its mark might set off thousands. */
+export function parseNumber(typed: string): number {
+  const text = typed.trim().replace("−", "-");
+  const mayBeThousands = new RegExp(`^[+-]?[1-9]\\d{0,2}[${t(",", ".")}]\\d{3}$`).test(text);
+  const isNumber = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text);
+  return isNumber && !mayBeThousands ? Number(text.replace(",", ".")) : NaN;
 }

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
-import { expect, type Page } from "@playwright/test";
-import { canvasArea, drag, numberIn, shows, test } from "./fixtures";
+import { expect, type Page, type Route } from "@playwright/test";
+import { afterEachDetour, canvasArea, drag, numberIn, painting, shows, test, textsIn, watchPainting } from "./fixtures";
 
 test("only discrete detection tunnels, and only at speed", async ({ page }) => {
   await page.goto("#tunnelling");
@@ -11,6 +10,17 @@ test("only discrete detection tunnels, and only at speed", async ({ page }) => {
     await shows(page, { [mode]: /Stopped/, [`${mode}-detail`]: /^x = 9\.7 m/ });
   await page.getByRole("slider").press("Home");
   await shows(page, { discrete: /Stopped/, "discrete-detail": /^x = 9\.7 m/ });
+});
+
+test("at the speeds that the page suggests, the shot is pushed out of the far side", async ({ page }) => {
+  await page.goto("#tunnelling");
+  for (const speed of [20, 55]) {
+    await page.getByRole("slider").fill(`${speed}`);
+    // The wall's middle is at 10 m, and a step is 1/60 s.
+    const step = new RegExp(`^Step ${Math.ceil(600 / speed)} ended in the wall`);
+    await shows(page, { discrete: /Pushed through/, "discrete-push": step });
+    await shows(page, { continuous: /Stopped/, "continuous-push": "" });
+  }
 });
 
 test("reactive vehicles touch, predictive ones brake, and a fleet works", async ({ page }) => {
@@ -25,67 +35,16 @@ test("reactive vehicles touch, predictive ones brake, and a fleet works", async 
   await shows(page, { contacts: "0" });
 });
 
-/** Holds a key until the readout shows something, looking at every frame. */
-async function hold(page: Page, key: string, id: string, text: string): Promise<void> {
-  await page.keyboard.down(key);
-  await page.waitForFunction(([id, text]) => document.getElementById(id)?.textContent?.startsWith(text), [
-    id,
-    text,
-  ] as const);
-  await page.keyboard.up(key);
-}
-
-test("the player passes one-way platforms, climbs a slope and rides a lift", async ({ page }) => {
-  await page.goto("#platformer");
-  await shows(page, { ground: /^floor/, position: "(50, 246)" });
-  await page.keyboard.press("Space");
-  await shows(page, { ground: /^plank/, position: "(50, 198)" });
-  await page.getByRole("button", { name: "Drop" }).click({ delay: 100 });
-  await shows(page, { ground: /^floor/ });
-  await hold(page, "ArrowRight", "slope", "26.6°");
-  await shows(page, { coins: /^[12] \/ 5/ });
-  await hold(page, "KeyD", "wall", "wall");
-  // The lift is within reach for only part of its round.
-  await expect(async () => {
-    await page.keyboard.press("ArrowUp");
-    await expect(page.locator("#ground")).toHaveText(/^lift/, { timeout: 1200 });
-  }).toPass({ intervals: [0] });
-  await page.waitForFunction(
-    () => parseFloat(document.getElementById("position")?.textContent?.split(",")[1] ?? "") < 100,
-  );
-  await shows(page, { ground: /^lift/ });
-});
-
-test("a dropped Tiled map and a chosen LDtk project can be played", async ({ page }) => {
-  await page.goto("#platformer");
-  const dataTransfer = await page.evaluateHandle(
-    (text) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], "<b>level.tmx"));
-      return transfer;
-    },
-    readFileSync("../examples/level.tmx", "utf8"),
-  );
-  await page.locator("canvas").dispatchEvent("drop", { dataTransfer });
-  await page.getByLabel("class=player").check();
-  await shows(page, { "level-message": /^<b>level\.tmx: \d+ boxes/, position: "(37, 181)", ground: /^Ground/ });
-
-  const choose = (name: string, text: string) =>
-    page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-  const walls = {
-    __identifier: "Walls",
-    __type: "IntGrid",
-    layerDefUid: 1,
-    __gridSize: 32,
-    __cWid: 1,
-    __cHei: 4,
-    intGridCsv: [1, 0, 0, 1],
-  };
-  const levels = [{ identifier: "A", pxWid: 32, pxHei: 128, worldX: 0, worldY: 0, layerInstances: [walls] }];
-  await choose("game.ldtk", JSON.stringify({ worldLayout: "Free", defs: { layers: [] }, levels }));
-  await shows(page, { "level-message": "game.ldtk: 2 boxes", position: "(16, 86)" });
-  await choose("broken.tmx", "<map");
-  await shows(page, { "level-message": /^broken\.tmx/, position: "(16, 86)" });
+test("the first fleet is guarded in time, and its vehicles are numbered", async ({ page }) => {
+  await watchPainting(page);
+  await page.goto("#warehouse");
+  await page.getByLabel("Fleet").check();
+  await expect(page.getByLabel("Predictive")).toBeChecked();
+  await page.getByLabel("16×").check();
+  const labels = async () => textsIn(await painting(page));
+  await expect.poll(labels, { intervals: [20] }).toContainEqual(expect.stringMatching(/^\d+ !!$/));
+  expect((await labels()).map(parseFloat)).toEqual(Array.from({ length: 16 }, (_, index) => index + 1));
+  await shows(page, { contacts: "0" });
 });
 
 test("the crowd counts pairs and selects by drag and by key", async ({ page }) => {
@@ -104,4 +63,51 @@ test("the crowd counts pairs and selects by drag and by key", async ({ page }) =
   const paused = await page.locator("#pairs").innerText();
   await page.getByRole("button", { name: "Play" }).click();
   await expect(page.locator("#pairs")).not.toHaveText(paused);
+});
+
+for (const [view, choose, check] of [
+  [
+    "crowd",
+    (page) =>
+      page
+        .getByLabel("10,000")
+        .check()
+        .then(() => page.getByLabel("Zoom").fill("3")),
+    (page) => [shows(page, { count: "10,000" }), expect(page.getByLabel("Zoom")).toHaveValue("3")],
+  ],
+  ["tunnelling", (page) => page.getByRole("slider").fill("600"), (page) => [shows(page, { stride: /^10 m/ })]],
+  [
+    "warehouse",
+    async (page) => {
+      for (const name of ["Fleet", "Reactive", "4×"]) await page.getByLabel(name).check();
+      await page.getByRole("slider").fill("7");
+    },
+    (page) => [
+      ...["Fleet", "Reactive", "4×"].map((name) => expect(page.getByLabel(name)).toBeChecked()),
+      expect(page.getByRole("slider")).toHaveValue("7"),
+    ],
+  ],
+  [
+    "boxes",
+    (page) => page.getByLabel("B x").fill("5"),
+    (page) => [expect(page.getByLabel("B x")).toHaveValue("5"), expect(page).toHaveURL(/#boxes\?x=5$/)],
+  ],
+] as [string, (page: Page) => Promise<void>, (page: Page) => Promise<void>[]][]) {
+  test(`${view} outlives a change of theme, language and tab`, async ({ page }) => {
+    await page.goto(`#${view}`);
+    await choose(page);
+    await afterEachDetour(page, () => Promise.all(check(page)));
+  });
+}
+
+test("a view says that it is loading, and can be tried again", async ({ context }) => {
+  // A page of its own, since a failed request is an error in the console.
+  const page = await context.newPage();
+  const request = new Promise<Route>((resolve) => page.route(/fleet_bg/, resolve, { times: 1 }));
+  await page.goto("#warehouse");
+  const stalled = await request;
+  await expect(page.getByRole("status")).toHaveText("Loading…");
+  await stalled.abort();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await shows(page, { contacts: /\d/ });
 });

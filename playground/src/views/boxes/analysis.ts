@@ -13,6 +13,7 @@ import {
   relation,
   type Shape,
 } from "rectlide";
+import { digitsFor } from "../../preferences";
 import { boxesOf, shapesOf, type State } from "./state";
 
 /** A box has two axes, a polygon one for each side, and a circle none. */
@@ -38,6 +39,11 @@ export function analyse(state: State) {
   // Of equal depths, the marked one has to be the one that the normal lies along.
   const rank = ({ axis, depth }: AxisProjection) =>
     meeting ? -Math.abs(axis.x * meeting.contact.normal.x + axis.y * meeting.contact.normal.y) : depth;
+  const [found, closest, related] = [
+    contactPoints(...tested, policy),
+    closestPoints(...tested),
+    relation(...tested, policy),
+  ];
   return {
     boxes: boxesOf(state),
     shapes,
@@ -48,9 +54,11 @@ export function analyse(state: State) {
     projections,
     // Two circles with one centre have no axis.
     marked: projections.reduce((best, next) => (best && rank(best) <= rank(next) ? best : next), projections[0]),
-    relation: relation(...tested, policy),
-    found: contactPoints(...tested, policy),
-    closest: closestPoints(...tested),
+    relation: related,
+    found,
+    closest,
+    /** The decimals of a length. What is left of one in a touch is only rounding. */
+    digits: digitsFor(related === "touching" ? 0 : (found?.contact.depth ?? closest.distance)),
     isFalsePositive: collides(...enclosing, policy) && !collides(...shapes, policy),
   };
 }

@@ -9,12 +9,15 @@ const ORIGIN = { x: 0, y: 0 };
 /** How far from the origin each box's axes are drawn, clear of the boxes and mostly of each other. */
 const [OFFSET_A, OFFSET_B] = [4.6, 5.6];
 
+/** The handles keep this far from the middle of a small B, and leave room to take hold of B itself. */
+const HANDLE_ROOM = 0.6;
+
 export function handlesOf(b: Required<Box>): { turn: Vec2; resize: Vec2 } {
   const axis = { x: Math.cos(b.angle), y: Math.sin(b.angle) };
-  const side = along(centerOf(b), axis, b.width / 2);
+  const out = Math.max(HANDLE_ROOM - Math.max(b.width, b.height) / 2, 0);
   return {
-    turn: along(side, axis, 0.8),
-    resize: along(along(side, axis, -b.width), { x: -axis.y, y: axis.x }, b.height / 2),
+    turn: along(centerOf(b), axis, b.width / 2 + 0.8 + out),
+    resize: along(along(centerOf(b), axis, -b.width / 2 - out), { x: -axis.y, y: axis.x }, b.height / 2 + out),
   };
 }
 
@@ -61,7 +64,7 @@ function drawAxis(stage: Stage, analysis: Analysis, projection: AxisProjection, 
   stage.text(`${index + 1}`, badge, "ink", 11);
   if (!isMarked) return;
   const what = analysis.relation === "separated" ? t("gap", "hueco") : t("depth", "prof.");
-  stage.text(`★ ${what} ${format(Math.abs(depth))}`, at(middle, 26 + 36 * Math.abs(out.x)), "ink");
+  stage.text(`★ ${what} ${format(Math.abs(depth), analysis.digits)}`, at(middle, 26 + 36 * Math.abs(out.x)), "ink");
 }
 
 export function draw(stage: Stage, analysis: Analysis, isAabb: boolean): void {
@@ -99,7 +102,7 @@ export function draw(stage: Stage, analysis: Analysis, isAabb: boolean): void {
   }
 
   const { turn, resize } = handlesOf(b);
-  stage.line(along(turn, { x: Math.cos(b.angle), y: Math.sin(b.angle) }, -0.8), turn, { stroke: "b" });
+  stage.line(along(centerOf(b), { x: Math.cos(b.angle), y: Math.sin(b.angle) }, b.width / 2), turn, { stroke: "b" });
   stage.dot(turn, 8, { fill: "paper", stroke: "b", width: 2.5 });
   const side = 14 / stage.scale;
   stage.box(
@@ -107,5 +110,8 @@ export function draw(stage: Stage, analysis: Analysis, isAabb: boolean): void {
     { fill: "paper", stroke: "b", width: 2.5 },
   );
   stage.text("A", centerOf(a), "a", 20);
-  stage.text("B", along(centerOf(b), found?.contact.normal ?? ORIGIN, -12 / stage.scale), "b", 20);
+  // The letter would hide a small B.
+  const isSmall = Math.max(b.width, b.height) * stage.scale < 30;
+  const [way, pixels] = isSmall ? [{ x: 0, y: 1 }, -28] : [found?.contact.normal ?? ORIGIN, -12];
+  stage.text("B", along(centerOf(b), way, pixels / stage.scale), "b", 20);
 }

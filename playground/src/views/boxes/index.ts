@@ -1,21 +1,58 @@
 import { pushApart } from "rectlide";
-import { button, card, checkbox, choice, group, h, hint } from "../../controls";
-import { t } from "../../preferences";
+import { button, card, checkbox, choice, group, hint, notice, setText } from "../../controls";
+import { format, formatPoint, t } from "../../preferences";
 import { Stage } from "../../stage";
 import type { Mount } from "../../view";
 import { analyse } from "./analysis";
 import { draw } from "./draw";
+import { fields, labels } from "./fields";
 import { changeForKey, gripAt } from "./input";
 import { report } from "./report";
-import { BOX, changed, CIRCLE, FIELDS, fromHash, type Key, POLYGON, type State, toHash } from "./state";
+import {
+  BOX,
+  changed,
+  CIRCLE,
+  DEFAULTS,
+  FIELDS,
+  fromHash,
+  type Key,
+  POLYGON,
+  refused,
+  type State,
+  toHash,
+} from "./state";
+
+/** It outlives the view, for a visitor who comes back by its tab. */
+let state = DEFAULTS;
+
+/** Says why a change was not made as it was asked for. */
+function objections(change: Partial<State>): string {
+  const objection = (key: Key) => {
+    const [label, value] = [labels()[key], format(state[key])];
+    const [low, high] = FIELDS[key].slice(1).map((limit) => format(limit));
+    return Number.isNaN(change[key])
+      ? t(
+          `${label} needs a number such as 1.5, so it stays ${value}.`,
+          `${label} necesita un número como 1,5, así que sigue en ${value}.`,
+        )
+      : t(
+          `${label} goes from ${low} to ${high}, so it is ${value}.`,
+          `${label} va de ${low} a ${high}, así que vale ${value}.`,
+        );
+  };
+  return refused(change).map(objection).join("\n");
+}
 
 export const mount: Mount = (signal) => {
   let savedHash = location.hash;
-  let state = fromHash(savedHash);
   let saving: ReturnType<typeof setTimeout> | undefined;
   const stage = new Stage(t("Boxes A and B, and their projections", "Las cajas A y B y sus proyecciones"));
   const numbers = report();
-  const inputs = new Map<Key, HTMLInputElement>();
+  const { field, show: showFields } = fields(
+    (key, value) => update({ [key]: value }, key),
+    () => showFields(state),
+  );
+  const [limits, moves] = [notice("limits"), notice("moves")];
   const resolveButton = button(t("Resolve", "Resolver"), resolve, "primary");
 
   function show(): void {
@@ -23,14 +60,14 @@ export const mount: Mount = (signal) => {
     draw(stage, analysis, Boolean(state.aabb));
     numbers.show(analysis);
     resolveButton.disabled = analysis.relation !== "overlapping" || !(state.massA || state.massB);
-    for (const [key, input] of inputs) {
-      if (input !== document.activeElement) input.value = `${Number(state[key].toFixed(3))}`;
-    }
   }
 
-  function update(change: Partial<State>): void {
+  function update(change: Partial<State>, typing?: Key): void {
     state = changed(state, change);
     show();
+    showFields(state, typing);
+    setText(limits, objections(change));
+    setText(moves, "");
     // Browsers refuse to change the URL on every move of a drag.
     clearTimeout(saving);
     saving = setTimeout(save, 100);
@@ -45,20 +82,17 @@ export const mount: Mount = (signal) => {
   }
 
   function resolve(): void {
-    const { found } = analyse(state);
+    const { found, digits } = analyse(state);
     if (!found) return;
-    const inverse = (mass: number) => (mass ? 1 / Math.max(mass, 1e-9) : 0);
-    const [a, b] = pushApart(found.contact, [inverse(state.massA), inverse(state.massB)]);
-    update({ ax: state.ax + a.x, ay: state.ay + a.y, x: state.x + b.x, y: state.y + b.y });
-  }
-
-  function field(key: Key, label: string): HTMLElement {
-    const [, min, max] = FIELDS[key];
-    const input = h("input", { type: "number", step: "any", min: `${min}`, max: `${max}` });
-    input.oninput = () => update({ [key]: input.valueAsNumber });
-    input.onblur = show;
-    inputs.set(key, input);
-    return h("label", { className: "stack" }, label, input);
+    const { ax, ay, x, y, massA, massB } = state;
+    // Only their ratio counts, and this way the inverse of a tiny mass cannot overflow.
+    const lightest = Math.min(massA || Infinity, massB || Infinity);
+    const inverse = (mass: number) => (mass ? lightest / mass : 0);
+    const [a, b] = pushApart(found.contact, [inverse(massA), inverse(massB)]);
+    update({ ax: ax + a.x, ay: ay + a.y, x: x + b.x, y: y + b.y });
+    const moved = (name: string, x: number, y: number) =>
+      `${name} ${t("moved", "se movió")} ${format(Math.hypot(x, y), digits)}: ${formatPoint({ x, y }, digits)}`;
+    setText(moves, `${moved("A", state.ax - ax, state.ay - ay)}\n${moved("B", state.x - x, state.y - y)}`);
   }
 
   const { canvas } = stage;
@@ -81,6 +115,13 @@ export const mount: Mount = (signal) => {
     // A switch of language or theme mounts the view anew, from the URL.
     save();
   });
+  const keys: Key[][] = [
+    ["ax", "ay", "aWidth", "aHeight", "aAngle"],
+    ["x", "y", "width", "height", "angle"],
+    ["massA", "massB"],
+  ];
+  const rows = keys.map((row) => row.map(field));
+  update(savedHash.includes("?") ? { ...DEFAULTS, ...fromHash(savedHash) } : {});
 
   const modes: [number, string][] = [
     [0, t("OBB: the shapes", "OBB: las formas")],
@@ -105,6 +146,7 @@ export const mount: Mount = (signal) => {
     ),
     scene: [
       card(
+        numbers.headline,
         canvas,
         hint(
           t(
@@ -118,37 +160,23 @@ export const mount: Mount = (signal) => {
       card(
         shapeChoice("A", "aShape"),
         shapeChoice("B", "shape"),
-        choice(t("Mode", "Modo"), modes, state.aabb ? 1 : 0, (aabb) => update({ aabb })),
+        choice(labels().aabb, modes, state.aabb ? 1 : 0, (aabb) => update({ aabb })),
         group(
           "row spread",
-          checkbox(t("Touching collides", "Tocarse es chocar"), Boolean(state.touch), (on) =>
-            update({ touch: Number(on) }),
-          ),
-          checkbox(t("Snap", "Ajustar"), Boolean(state.snap), (on) => update({ snap: Number(on) })),
+          checkbox(labels().touch, Boolean(state.touch), (on) => update({ touch: Number(on) })),
+          checkbox(labels().snap, Boolean(state.snap), (on) => update({ snap: Number(on) })),
         ),
       ),
       numbers.element,
       card(
-        group(
-          "fields",
-          field("x", "B x"),
-          field("y", "B y"),
-          field("width", t("Width", "Ancho")),
-          field("height", t("Height", "Alto")),
-          field("angle", t("Angle °", "Ángulo °")),
-        ),
-        group(
-          "fields",
-          field("aAngle", t("Angle of A °", "Ángulo de A °")),
-          field("massA", t("Mass of A", "Masa de A")),
-          field("massB", t("Mass of B", "Masa de B")),
-        ),
+        ...rows.map((row) => group("fields", ...row)),
+        limits,
         group(
           "row",
           resolveButton,
           button(t("Reset", "Restablecer"), () =>
             update({
-              ...fromHash(""),
+              ...DEFAULTS,
               aShape: state.aShape,
               shape: state.shape,
               aabb: state.aabb,
@@ -158,6 +186,7 @@ export const mount: Mount = (signal) => {
           ),
           hint(t("Mass 0 is immovable.", "Masa 0: inmóvil.")),
         ),
+        moves,
       ),
     ],
   };

@@ -31,7 +31,8 @@ export function gripAt(
 ): { cursor: string; drag: (to: Vec2) => Partial<State> } | undefined {
   const [, b] = boxesOf(state);
   const { turn, resize } = handlesOf(b);
-  const isNear = (handle: Vec2) => Math.hypot(handle.x - start.x, handle.y - start.y) <= reach;
+  const distance = (to: Vec2) => Math.hypot(to.x - start.x, to.y - start.y);
+  const isNear = (handle: Vec2) => distance(handle) <= Math.min(reach, distance(centerOf(b)) / 2);
   if (isNear(turn)) {
     const drag = (to: Vec2) => ({
       angle: snapped(state, (Math.atan2(to.y - b.cy, to.x - b.cx) * 180) / Math.PI, TURN),
@@ -40,9 +41,9 @@ export function gripAt(
   }
   if (isNear(resize)) {
     const drag = (to: Vec2) => {
-      const [{ x, y }, cos, sin] = [along(to, centerOf(b), -1), Math.cos(b.angle), Math.sin(b.angle)];
-      const size = (half: number) => snapped(state, 2 * Math.abs(half), 2 * GRID);
-      return { width: size(x * cos + y * sin), height: size(y * cos - x * sin) };
+      const [{ x, y }, cos, sin] = [along(to, start, -1), Math.cos(b.angle), Math.sin(b.angle)];
+      const size = (from: number, way: number) => snapped(state, Math.max(from + 2 * way, 0), 2 * GRID);
+      return { width: size(b.width, -x * cos - y * sin), height: size(b.height, y * cos - x * sin) };
     };
     return { cursor: "nwse-resize", drag };
   }

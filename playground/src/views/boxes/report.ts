@@ -25,6 +25,7 @@ export function report() {
   };
   const relation = status("relation", "large");
   const verdict = h("span", { id: "verdict" });
+  const amount = h("span", { id: "amount" });
   const falsePositive = notice("false-positive");
   const numbers = readout({
     depth: t("Depth", "Profundidad"),
@@ -38,9 +39,11 @@ export function report() {
   const table = h("table", {}, h("thead", {}, h("tr", {}, ...titles.map((title) => h("th", {}, title)))), rows);
 
   function show(analysis: Analysis): void {
-    const { found, projections, marked } = analysis;
+    const { found, projections, marked, digits } = analysis;
     const names = namesOfAxes(analysis);
     relation.show(looks[analysis.relation]);
+    const length = found ? t("depth", "prof.") : t("gap", "hueco");
+    setText(amount, `${length} ${format(found?.contact.depth ?? analysis.closest.distance, digits)}`);
     setText(verdict, found ? t("collision", "colisión") : t("no collision", "sin colisión"));
     const warning = t(
       "⚠ AABB false positive: the bounds collide, but the shapes do not.",
@@ -48,11 +51,11 @@ export function report() {
     );
     setText(falsePositive, analysis.isFalsePositive ? warning : "");
     numbers.show({
-      depth: found ? format(found.contact.depth) : "–",
+      depth: found ? format(found.contact.depth, digits) : "–",
       normal: found ? formatPoint(found.contact.normal) : "–",
-      mtv: found ? formatPoint(mtvForB(found.contact)) : "–",
+      mtv: found ? formatPoint(mtvForB(found.contact), digits) : "–",
       points: found ? found.points.map((point) => formatPoint(point, 2)).join(" ") : "–",
-      distance: format(analysis.closest.distance),
+      distance: format(analysis.closest.distance, digits),
     });
     rows.replaceChildren(
       ...projections.map((projection, index) => {
@@ -60,13 +63,13 @@ export function report() {
         const shared = Math.max(0, Math.min(a.max, b.max) - Math.max(a.min, b.min));
         const cells = [
           `${index + 1} · ${names[index]}${projection === marked ? " ★" : ""}`,
-          format(shared),
-          format(depth),
+          ...[shared, depth].map((length) => format(length, projection === marked ? digits : 3)),
         ];
         return h("tr", { className: projection === marked ? "marked" : "" }, ...cells.map((cell) => h("td", {}, cell)));
       }),
     );
   }
 
-  return { element: card(group("row spread", relation.element, verdict), numbers.element, table, falsePositive), show };
+  const headline = group("row spread", relation.element, h("span", { className: "hint" }, verdict, " · ", amount));
+  return { headline, element: card(numbers.element, table, falsePositive), show };
 }

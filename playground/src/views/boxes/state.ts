@@ -9,6 +9,8 @@ export const [BOX, CIRCLE, POLYGON] = [0, 1, 2];
 export const FIELDS = {
   ax: [-1, -6, 6],
   ay: [-0.5, -6, 6],
+  aWidth: [4, 0, 10],
+  aHeight: [3, 0, 10],
   aAngle: [0, -360, 360],
   x: [1.5, -6, 6],
   y: [1, -6, 6],
@@ -38,10 +40,18 @@ export function changed(state: State, change: Partial<State>): State {
   return Object.fromEntries(entries) as State;
 }
 
-export function fromHash(hash: string): State {
+/** The keys whose change is no number, or is out of range. */
+export function refused(change: Partial<State>): Key[] {
+  const isTaken = (key: Key, value: number) => FIELDS[key][1] <= value && value <= FIELDS[key][2];
+  return KEYS.filter((key) => change[key] !== undefined && !isTaken(key, change[key]));
+}
+
+export const DEFAULTS = Object.fromEntries(KEYS.map((key) => [key, FIELDS[key][0]])) as State;
+
+/** How a link differs from the defaults. */
+export function fromHash(hash: string): Partial<State> {
   const given = new URLSearchParams(hash.split("?")[1]);
-  const defaults = Object.fromEntries(KEYS.map((key) => [key, FIELDS[key][0]])) as State;
-  return changed(defaults, Object.fromEntries(KEYS.map((key) => [key, Number(given.get(key) || NaN)])));
+  return Object.fromEntries(KEYS.filter((key) => given.has(key)).map((key) => [key, Number(given.get(key) || NaN)]));
 }
 
 export function toHash(state: State): string {
@@ -52,9 +62,10 @@ export function toHash(state: State): string {
 /** Dividing first keeps quarter turns exact. */
 const radians = (degrees: number) => (degrees / 180) * Math.PI;
 
-export function boxesOf({ ax, ay, aAngle, x, y, width, height, angle }: State): [Required<Box>, Required<Box>] {
+export function boxesOf(state: State): [Required<Box>, Required<Box>] {
+  const { ax, ay, aWidth, aHeight, aAngle, x, y, width, height, angle } = state;
   return [
-    { cx: ax, cy: ay, width: 4, height: 3, angle: radians(aAngle) },
+    { cx: ax, cy: ay, width: aWidth, height: aHeight, angle: radians(aAngle) },
     { cx: x, cy: y, width, height, angle: radians(angle) },
   ];
 }

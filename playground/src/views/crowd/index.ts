@@ -6,10 +6,14 @@ import { animate, ARROWS, boxBetween, type Mount, startsPaused } from "../../vie
 import { Crowd } from "./crowd";
 import { draw } from "./draw";
 
+// These outlive the view, which is built anew for each tab, theme and language.
+let kept: Crowd | undefined;
+let region: Box | undefined;
+let [zoom, isPaused] = [1, startsPaused()];
+
 export const mount: Mount = (signal) => {
-  let crowd = new Crowd(1000);
-  let region: Box | undefined;
-  let [zoom, isPaused] = [1, startsPaused()];
+  let crowd = kept ?? new Crowd(1000);
+  signal.addEventListener("abort", () => (kept = crowd));
   let times: number[] = [];
   const stage = new Stage(t("A crowd of moving boxes", "Una multitud de cajas en movimiento"));
   const pause = button("", () => (isPaused = !isPaused), "primary");

@@ -9,8 +9,8 @@ import type { Scenario } from "./scenarios";
 export function lookOf(kind: FleetEvent["kind"]): Look {
   const looks: Record<FleetEvent["kind"], Look> = {
     clear: { symbol: "✓", label: t("Clear", "Libre"), color: "a" },
-    warning: { symbol: "▲", label: t("Warning", "Aviso"), color: "caution" },
-    braking: { symbol: "■", label: t("Braking", "Frenando"), color: "b" },
+    warning: { symbol: "!", label: t("Warning", "Aviso"), color: "caution" },
+    braking: { symbol: "!!", label: t("Braking", "Frenando"), color: "b" },
     contact: { symbol: "✕", label: t("Contact", "Contacto"), color: "alert" },
     deadlock: { symbol: "◆", label: t("Deadlock", "Bloqueo"), color: "alert" },
     deadlockEnd: { symbol: "◇", label: t("Deadlock cleared", "Bloqueo resuelto"), color: "a" },
@@ -28,7 +28,7 @@ export function between(before: VehicleState, after: VehicleState, part: number)
 
 export function draw(
   stage: Stage,
-  { walls, region, simulation }: Scenario,
+  { walls, region, simulation, nameOf }: Scenario,
   vehicles: VehicleState[],
   contacts: Vec2[],
 ): void {
@@ -53,16 +53,16 @@ export function draw(
     stage.dot(point, 9, { stroke: "paper", width: 6 });
     stage.dot(point, 9, { stroke: "ink", width: 2.5 });
   }
-  const ids = simulation.ids();
   vehicles.forEach(({ pose, verdict }, index) => {
     const { symbol, label, color } = lookOf(verdict);
     if (vehicles.length === 2) {
       const side = index
         ? { x: 0.4 + 70 / stage.scale, y: -0.7 - 10 / stage.scale }
         : { x: -45 / stage.scale, y: 0.5 + 12 / stage.scale };
-      stage.text(`${ids[index]}: ${symbol} ${label}`, along(pose, side), color, 14);
-    } else if (verdict !== "clear") {
-      stage.text(symbol, along(pose, { x: 0, y: 0.6 + 7 / stage.scale }), color);
+      stage.text(`${nameOf(index)}: ${symbol} ${label}`, along(pose, side), color, 14);
+    } else {
+      const name = verdict === "clear" ? nameOf(index) : `${nameOf(index)} ${symbol}`;
+      stage.text(name, along(pose, { x: 0, y: 0.6 + 7 / stage.scale }), verdict === "clear" ? "ink" : color, 12);
     }
   });
 }

@@ -38,11 +38,24 @@ class Run {
   }
 }
 
+// These outlive the view, which is built anew for each tab, theme and language.
+const settings = {
+  isFleet: false,
+  // The crossing starts with the fault that a predictive guard cures. A fleet under it only crashes.
+  crossingMode: "reactive" as Mode,
+  fleetMode: "predictive" as Mode,
+  vehicles: 16,
+  speed: 1,
+  isPaused: startsPaused(),
+};
+let run: Run;
+
+const mode = () => (settings.isFleet ? settings.fleetMode : settings.crossingMode);
+const begin = () => new Run(settings.isFleet ? fleet(mode(), settings.vehicles) : crossing(mode()));
+
 export const mount: Mount = async (signal) => {
   await init();
-  const settings = { isFleet: false, mode: "reactive" as Mode, vehicles: 16, speed: 1, isPaused: startsPaused() };
-  const begin = () => new Run(settings.isFleet ? fleet(settings.mode, settings.vehicles) : crossing(settings.mode));
-  let run = begin();
+  run ??= begin();
   let listed: FleetEvent | undefined;
 
   const stage = new Stage(t("The warehouse from above", "El almacén visto desde arriba"));
@@ -57,11 +70,21 @@ export const mount: Mount = async (signal) => {
   });
   const pause = button("", () => (settings.isPaused = !settings.isPaused));
   const size = slider(t("Vehicles", "Vehículos"), [4, 40, 1], settings.vehicles, (vehicles) => restart({ vehicles }));
-  size.hidden = true;
+  const guard = group("");
+
+  function showControls(): void {
+    size.hidden = !settings.isFleet;
+    const modes: [Mode, string][] = [
+      ["reactive", t("Reactive", "Reactivo")],
+      ["predictive", t("Predictive", "Predictivo")],
+    ];
+    const key = settings.isFleet ? "fleetMode" : "crossingMode";
+    guard.replaceChildren(choice(t("Guard", "Guardián"), modes, mode(), (chosen) => restart({ [key]: chosen })));
+  }
 
   function restart(change: Partial<typeof settings> = {}): void {
     Object.assign(settings, change);
-    size.hidden = !settings.isFleet;
+    if ("isFleet" in change) showControls();
     run.scenario.simulation.free();
     run = begin();
   }
@@ -85,9 +108,8 @@ export const mount: Mount = async (signal) => {
     setText(pause, settings.isPaused ? t("Play", "Reanudar") : t("Pause", "Pausar"));
     if (listed === run.recent.at(-1)) return;
     listed = run.recent.at(-1);
-    const ids = simulation.ids();
     const line = ({ time, kind, vehicles }: FleetEvent) =>
-      `${format(time, 1)} s · ${lookOf(kind).symbol} ${lookOf(kind).label}: ${vehicles.map((index) => ids[index]).join(", ")}`;
+      `${format(time, 1)} s · ${lookOf(kind).symbol} ${lookOf(kind).label}: ${vehicles.map(run.scenario.nameOf).join(", ")}`;
     log.replaceChildren(...run.recent.toReversed().map((event) => h("li", {}, line(event))));
   }
 
@@ -102,7 +124,7 @@ export const mount: Mount = async (signal) => {
     );
     showNumbers();
   });
-  signal.addEventListener("abort", () => run.scenario.simulation.free());
+  showControls();
   // In a fleet the counts change many times a second, which is too much to read aloud.
   for (const { element } of signals) element.ariaLive = "off";
 
@@ -130,18 +152,10 @@ export const mount: Mount = async (signal) => {
             [false, t("Two vehicles", "Dos vehículos")],
             [true, t("Fleet", "Flota")],
           ],
-          false,
+          settings.isFleet,
           (isFleet) => restart({ isFleet }),
         ),
-        choice<Mode>(
-          t("Guard", "Guardián"),
-          [
-            ["reactive", t("Reactive", "Reactivo")],
-            ["predictive", t("Predictive", "Predictivo")],
-          ],
-          settings.mode,
-          (mode) => restart({ mode }),
-        ),
+        guard,
         size,
         group(
           "row spread",
@@ -153,7 +167,7 @@ export const mount: Mount = async (signal) => {
           choice(
             t("Playback speed", "Velocidad de reproducción"),
             [1, 4, 16].map((speed) => [speed, `${speed}×`]),
-            1,
+            settings.speed,
             (speed) => (settings.speed = speed),
           ),
         ),

@@ -10,6 +10,8 @@ export interface Scenario {
   simulation: Simulation;
   /** Seconds after which nothing more will happen. */
   duration: number;
+  /** Of a vehicle, in the language of the moment. */
+  nameOf(index: number): string;
 }
 
 /** Two aisles cross between four racks, and two vehicles reach the crossing together. */
@@ -17,14 +19,14 @@ export function crossing(mode: Mode): Scenario {
   const walls = [-1, 1].flatMap((x) => [-1, 1].map((y) => ({ cx: x * 4.8, cy: y * 4.3, width: 7.2, height: 6.2 })));
   const vehicles = [
     {
-      id: t("East", "Este"),
+      id: "east",
       route: [
         { x: -6.5, y: 0 },
         { x: 6.5, y: 0 },
       ],
     },
     {
-      id: t("North", "Norte"),
+      id: "north",
       route: [
         { x: 0, y: -6.7 },
         { x: 0, y: 6.3 },
@@ -37,6 +39,7 @@ export function crossing(mode: Mode): Scenario {
     region: { cx: 0, cy: 0, width: 17, height: 15 },
     simulation,
     duration: mode === "reactive" ? 10 : 30,
+    nameOf: (index) => (index ? t("North", "Norte") : t("East", "Este")),
   };
 }
 
@@ -61,5 +64,6 @@ export function fleet(mode: Mode, vehicles: number): Scenario {
     region: { cx: width / 2, cy: height / 2, width: width + 2, height: height + 2 },
     simulation,
     duration: Infinity,
+    nameOf: (index) => `${index + 1}`,
   };
 }
