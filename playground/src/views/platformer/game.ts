@@ -1,20 +1,32 @@
 /** The rules of the game. Lengths are pixels, with y down. */
 
 import { bounds, type Box, type Vec2 } from "rectlide";
+import type { Area, Info, Level } from "rectlide/level";
 import { type Handle, type Move, World } from "rectlide/world";
-import type { Scene } from "rectlide/level";
-import { boxBetween, centerOf } from "../../view";
+import { boxBetween } from "../../view";
+import { Footing } from "./footing";
+import { isCoin, isLadder, isNamed, spawnOf } from "./guess";
 
 export const DT = 1 / 120;
-const [RUN, JUMP, GRAVITY, TOP_FALL] = [130, 330, 900, 600];
-const [KICK, BOUNCE, FRICTION] = [220, 0.7, 0.05];
+
+// In blocks and seconds.
+const [RUN, CLIMB, JUMP, GRAVITY, TOP_FALL, KICK] = [8, 8, 20.6, 56, 37.5, 14];
+const [PLAYER_WIDTH, PLAYER_HEIGHT, STEP, SNAP, ABYSS] = [0.625, 0.875, 0.45, 0.25, 12];
+
+const [BOUNCE, FRICTION] = [0.7, 0.05];
+const UP = { x: 0, y: -1 };
 
 /** Platforms turn back after this many ticks. */
 const PATROL = 4 / DT;
 
 export type Action = "left" | "right" | "jump" | "drop";
 
-function extentOf(shapes: Box[]): Box {
+export interface Piece {
+  id: string;
+  role?: "coin" | "ladder";
+}
+
+export function extentOf(shapes: Box[]): Box {
   const [low, high] = [
     { x: Infinity, y: Infinity },
     { x: -Infinity, y: -Infinity },
@@ -27,78 +39,119 @@ function extentOf(shapes: Box[]): Box {
 }
 
 export class Game {
-  readonly world = new World<string>();
-  readonly extent: Box;
+  readonly world = new World<Piece>();
   readonly player: Handle;
   readonly coins = new Set<Handle>();
   readonly coinsAtStart: number;
+  /** All of the level. */
+  readonly extent: Box;
+  /** The side of a tile, or more if the level's own hero is much larger. Everything is to its scale. */
+  readonly block: number;
   last: Move;
+  #footing: Footing;
   #platforms: Handle[] = [];
-  #start: Vec2;
-  #fall = 0;
+  /** Where the player comes back after a fall. */
+  #start: Box;
   #ticks = 0;
 
-  constructor({ ids, bodies }: Scene) {
-    const character = bodies.find(({ kind }) => kind === "character");
-    bodies.forEach((body, index) => {
-      if (body === character) return;
-      const id = ids[index] as string;
-      const handle = this.world.insert({ ...body, sensor: body.sensor || id.startsWith("coin#") }, id);
-      if (body.kind === "dynamic") this.world.edit(handle, { restitution: BOUNCE, friction: FRICTION });
-      if (id.startsWith("coin#")) this.coins.add(handle);
-      if (body.kind === "kinematic") this.#platforms.push(handle);
-    });
-    this.coinsAtStart = this.coins.size;
-    this.extent = extentOf(bodies.map(({ shape }) => shape));
-    const shape = character?.shape ?? { ...this.extent, width: 12, height: 20 };
-    this.player = this.world.insert({ shape, outline: character?.outline, kind: "character" }, "player");
-    this.world.optimize();
-    this.#start = centerOf(shape);
-    this.last = this.placePlayer(this.#start);
+  /** None if there is nothing to stand on. */
+  static on(level: Level, areas: Area[]): Game | undefined {
+    if (!level.bodies.length) return undefined;
+    const game = new Game(level, areas);
+    if (game.last.ground) return game;
+    game.world.free();
+    return undefined;
   }
 
-  /** Puts the player at the nearest free place, which is also where it comes back after a fall. */
-  placePlayer(at = this.#start): Move {
-    const { shape } = this.world.body(this.player);
-    this.world.setShape(this.player, { ...shape, cx: at.x, cy: at.y });
-    [this.#start, this.#fall] = [at, 0];
-    this.last = this.world.moveAndSlide(this.player, { x: 0, y: 0 }, { up: { x: 0, y: -1 } });
-    return this.last;
+  private constructor(level: Level, areas: Area[]) {
+    const { bodies, ids, info } = level;
+    const character = bodies.find(({ kind }) => kind === "character");
+    bodies.forEach((body, index) => body !== character && this.#add(body, ids[index] as string, info[index] as Info));
+    this.coinsAtStart = this.coins.size;
+
+    const spawn = character ? { shape: character.shape, isPortrait: true } : spawnOf(level);
+    const tile = areas.reduce((most, { tileSize }) => Math.max(most, tileSize?.y ?? 0), 0) || 16;
+    this.block = Math.max(tile, spawn?.isPortrait ? spawn.shape.height / 1.5 : 0);
+    const built = extentOf(bodies.map(({ shape }) => shape));
+    const inside = areas.map((area) => area.bounds ?? { ...built, height: built.height + 2 * this.block });
+    this.extent = extentOf([built, ...inside]);
+
+    const { cx, cy } = spawn?.shape ?? built;
+    const shape = character?.shape ?? { cx, cy, width: PLAYER_WIDTH * this.block, height: PLAYER_HEIGHT * this.block };
+    this.player = this.world.insert({ shape, outline: character?.outline, kind: "character" }, { id: "player" });
+    this.world.optimize();
+    this.#footing = new Footing(this.world, this.player, inside, this.extent.height + ABYSS * this.block);
+    this.#start = (spawn && this.#footing.landing(shape)) ?? this.#footing.nearest(shape, !spawn) ?? shape;
+    this.last = this.#backToStart();
+  }
+
+  #add(body: Level["bodies"][number], id: string, info: Info): void {
+    const role = isNamed(isCoin, info) ? "coin" : body.sensor && isNamed(isLadder, info) ? "ladder" : undefined;
+    const sensor = body.sensor || role === "coin";
+    const loose = body.kind === "dynamic" && { restitution: BOUNCE, friction: FRICTION, gravityScale: sensor ? 0 : 1 };
+    const handle = this.world.insert({ ...body, ...loose, sensor }, { id, role });
+    if (role === "coin") this.coins.add(handle);
+    if (body.kind === "kinematic") this.#platforms.push(handle);
+  }
+
+  #backToStart(): Move {
+    this.world.edit(this.player, { shape: this.#start, velocity: { x: 0, y: 0 } });
+    return this.world.moveAndSlide(this.player, { x: 0, y: SNAP * this.block }, { up: UP, grip: true });
+  }
+
+  /** Puts the player there if that is a free place above the level's ground, and otherwise on the nearest ground. */
+  placePlayer({ x, y }: Vec2): void {
+    const wanted = { ...this.#start, cx: x, cy: y };
+    const below = this.#footing.landing(wanted);
+    const isGood = below && this.#footing.isInside(wanted) && this.#footing.isInside(below);
+    this.#start = isGood ? wanted : (this.#footing.nearest(wanted, false) ?? this.#start);
+    this.last = this.#backToStart();
+  }
+
+  /** In blocks a second. */
+  #velocity(held: ReadonlySet<Action>, isOnLadder: boolean): Vec2 {
+    const way = (less: Action, more: Action) => Number(held.has(more)) - Number(held.has(less));
+    const x = way("left", "right") * RUN;
+    if (isOnLadder) return { x, y: way("jump", "drop") * CLIMB };
+    if (this.last.ground && held.has("jump")) return { x, y: -JUMP };
+    const fall = this.world.body(this.player).velocity.y / this.block;
+    return { x, y: this.last.ground ? 0 : Math.min(fall, TOP_FALL) };
   }
 
   tick(held: ReadonlySet<Action>): void {
-    const { world } = this;
-    if (this.last.ground) this.#fall = held.has("jump") ? -JUMP : 0;
-    else if (this.last.ceiling) this.#fall = Math.max(this.#fall, 0);
-    this.#fall = Math.min(this.#fall + GRAVITY * DT, TOP_FALL);
-    const run = (Number(held.has("right")) - Number(held.has("left"))) * RUN;
-    this.last = world.moveAndSlide(
-      this.player,
-      { x: run * DT, y: this.#fall * DT },
-      {
-        up: { x: 0, y: -1 },
+    const { world, player, block } = this;
+    const met = world.inRegion(this.last.shape);
+    const isOnLadder = met.some((body) => world.data(body).role === "ladder");
+    for (const body of met) if (this.coins.delete(body)) world.remove(body);
+
+    const { x, y } = this.#velocity(held, isOnLadder);
+    world.edit(player, { velocity: { x: x * block, y: y * block }, gravityScale: isOnLadder ? 0 : 1 });
+    world.step(DT, {
+      gravity: { x: 0, y: GRAVITY * block },
+      character: {
         grip: true,
-        stepHeight: 7,
-        snapDistance: this.#fall > 0 ? 4 : 0,
+        stepHeight: STEP * block,
+        snapDistance: y < 0 ? 0 : SNAP * block,
         dropThrough: held.has("drop"),
-        dt: DT,
       },
-    );
+    });
+    this.last = world.lastMove(player) as Move;
 
     for (const { body, normal } of this.last.contacts) {
-      if (world.body(body).kind === "dynamic" && Math.abs(normal.x) > 0.5)
-        world.edit(body, { velocity: { x: Math.sign(normal.x) * KICK, y: -KICK } });
+      const { kind, sensor } = world.body(body);
+      if (kind === "dynamic" && !sensor && Math.abs(normal.x) > 0.5)
+        world.edit(body, { velocity: { x: Math.sign(normal.x) * KICK * block, y: -KICK * block } });
     }
+    if (++this.#ticks % PATROL === 0) this.#turnPlatforms();
+    const hasFallen = this.last.position.y > this.extent.cy + this.extent.height / 2 + ABYSS * block;
+    if (this.last.crush || hasFallen) this.last = this.#backToStart();
+  }
 
-    // The player has made its move of this step, so the step moves only the others.
-    world.step(DT, { gravity: { x: 0, y: GRAVITY } });
-    for (const platform of ++this.#ticks % PATROL === 0 ? this.#platforms : []) {
-      const { velocity } = world.body(platform);
-      world.edit(platform, { velocity: { x: -velocity.x, y: -velocity.y } });
+  #turnPlatforms(): void {
+    // A coin can move too, until it is collected.
+    for (const platform of this.#platforms.filter((handle) => this.world.has(handle))) {
+      const { velocity } = this.world.body(platform);
+      this.world.edit(platform, { velocity: { x: -velocity.x, y: -velocity.y } });
     }
-    for (const body of world.inRegion(this.last.shape)) {
-      if (this.coins.delete(body)) world.remove(body);
-    }
-    if (this.last.crush || this.last.position.y > this.extent.cy + this.extent.height / 2 + 200) this.placePlayer();
   }
 }

@@ -1,74 +1,37 @@
+import { init as initLevel } from "rectlide/level";
 import { init as initWorld, type Surface } from "rectlide/world";
-import { init, readScene } from "rectlide/level";
-import { button, card, group, h, hint, readout } from "../../controls";
+import { button, card, group, hint, readout } from "../../controls";
 import { format, formatPoint, t } from "../../preferences";
-import { rimOf, Stage } from "../../stage";
-import { along, animate, centerOf, clamp, type Mount } from "../../view";
-import { type Action, DT, Game } from "./game";
-import level from "./level.tmx?raw";
+import { Stage } from "../../stage";
+import { animate, clamp, type Mount } from "../../view";
+import { draw, zoomToFit } from "./draw";
+import { DT, type Game } from "./game";
+import { input } from "./input";
 import { loader } from "./loader";
+import { Session } from "./session";
 
-const KEYS: Record<string, Action> = {
-  ArrowLeft: "left",
-  KeyA: "left",
-  ArrowRight: "right",
-  KeyD: "right",
-  ArrowUp: "jump",
-  KeyW: "jump",
-  Space: "jump",
-  ArrowDown: "drop",
-  KeyS: "drop",
-};
+const [ZOOM_STEP, MOST_ZOOM] = [1.5, 8];
 
-function draw(stage: Stage, { world, extent, player, last }: Game): void {
-  const height = 288;
-  const width = (height * stage.canvas.clientWidth) / stage.canvas.clientHeight || height;
-  const follow = (position: number, middle: number, spare: number) =>
-    clamp(position, middle - Math.max(spare, 0) / 2, middle + Math.max(spare, 0) / 2);
-  const camera = {
-    cx: follow(last.position.x, extent.cx, extent.width - width),
-    cy: follow(last.position.y, extent.cy, extent.height - height),
-    width,
-    height,
+let kept: Session | undefined;
+
+function numbersOf({ world, last, coins, coinsAtStart }: Game) {
+  const name = (surface: Surface | null) => (surface ? world.data(surface.body).id : "–");
+  return {
+    coins: `${coinsAtStart - coins.size} / ${coinsAtStart}${coinsAtStart && !coins.size ? t(" ★ You won!", " ★ ¡Ganaste!") : ""}`,
+    position: formatPoint(last.position, 0),
+    ground: name(last.ground),
+    slope: last.ground ? `${format((Math.acos(Math.min(last.ground.normal.y, 1)) * 180) / Math.PI, 1)}°` : "–",
+    wall: name(last.wall),
+    ceiling: name(last.ceiling),
   };
-  stage.begin(camera, true);
-  stage.grid(16);
-  const solids = [];
-  for (const handle of world.inRegion(camera, { ignoring: player })) {
-    const { shape, kind, oneWay, sensor, velocity } = world.body(handle);
-    const [center, figure] = [centerOf(shape), world.figure(handle)];
-    if (sensor) stage.box(figure, { fill: "caution", opacity: 0.35, stroke: "caution", width: 2 });
-    else if (kind === "dynamic") stage.box(figure, { fill: "alert", opacity: 0.6, stroke: "alert" });
-    else if (oneWay || kind === "kinematic")
-      stage.box(figure, {
-        fill: oneWay ? "good" : "b",
-        opacity: 0.3,
-        stroke: oneWay ? "good" : "b",
-        dash: oneWay ? [5, 3] : [],
-      });
-    else solids.push(rimOf(figure));
-    const speed = Math.hypot(velocity.x, velocity.y);
-    const below = along(center, { x: 0, y: 14 });
-    if (kind === "kinematic" && speed)
-      stage.arrow(along(below, velocity, -6 / speed), along(below, velocity, 6 / speed), "soft");
-  }
-  stage.polygons(solids, { fill: "wall", stroke: "wall", width: 1 });
-  stage.box(world.figure(player), { fill: "a" });
-  for (const x of [-2.5, 2.5]) stage.dot(along(last.position, { x, y: -5 }), 1.4 * stage.scale, { fill: "paper" });
-  for (const surface of [last.ground, last.wall, last.ceiling]) {
-    if (surface) stage.arrow(last.position, along(last.position, surface.normal, 22), "ink");
-  }
 }
 
 export const mount: Mount = async (signal) => {
-  await Promise.all([init(), initWorld()]);
-  let scene = readScene("level.tmx", level, { solid: ["layer=Solid"], outlines: true });
-  let game = new Game(scene);
+  await Promise.all([initLevel(), initWorld()]);
+  const session = (kept ??= new Session());
   let unspent = 0;
-  const held = new Set<Action>();
-  // A tap that begins and ends between two frames still has to count.
-  const tapped = new Set<Action>();
   const stage = new Stage(t("The game", "El juego"), "wide");
+  const { pad, take } = input(stage.canvas, signal);
   const numbers = readout({
     coins: t("Coins", "Monedas"),
     position: t("Position", "Posición"),
@@ -78,96 +41,43 @@ export const mount: Mount = async (signal) => {
     ceiling: t("Ceiling", "Techo"),
   });
 
-  function play(next = scene): void {
-    const started = new Game(next);
-    game.world.free();
-    [scene, game] = [next, started];
+  function zoomButton(label: string, ariaLabel: string | null, factor: number): HTMLElement {
+    const zoom = () => (session.zoom = clamp(session.zoom * factor, zoomToFit(stage, session.game), MOST_ZOOM));
+    return Object.assign(button(label, zoom), { ariaLabel });
   }
 
-  function press(action: Action): void {
-    held.add(action);
-    tapped.add(action);
-  }
-
-  function padButton(action: Action, symbol: string, ariaLabel: string): HTMLElement {
-    const release = () => held.delete(action);
-    return h(
-      "button",
-      {
-        ariaLabel,
-        onpointerdown: () => press(action),
-        onpointerup: release,
-        onpointerleave: release,
-        onpointercancel: release,
-        oncontextmenu: () => false,
-        tabIndex: -1,
-      },
-      symbol,
-    );
-  }
-
-  const onKeyDown = (event: KeyboardEvent) => {
-    const action = KEYS[event.code];
-    const isForControl = event.code === "Space" && (event.target as Element).matches("button:not(.pad *), input");
-    if (!action || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    press(action);
-  };
-  addEventListener("keydown", onKeyDown, { signal });
-  addEventListener("keyup", ({ code }) => held.delete(KEYS[code] as Action), { signal });
-  addEventListener("blur", () => held.clear(), { signal });
-  stage.canvas.ondblclick = (event) => game.placePlayer(stage.pointOf(event));
-  signal.addEventListener("abort", () => game.world.free());
-
+  stage.canvas.ondblclick = (event) => session.game.placePlayer(stage.pointOf(event));
   animate(signal, (seconds) => {
-    for (unspent += seconds; unspent >= DT; unspent -= DT) {
-      game.tick(new Set([...held, ...tapped]));
-      tapped.clear();
-    }
-    draw(stage, game);
-    const { world, last, coins, coinsAtStart } = game;
-    const name = (surface: Surface | null) => (surface ? world.data(surface.body) : "–");
-    numbers.show({
-      coins: `${coinsAtStart - coins.size} / ${coinsAtStart}${coinsAtStart && !coins.size ? t(" ★ You won!", " ★ ¡Ganaste!") : ""}`,
-      position: formatPoint(last.position, 0),
-      ground: name(last.ground),
-      slope: last.ground ? `${format((Math.acos(Math.min(last.ground.normal.y, 1)) * 180) / Math.PI, 1)}°` : "–",
-      wall: name(last.wall),
-      ceiling: name(last.ceiling),
-    });
+    for (unspent += seconds; unspent >= DT; unspent -= DT) session.game.tick(take());
+    draw(stage, session.game, session.zoom);
+    numbers.show(numbersOf(session.game));
   });
 
-  const screen = card(
-    stage.canvas,
-    group(
-      "pad",
-      padButton("left", "←", t("Left", "Izquierda")),
-      padButton("right", "→", t("Right", "Derecha")),
-      padButton("drop", "↓", t("Drop", "Bajar")),
-      padButton("jump", "↑", t("Jump", "Saltar")),
-    ),
-    hint(
-      t(
-        "Arrows or WASD: run, jump, and drop through dashed platforms. Double-click to place the player.",
-        "Flechas o WASD: correr, saltar y bajar por las plataformas discontinuas. Doble clic para colocar al jugador.",
-      ),
-    ),
+  const keys = t(
+    "Arrows or WASD: run, jump, climb, and drop through dashed platforms. Space jumps too. Double-click to place the player.",
+    "Flechas o WASD: correr, saltar, trepar y bajar por las plataformas discontinuas. Espacio también salta. Doble clic para colocar al jugador.",
   );
   return {
     intro: t(
-      "Collect the coins, and kick the ball. One call to moveAndSlide a tick handles the slopes, the step, and the one-way and moving platforms.",
-      "Recoge las monedas y patea la pelota. Una llamada a moveAndSlide por ciclo resuelve las rampas, el escalón y las plataformas móviles y de un solo sentido.",
+      "Collect the coins, and kick the ball. The player is a character, so each step of the world takes it over slopes, the step, and one-way and moving platforms.",
+      "Recoge las monedas y patea la pelota. El jugador es un personaje, así que cada paso del mundo lo lleva por las rampas, el escalón y las plataformas móviles y de un solo sentido.",
     ),
-    scene: [screen],
+    scene: [card(stage.canvas, pad, hint(keys))],
     panel: [
       card(
         numbers.element,
         group(
-          "row",
-          button(t("Restart", "Reiniciar"), () => play()),
+          "row spread",
+          button(t("Restart", "Reiniciar"), () => session.restart()),
+          group(
+            "row",
+            zoomButton("−", t("Zoom out", "Alejar"), 1 / ZOOM_STEP),
+            zoomButton("+", t("Zoom in", "Acercar"), ZOOM_STEP),
+            zoomButton(t("Whole level", "Todo el nivel"), null, 0),
+          ),
         ),
       ),
-      loader(screen, play),
+      loader(session, signal),
     ],
   };
 };

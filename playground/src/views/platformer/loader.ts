@@ -1,87 +1,164 @@
-/** Reads the visitor's own level, and lets them choose what in it is solid. */
+/** The card that takes the visitor's own levels, and lets them choose one and what in it is solid. */
 
-import { readScene, type Scene } from "rectlide/level";
-import { card, checkbox, group, h, heading, hint, notice, setText } from "../../controls";
-import { t } from "../../preferences";
+import { button, card, checkbox, group, h, heading, hint, notice, setText } from "../../controls";
+import { format, t } from "../../preferences";
+import { chosenFiles, contentsOf, droppedFiles, type Given, nameOf } from "./files";
+import { isLabel } from "./guess";
+import type { Session } from "./session";
 
-const LIKELY_SOLID = /solid|colli|ground|wall|platform|terrain/i;
+/** The reader's options, for which the page has controls or no use. */
+const OPTION = /options\.(solid|sensor|level|project|onlyShapes|max[A-Z])/;
 
-/** The endings of files that can be the level itself, likeliest first. */
-const LEVELS = [".ldtk", ".world", ".tmx", ".tmj", ".ldtkl", ".json"];
+/** The reader speaks English. Its advice to programmers is left out. */
+function reason({ message }: Error): string {
+  const clauses = message.split("; ").filter((clause) => !OPTION.test(clause));
+  return clauses.length ? `${t("", "(en inglés) ")}${clauses.join("; ")}` : "";
+}
 
-export function loader(dropZone: HTMLElement, play: (scene: Scene) => void): HTMLElement {
-  const [message, rules] = [notice("level-message"), group("rules")];
+function outcome({ path, opened: { game, level, error, survey } }: Session): string[] {
+  if (!path) return [];
+  const name = nameOf(path);
+  const missing = survey?.missing.join(", ");
+  const lacks = missing
+    ? [t(`Missing: ${missing}. Drop them here too.`, `Faltan: ${missing}. Suéltalos aquí también.`)]
+    : [];
+  if (game && level) {
+    const count = new Set(level.ids).size;
+    return [`${name}: ${format(count)} ${count === 1 ? t("shape", "forma") : t("shapes", "formas")}`, ...lacks];
+  }
+  if (missing) return [t(`${name} needs more files.`, `${name} necesita más archivos.`), ...lacks];
+  if (error) return [t(`${name} cannot be read.`, `No se puede leer ${name}.`), reason(error)];
+  return [t(`${name} has no ground yet. Tick what is solid.`, `${name} aún no tiene suelo. Marca qué es sólido.`)];
+}
 
-  async function load(chosen: File[]): Promise<void> {
-    rules.replaceChildren();
-    const files = new Map(
-      await Promise.all(chosen.map(async (file) => [file.name, await file.arrayBuffer()] as const)),
-    );
-    const [main] = LEVELS.flatMap((ending) => [...files].filter(([name]) => name.toLowerCase().endsWith(ending)));
-    if (!main) return setText(message, `${t("No file ends in", "Ningún archivo termina en")} ${LEVELS.join(", ")}.`);
+function noLevel({ levels }: Session): string[] {
+  const first = t(
+    "There is no Tiled map or LDtk project among these files. They are kept for the one that you drop next.",
+    "No hay ningún mapa de Tiled ni proyecto de LDtk entre estos archivos. Se guardan para el que sueltes después.",
+  );
+  return [first, ...levels.refusals.slice(0, 3).map(reason)];
+}
 
-    const project = [...files.keys()].find((name) => name.endsWith(".tiled-project")) ?? "";
+const folded = (title: string, items: Node[]) =>
+  items.length ? [h("details", {}, h("summary", {}, `${title} (${items.length})`), ...items)] : [];
 
-    /** Gives the error, if there is one. Dropped files have no folders, so only names count. */
-    const read = (solid: string[]): string => {
-      try {
-        const scene = readScene(...main, {
-          solid,
-          outlines: true,
-          project,
-          files: (path) => files.get(path.split("/").at(-1) ?? path),
-        });
-        if (!scene.bodies.length) throw new Error(`${main[0]}: ${t("it has no boxes", "no tiene cajas")}`);
-        play(scene);
-        setText(message, [`${main[0]}: ${scene.bodies.length} ${t("boxes", "cajas")}`, ...scene.warnings].join("\n"));
-        return "";
-      } catch (error) {
-        setText(message, (error as Error).message);
-        return (error as Error).message;
-      }
-    };
-
-    // Without a rule, the error lists the rules that this level offers.
-    const offer = read([]).split(" with any of ")[1] ?? "";
-    const offered = Array.from(offer.matchAll(/"([^"]+)"/g), ([, rule]) => rule as string);
-    if (!offered.length) return;
-    const likely = offered.filter((rule) => LIKELY_SOLID.test(rule));
-    const solid = new Set(likely.length ? likely : offered.slice(0, 1));
-    const toggle = (rule: string) => (on: boolean) => {
+function ruleBoxes(session: Session, changed: () => void): Node[] {
+  const { survey, solidity } = session.opened;
+  if (!survey?.rules.length) return [];
+  const solid = new Set(solidity?.solid);
+  let onlyShapes = solidity?.onlyShapes ?? false;
+  const apply = () => {
+    session.chooseSolids({ solid: [...solid], onlyShapes });
+    changed();
+  };
+  const box = (rule: string) =>
+    checkbox(rule, solid.has(rule), (on) => {
       solid[on ? "add" : "delete"](rule);
-      read([...solid]);
-    };
-    rules.append(
-      heading(t("What is solid", "Qué es sólido")),
-      ...offered.map((rule) => checkbox(rule, solid.has(rule), toggle(rule))),
-    );
-    read([...solid]);
+      apply();
+    });
+  const isShown = (rule: string) => isLabel(rule) || solid.has(rule);
+  const shapesBox = checkbox(
+    t("Only tiles with a collision shape", "Solo patrones con forma de colisión"),
+    onlyShapes,
+    (on) => {
+      onlyShapes = on;
+      apply();
+    },
+  );
+  return [
+    heading(t("What is solid", "Qué es sólido")),
+    ...survey.rules.filter(isShown).map(box),
+    ...folded(t("By property", "Por propiedad"), survey.rules.filter((rule) => !isShown(rule)).map(box)),
+    ...(/\.ldtkl?$/i.test(session.path) ? [] : [shapesBox]),
+  ];
+}
+
+function menu(label: string, change: (value: string) => void) {
+  const select = h("select", { ariaLabel: label, onchange: () => change(select.value) });
+  const element = h("label", { className: "stack" }, label, select);
+  const show = (options: [value: string, text: string][], chosen: string) => {
+    select.replaceChildren(...options.map(([value, text]) => new Option(text, value, false, value === chosen)));
+  };
+  return { element, show };
+}
+
+export function loader(session: Session, signal: AbortSignal): HTMLElement {
+  const [message, notes, rules] = [notice("level-message"), group("notes"), group("rules")];
+  const files = menu(t("Map", "Mapa"), (path) => {
+    session.chooseFile(path);
+    show();
+  });
+  const areas = menu(t("Level", "Nivel"), (id) => {
+    session.chooseLevel(id || undefined);
+    show();
+  });
+
+  function showOutcome(): void {
+    setText(message, outcome(session).join("\n"));
+    const warnings = session.opened.level?.warnings.filter((warning) => !OPTION.test(warning)) ?? [];
+    notes.replaceChildren(...folded(t("Warnings", "Avisos, en inglés"), warnings.map(hint)));
   }
 
-  const take = (files: FileList | null | undefined) => {
-    if (files?.length) load([...files]).catch((error: unknown) => setText(message, `${error}`));
-  };
-  const input = h("input", { type: "file", multiple: true, hidden: true });
-  input.onchange = () => {
-    take(input.files);
-    input.value = "";
-  };
-  dropZone.ondragover = (event) => event.preventDefault();
-  dropZone.ondrop = (event) => {
+  function show(): void {
+    const paths = session.levels.paths.map((path): [string, string] => [path, path]);
+    files.show([["", t("The built-in level", "El nivel incluido")], ...paths], session.path);
+    const names = session.areas.map(({ id, name }): [string, string] => [id, name]);
+    areas.show([["", t("All together", "Todos juntos")], ...names], session.choice.level ?? "");
+    files.element.hidden = !paths.length;
+    areas.element.hidden = names.length < 2;
+    rules.replaceChildren(...ruleBoxes(session, showOutcome));
+    showOutcome();
+  }
+
+  async function take(given: Given[] | Promise<Given[]>): Promise<void> {
+    setText(message, t("Reading…", "Leyendo…"));
+    try {
+      const hasLevel = session.add(await contentsOf(await given));
+      show();
+      if (!hasLevel) setText(message, noLevel(session).join("\n"));
+    } catch (error) {
+      setText(
+        message,
+        `${t("The files cannot be read.", "No se pueden leer los archivos.")}\n${(error as Error).message}`,
+      );
+    }
+  }
+
+  function picker(label: string, webkitdirectory: boolean): Node[] {
+    const input = h("input", { type: "file", multiple: true, hidden: true, webkitdirectory });
+    input.onchange = () => {
+      void take(chosenFiles(input.files ?? []));
+      input.value = "";
+    };
+    return [button(label, () => input.click()), input];
+  }
+
+  function onDrag(event: DragEvent): void {
+    if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    take(event.dataTransfer?.files);
-  };
+    if (event.type === "drop") void take(droppedFiles(event.dataTransfer));
+  }
+
+  // Wherever a drop was missed, the browser would leave the page for the file.
+  for (const type of ["dragenter", "dragover", "drop"] as const) addEventListener(type, onDrag, { signal });
+  show();
   return card(
     heading(t("Your own level", "Tu propio nivel")),
     hint(
       t(
-        "Drop a Tiled map or an LDtk project on the game, with its tileset, template and level files. Nothing leaves your browser.",
-        "Suelta sobre el juego un mapa de Tiled o un proyecto de LDtk, con sus archivos de patrones, plantillas y niveles. Nada sale de tu navegador.",
+        "Drop the folder of a Tiled map or an LDtk project on this page, or its files. Nothing leaves your browser.",
+        "Suelta en esta página la carpeta de un mapa de Tiled o un proyecto de LDtk, o sus archivos. Nada sale de tu navegador.",
       ),
     ),
-    h("button", { onclick: () => input.click() }, t("Choose files", "Elegir archivos")),
-    input,
+    group(
+      "row",
+      ...picker(t("Choose files", "Elegir archivos"), false),
+      ...picker(t("Choose a folder", "Elegir carpeta"), true),
+    ),
+    files.element,
+    areas.element,
     message,
+    notes,
     rules,
   );
 }
