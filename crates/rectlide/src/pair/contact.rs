@@ -60,7 +60,7 @@ impl<T: Scalar> Policy<T> {
             a,
             b,
             #[inline(always)]
-            |figures| figures.contact(self),
+            |figures| figures.contact(self, (a, b)),
         ) {
             return answer;
         }

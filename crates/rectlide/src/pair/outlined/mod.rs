@@ -82,9 +82,20 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         }
     }
 
+    /// The long path borrows the shapes anew, so that the short one keeps them in registers.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn contact(&self, policy: Policy<T>) -> Option<Contact<T>> {
-        (self.circle_contact(policy)).unwrap_or_else(|| self.any_contact(policy))
+    pub fn contact(
+        &self,
+        policy: Policy<T>,
+        (a, b): (&impl Convex<T>, &impl Convex<T>),
+    ) -> Option<Contact<T>> {
+        match self.circle_contact(policy) {
+            Some(contact) => contact,
+            None => {
+                let (a, b) = (a.figure_ref(), b.figure_ref());
+                Outlined { a, b }.any_contact(policy)
+            }
+        }
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
