@@ -6,6 +6,7 @@ towards +y: counter-clockwise with y up, and clockwise in an image.
 
 from rectlide._audit import audit
 from rectlide._converters import corners, from_bounds, from_corner_size, from_degrees
+from rectlide._detections import from_corners, nms
 from rectlide._figures import Figures, split_polygon, split_polyline
 from rectlide._native import (
     Guard,
@@ -85,9 +86,11 @@ __all__ = [
     "distance",
     "from_bounds",
     "from_corner_size",
+    "from_corners",
     "from_degrees",
     "intersection_area",
     "iou",
+    "nms",
     "overlaps",
     "pairs",
     "read_level",

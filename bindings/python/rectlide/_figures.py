@@ -195,6 +195,16 @@ def as_shapes(name: str, values: Shapes) -> Floats:
     return values._rows if isinstance(values, Figures) else as_boxes(name, values)
 
 
+def as_shape_list(name: str, values: Shapes) -> Floats:
+    """As ``as_shapes``, for a call that numbers them."""
+    rows = as_shapes(name, values)
+    if rows.ndim == 2:
+        return rows
+    if isinstance(values, Figures):
+        raise ValueError(f"{name} has shape {values.shape}; expected (n,)")
+    raise ValueError(f"{name} has shape {rows.shape}; expected (n, 5)")
+
+
 def flat_rows(name: str, values: Shapes) -> Floats:
     """Return a table of exact boxes, or of figures."""
     rows = values._rows if isinstance(values, Figures) else as_exact(as_boxes(name, values))

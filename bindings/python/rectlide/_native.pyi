@@ -242,6 +242,10 @@ def pairs(
     within: float | None,
     max_pairs: int,
 ) -> NDArray[np.int64]: ...
+def nms(
+    boxes: Floats, scores: Floats, threshold: float, classes: NDArray[np.uint32] | None
+) -> NDArray[np.int64]: ...
+def from_corners(rows: Floats) -> Floats: ...
 def audit_file(
     path: _Path,
     layout: _Layout,

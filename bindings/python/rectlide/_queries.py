@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
 from rectlide._arrays import (
-    FIGURE,
     as_rows,
     broadcast_rows,
     check_finite,
@@ -16,7 +15,7 @@ from rectlide._arrays import (
     same_precision,
     widened,
 )
-from rectlide._figures import Figures, Shapes, as_shapes
+from rectlide._figures import Figures, Shapes, as_shape_list, as_shapes
 from rectlide._results import Contacts, ExactBoxes, Floats, Impacts
 
 Touch = Literal["exclude", "include"]
@@ -81,14 +80,9 @@ def pairs(
     ``within`` adds the pairs that touch or are at most that far apart. More than
     ``max_pairs`` raise ``ValueError``.
     """
-    sets = {"boxes": as_shapes("boxes", boxes)}
+    sets = {"boxes": as_shape_list("boxes", boxes)}
     if others is not None:
-        sets["others"] = as_shapes("others", others)
-    for name, rows in sets.items():
-        if rows.ndim != 2:
-            if rows.shape[-1] == FIGURE:
-                raise ValueError(f"{name} has shape {rows.shape[:-1]}; expected (n,)")
-            raise ValueError(f"{name} has shape {rows.shape}; expected (n, 5)")
+        sets["others"] = as_shape_list("others", others)
     first, *second = same_precision(*sets.values())
     with naming_bad_rows(**sets):
         return _native.pairs(

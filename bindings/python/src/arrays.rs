@@ -47,13 +47,15 @@ macro_rules! in_their_precision {
     };
 }
 
+pub(crate) use in_their_precision;
+
 /// Reads a row as a box or as a figure.
-trait At<T, S>: Fn(&ArrayView2<T>, usize) -> Result<S, Error> + Sync {}
+pub trait At<T, S>: Fn(&ArrayView2<T>, usize) -> Result<S, Error> + Sync {}
 
 impl<T, S, F: Fn(&ArrayView2<T>, usize) -> Result<S, Error> + Sync> At<T, S> for F {}
 
 #[inline(always)]
-fn box_at<T: Scalar>(boxes: &ArrayView2<T>, row: usize) -> Result<Rect<T>, Error> {
+pub fn box_at<T: Scalar>(boxes: &ArrayView2<T>, row: usize) -> Result<Rect<T>, Error> {
     let shape = rect(std::array::from_fn(|column| boxes[[row, column]]))?;
     Ok(match boxes.ncols() {
         PLAIN => shape,
@@ -78,7 +80,11 @@ fn chunked<V: Default + Clone + Send>(
     filled.map(|()| out).map_err(invalid)
 }
 
-fn table<V: Element>(py: Python<'_>, values: Vec<V>, width: usize) -> PyResult<Bound<'_, PyAny>> {
+pub fn table<V: Element>(
+    py: Python<'_>,
+    values: Vec<V>,
+    width: usize,
+) -> PyResult<Bound<'_, PyAny>> {
     let array = Array2::from_shape_vec((values.len() / width, width), values).map_err(invalid)?;
     Ok(array.into_pyarray(py).into_any())
 }

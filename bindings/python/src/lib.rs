@@ -3,6 +3,7 @@
 mod arrays;
 mod audit;
 mod convert;
+mod detections;
 mod figures;
 mod frames;
 mod guard;
@@ -39,6 +40,7 @@ mod _native {
         audit::{
             audit_file, audit_rows, merge_windows, series_of_file, series_of_rows, window_overlap,
         },
+        detections::{from_corners, nms},
         determinism_hash,
         figures::{describe_figures, make_figures, split},
         frames::{frame_fields, frame_warnings, read_frame, survey_rows},
