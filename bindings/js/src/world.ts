@@ -33,7 +33,7 @@ export type Found<T> = T & { body: Handle };
 /** Chooses the response to an obstacle. It may read the world, and may be asked more than once. */
 export type Respond<Data> = (obstacle: Handle, data: Data) => Response;
 
-const handles = decode.list(decode.number);
+const handles = decode.numbers;
 
 function found<T>(decoder: decode.Decoder<T>): decode.Decoder<Found<T>> {
   return (from) => ({ body: decode.number(from), ...decoder(from) });
@@ -51,7 +51,8 @@ const slideRule = encode.list(encode.between(-Infinity, Infinity));
 
 /** `slide` is not enumerable, so that a move can be cloned, posted and compared as a plain value. */
 const move: decode.Decoder<Move> = (from) => {
-  const [fields, rule] = [decode.move(from), decode.list(decode.number)(from)];
+  const fields = decode.move(from);
+  const rule = decode.numbers(from);
   const slide = (velocity: Vec2) =>
     module.ask(decode.vec2, () => wasm.slide(send(["rule", slideRule, rule], ["velocity", encode.vec2, velocity])));
   return Object.defineProperty(fields, "slide", { value: slide }) as Move;

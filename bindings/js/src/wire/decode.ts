@@ -32,6 +32,13 @@ export function list<T>(decoder: Decoder<T>): Decoder<T[]> {
   };
 }
 
+/** As `list(number)`, with no call for each. */
+export const numbers: Decoder<number[]> = (from) => {
+  const items = new Array<number>(number(from));
+  for (let at = 0; at < items.length; at++) items[at] = number(from);
+  return items;
+};
+
 export const string: Decoder<string> = (from) => list((at) => String.fromCodePoint(number(at)))(from).join("");
 export const vec2: Decoder<Pair.Vec2> = (from) => ({ x: number(from), y: number(from) });
 const interval: Decoder<Pair.Interval> = (from) => ({ min: number(from), max: number(from) });

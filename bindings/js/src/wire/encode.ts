@@ -12,7 +12,7 @@ type Fields = Record<string, Encoder>;
 /** The arguments of one call. The glue only copies them, and an array is cheaper to make. */
 export function send(...values: [name: string, encoder: Encoder, value: unknown][]): Float64Array {
   const out: number[] = [];
-  for (const [name, encoder, value] of values) encoder(out, value, name);
+  for (const argument of values) argument[1](out, argument[2], argument[0]);
   return out as unknown as Float64Array;
 }
 
@@ -97,25 +97,38 @@ export function two(encoder: Encoder): Encoder {
   };
 }
 
+type Properties = Record<string, unknown>;
+
+function properties(value: unknown, name: string, fields: Fields): Properties {
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Properties;
+  return refuse(name, value, `an object {${Object.keys(fields).join(", ")}}`);
+}
+
+function listed(fields: Fields): { key: string; encoder: Encoder }[] {
+  return Object.entries(fields).map(([key, encoder]) => ({ key, encoder }));
+}
+
 /** An object that may have more properties, such as a game's own sprite. */
 export function record(fields: Fields): Encoder {
-  const entries = Object.entries(fields);
+  const entries = listed(fields);
   return (out, value, name) => {
-    if (typeof value !== "object" || value === null || Array.isArray(value)) {
-      refuse(name, value, `an object {${Object.keys(fields).join(", ")}}`);
-    }
-    for (const [key, encoder] of entries) encoder(out, (value as Record<string, unknown>)[key], `${name}.${key}`);
+    const given = properties(value, name, fields);
+    for (const { key, encoder } of entries) encoder(out, given[key], `${name}.${key}`);
   };
 }
 
 /** An object of settings, where an unknown key is a mistake that would otherwise go unseen. */
 export function settings(required: Fields, optionals: Fields): Encoder {
-  const fields = { ...required };
-  for (const [key, encoder] of Object.entries(optionals)) fields[key] = optional(encoder);
-  const encode = record(fields);
-  return (out, value = {}, name) => {
-    encode(out, value, name);
-    for (const key in value as object) {
+  const [fields, first, rest] = [{ ...required, ...optionals }, listed(required), listed(optionals)];
+  return (out, value, name) => {
+    const given = value === undefined ? undefined : properties(value, name, fields);
+    for (const { key, encoder } of first) encoder(out, given?.[key], `${name}.${key}`);
+    for (const { key, encoder } of rest) {
+      const setting = given?.[key];
+      out.push(setting === undefined ? 0 : 1);
+      if (setting !== undefined) encoder(out, setting, `${name}.${key}`);
+    }
+    for (const key in given) {
       if (!(key in fields)) throw new Error(`${name}.${key} is unknown; expected ${Object.keys(fields).join(", ")}`);
     }
   };
@@ -141,7 +154,16 @@ function withPolicy(touch: Touch, more: Fields = {}): Encoder {
   return settings({ touch: orElse(oneOf(choices.TOUCHES), touch), tolerance }, more);
 }
 
-export const vec2 = record({ x: number, y: number });
+const anyVec2 = record({ x: number, y: number });
+const isInRange = (value: unknown): value is number => typeof value === "number" && Math.abs(value) <= LIMIT;
+
+/** Nearly every call has one, so a good one is sent without spelling the names of its parts. */
+export const vec2: Encoder = (out, value, name) => {
+  const { x, y } = (value ?? {}) as Properties;
+  if (isInRange(x) && isInRange(y)) out.push(x, y);
+  else anyVec2(out, value, name);
+};
+
 const fiveNumbers = record({ cx: number, cy: number, width: length, height: length, angle: orElse(number, 0) });
 
 /** A sprite may have an `exact` of its own, which is ignored like its other properties. */
