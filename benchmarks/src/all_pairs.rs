@@ -1,5 +1,6 @@
 //! All pairs from a slice, the building of the index included. Times are for one search.
 
+use std::hint::black_box;
 use std::time::Instant;
 
 use parry2d::bounding_volume::Aabb as ParryAabb;
@@ -11,7 +12,7 @@ use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 use crate::parry::{self, Placed};
 use crate::race::{Race, row};
-use crate::scenes::{self, Plain, aabbs, edges, obbs};
+use crate::scenes::{self, Plain, Random, aabbs, edges, obbs, side};
 
 const COUNT: usize = 100_000;
 
@@ -77,6 +78,20 @@ impl Input {
         broccoli::Tree::new(&mut boxes)
             .find_colliding_pairs(|a, b| count += self.confirm(a.1 as usize, b.1 as usize));
         count as f64
+    }
+
+    /// The pairs, stored and sorted as `collect` gives them.
+    fn sorted_by_broccoli(&self) -> f64 {
+        let mut boxes =
+            self.bounds(|k, [x0, y0, x1, y1]| (broccoli::rect(x0, x1, y0, y1), k as u32));
+        let mut found = Vec::with_capacity(boxes.len());
+        broccoli::Tree::new(&mut boxes).find_colliding_pairs(|a, b| {
+            if self.confirm(a.1 as usize, b.1 as usize) == 1 {
+                found.push(u64::from(a.1.min(b.1)) << 32 | u64::from(a.1.max(b.1)));
+            }
+        });
+        found.sort_unstable();
+        black_box(found).len() as f64
     }
 
     fn by_parry(&self) -> f64 {
@@ -145,6 +160,51 @@ fn race(name: &str, scene: &[Plain], oriented: bool) -> Vec<Value> {
         .run()
 }
 
+/// Many different scenes, since a processor learns the branches of one.
+fn small(name: &str, count: usize) -> Vec<Value> {
+    fn ours<T: Scalar>(scenes: &[Vec<Plain>]) -> impl FnMut() -> f64 {
+        let scenes: Vec<_> = scenes.iter().map(|it| obbs::<T>(it)).collect();
+        let search =
+            |it: &Vec<_>| black_box(pairs(it).policy(Touch::Include).collect().unwrap()).len();
+        move || scenes.iter().map(search).sum::<usize>() as f64
+    }
+    let mut random = Random(9);
+    let mut scene = || {
+        (0..count)
+            .map(|_| random.box_within(0.0, side(count)))
+            .collect()
+    };
+    let scenes: Vec<Vec<_>> = (0..20_000 / count).map(|_| scene()).collect();
+    let inputs: Vec<_> = scenes
+        .iter()
+        .map(|it| Input::Oriented(parry::placed(it)))
+        .collect();
+    Race::new(name, scenes.len(), 1e-3)
+        .ours("", ours::<f32>(&scenes))
+        .ours("/f64", ours::<f64>(&scenes))
+        .peer("broccoli 6 + parry2d SAT", || {
+            inputs.iter().map(Input::sorted_by_broccoli).sum()
+        })
+        .run()
+}
+
+pub fn hundred() -> Vec<Value> {
+    small("pairs-100", 100)
+}
+
+pub fn thousand() -> Vec<Value> {
+    small("pairs-1k", 1000)
+}
+
+fn sorted_pile() -> Vec<Value> {
+    let (boxes, one_thread) = (aabbs::<f32>(&scenes::pile()), pool(1));
+    let input = Input::Aligned(boxes.iter().map(edges).collect());
+    Race::new("pairs-hostile/pile/both-sorted", 1, 0.0)
+        .ours("", || sorted(&boxes, &one_thread))
+        .peer("broccoli 6", || input.sorted_by_broccoli())
+        .run()
+}
+
 pub fn aligned() -> Vec<Value> {
     race("pairs-aabb", &scenes::uniform(COUNT), false)
 }
@@ -170,7 +230,7 @@ pub fn hostile() -> Vec<Value> {
         .unwrap()[0]
         .clone();
     worst["workload"] = "pairs-hostile".into();
-    [vec![worst], each.concat()].concat()
+    [vec![worst], each.concat(), sorted_pile()].concat()
 }
 
 pub fn threads() -> Vec<Value> {
@@ -187,7 +247,7 @@ pub fn growth() -> Vec<Value> {
         let boxes = obbs::<f32>(&scenes::uniform(count));
         let once = |_| {
             let start = Instant::now();
-            std::hint::black_box(visited(&boxes));
+            black_box(visited(&boxes));
             start.elapsed().as_nanos() as f64 / count as f64
         };
         let time = (0..(20_000_000 / count).min(30))

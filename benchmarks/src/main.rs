@@ -2,6 +2,7 @@
 
 mod all_pairs;
 mod box2d;
+mod frames;
 mod motion;
 mod mover;
 mod outlines;
@@ -24,8 +25,11 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("overlap", pair_queries::overlap),
     ("contact", pair_queries::contact),
     ("points", pair_queries::points),
+    ("distance", pair_queries::distance),
     ("overlap-batch", pair_queries::overlap_batch),
     ("contact-batch", pair_queries::contact_batch),
+    ("pairs-100", all_pairs::hundred),
+    ("pairs-1k", all_pairs::thousand),
     ("pairs-aabb", all_pairs::aligned),
     ("pairs-obb", all_pairs::oriented),
     ("pairs-mixed", all_pairs::mixed),
@@ -38,8 +42,10 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("contact-round", outlines::contact_round),
     ("pairs-circles", outlines::pairs_circles),
     ("cast-mixed", outlines::cast_mixed),
-    ("frame-all", world::frame_all),
-    ("frame-few", world::frame_few),
+    ("frame-all", frames::all),
+    ("frame-few", frames::few),
+    ("frame-drift", frames::drift),
+    ("insert", world::insert),
     ("region", world::region),
     ("ray", world::ray),
     ("mover", mover::walk),

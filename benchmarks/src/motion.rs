@@ -2,10 +2,14 @@
 
 use std::hint::black_box;
 
+use parry2d::math::Vector;
+use parry2d::query::ShapeCastOptions;
+use parry2d::query::details::cast_shapes_support_map_support_map;
 use rectlide::{Motion, Scalar, Sweep, SweepOptions, Vec2, distance};
 use serde_json::Value;
 
 use crate::box2d::{self, b2ShapeCastPairInput, b2Sweep, b2TOIInput};
+use crate::parry;
 use crate::race::Race;
 use crate::scenes::{Plain, Random, vector};
 
@@ -84,10 +88,25 @@ pub fn cast() -> Vec<Value> {
     let theirs = hits(false, convert, |input| {
         black_box(unsafe { box2d::b2ShapeCast(input) }).hit
     });
+    let convert = |[a, b]: [Moving; 2]| {
+        (
+            [a, b].map(|it| parry::placed(&[it.plain]).remove(0)),
+            Vector::from(b.way),
+        )
+    };
+    let by_parry = hits(false, convert, |([a, b], way)| {
+        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+        let (pose, way) = (a.pose.inv_mul(&b.pose), a.pose.rotation.inverse() * *way);
+        black_box(cast_shapes_support_map_support_map(
+            &pose, way, &a.cuboid, &b.cuboid, options,
+        ))
+        .is_some()
+    });
     Race::new("cast", COUNT, TOLERANCE)
         .ours("", ours::<f32>())
         .ours("/f64", ours::<f64>())
         .peer("Box2D 3.2 b2ShapeCast", theirs)
+        .peer("parry2d 0.31 support maps", by_parry)
         .run()
 }
 

@@ -2,9 +2,13 @@
 
 use std::hint::black_box;
 
+use parry2d::math::Pose;
 use parry2d::query::ContactManifold;
-use parry2d::query::details::contact_manifold_cuboid_cuboid;
-use rectlide::{ContactBatch, ObbBatch, Scalar, Touch};
+use parry2d::query::details::{
+    contact_manifold_cuboid_cuboid, distance_cuboid_cuboid, distance_support_map_support_map,
+};
+use parry2d::shape::Cuboid;
+use rectlide::{ContactBatch, Obb, ObbBatch, Scalar, Touch};
 use serde_json::Value;
 
 use crate::race::Race;
@@ -32,12 +36,77 @@ fn parry_contacts() -> impl FnMut() -> f64 {
     })
 }
 
+/// A runner that adds up a number for each pair, once B stands `spread` times as far from A.
+fn spread_rows<B>(
+    spread: f32,
+    keep: impl Fn(&Obb, &Obb) -> bool,
+    convert: impl Fn(&[Plain]) -> Vec<B>,
+    value: impl Fn(&B, &B) -> f64,
+) -> impl FnMut() -> f64 {
+    let [a, b] = pair_lists();
+    let pairs = a.into_iter().zip(b).map(|(a, b)| {
+        let center = [0, 1].map(|k| a.center[k] + spread * (b.center[k] - a.center[k]));
+        (a, Plain { center, ..b })
+    });
+    let (a, b): (Vec<_>, Vec<_>) = pairs
+        .filter(|(a, b)| keep(&a.obb(), &b.obb()))
+        .cycle()
+        .take(PAIRS)
+        .unzip();
+    let (a, b) = (convert(&a), convert(&b));
+    move || a.iter().zip(&b).map(|(a, b)| black_box(value(a, b))).sum()
+}
+
+pub fn distance() -> Vec<Value> {
+    let apart = |a: &Obb, b: &Obb| !rectlide::overlaps(a, b);
+    let by_parry = |distance: fn(&Pose, &Cuboid, &Cuboid) -> f32| {
+        spread_rows(2.0, apart, parry::placed, move |a, b| {
+            distance(&a.pose.inv_mul(&b.pose), &a.cuboid, &b.cuboid).into()
+        })
+    };
+    Race::new("distance", PAIRS, 1e-2)
+        .ours(
+            "",
+            spread_rows(2.0, apart, obbs::<f32>, |a, b| {
+                rectlide::distance(a, b).into()
+            }),
+        )
+        .ours(
+            "/f64",
+            spread_rows(2.0, apart, obbs::<f64>, rectlide::distance),
+        )
+        .peer(
+            "parry2d 0.31 cuboid distance",
+            by_parry(distance_cuboid_cuboid),
+        )
+        .peer(
+            "parry2d 0.31 support maps",
+            by_parry(distance_support_map_support_map),
+        )
+        .run()
+}
+
+/// One pair in thirty collides, so a peer that exits early mostly does.
+fn mostly_separated() -> Vec<Value> {
+    fn hits<B>(
+        convert: impl Fn(&[Plain]) -> Vec<B>,
+        test: impl Fn(&B, &B) -> bool,
+    ) -> impl FnMut() -> f64 {
+        spread_rows(4.0, |_, _| true, convert, move |a, b| test(a, b).into())
+    }
+    Race::new("overlap/separated", PAIRS, 1e-3)
+        .ours("", hits(obbs::<f32>, rectlide::overlaps))
+        .ours("/f64", hits(obbs::<f64>, rectlide::overlaps))
+        .peer(parry::SAT, hits(parry::placed, parry::overlaps))
+        .run()
+}
+
 pub fn overlap() -> Vec<Value> {
-    Race::new("overlap", PAIRS, 1e-3)
+    let even = Race::new("overlap", PAIRS, 1e-3)
         .ours("", rows(obbs::<f32>, rectlide::overlaps))
         .ours("/f64", rows(obbs::<f64>, rectlide::overlaps))
-        .peer(parry::SAT, rows(parry::placed, parry::overlaps))
-        .run()
+        .peer(parry::SAT, rows(parry::placed, parry::overlaps));
+    [even.run(), mostly_separated()].concat()
 }
 
 pub fn contact() -> Vec<Value> {

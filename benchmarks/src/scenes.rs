@@ -29,7 +29,7 @@ impl Random {
         }
     }
 
-    fn box_within(&mut self, low: f32, high: f32) -> Plain {
+    pub fn box_within(&mut self, low: f32, high: f32) -> Plain {
         let center = self.pair(low, high);
         self.usual_box(center)
     }
@@ -125,6 +125,12 @@ pub fn mixed(count: usize) -> Vec<Plain> {
     (0..count).map(&mut next).collect()
 }
 
+/// Nearly every box meets every other.
+pub fn pile() -> Vec<Plain> {
+    let mut random = Random(4);
+    (0..3000).map(|_| random.box_within(0.0, 2.0)).collect()
+}
+
 /// Each hostile scene's name, whether its boxes are oriented, and the boxes.
 pub fn hostile() -> Vec<(&'static str, bool, Vec<Plain>)> {
     let mut random = Random(4);
@@ -184,11 +190,7 @@ pub fn hostile() -> Vec<(&'static str, bool, Vec<Plain>)> {
             true,
             scene(20_000, &|random, k| diagonal(random, k as f32)),
         ),
-        (
-            "pile",
-            false,
-            scene(3000, &|random, _| random.box_within(0.0, 2.0)),
-        ),
+        ("pile", false, pile()),
     ]
 }
 

@@ -1,164 +1,49 @@
-//! Frames of, and queries in, a world of 100,000 boxes.
+//! Filling a large world, and queries in it.
 
 use std::hint::black_box;
 use std::ops::ControlFlow;
 
-use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use parry2d::partitioning::{Bvh, BvhBuildStrategy};
 use parry2d::query::RayCast;
-use rectlide::{Aabb, Body, EventKind, Handle, Query, Ray, Scalar, Shape, Touch, World};
+use rectlide::{Aabb, Body, Handle, Query, Ray, Scalar, Shape, Touch, World};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use serde_json::Value;
 
 use crate::all_pairs::hilbert_tree;
-use crate::parry;
+use crate::parry::{self, Placed};
 use crate::race::Race;
 use crate::scenes::{Plain, Random, aabbs, edges, obbs, side, uniform, vector};
 
 const COUNT: usize = 100_000;
 const QUERIES: usize = 20_000;
-/// The frames in a round. The boxes go out and back, so that rounds can follow one another.
-const FRAMES: usize = 8;
+/// The bodies of a world that is filled one by one.
+pub const INSERTED: usize = 50_000;
+const BVH: &str = "parry2d 0.31 BVH";
 
-fn world_of<T: Scalar>(shapes: &[impl Shape<T>]) -> (World<T>, Vec<Handle>) {
+pub fn filled<T: Scalar>(shapes: &[impl Shape<T>]) -> (World<T>, Vec<Handle>) {
     let mut world = World::new();
     let handles = shapes
         .iter()
         .map(|&shape| world.insert(Body::new(shape), ()).unwrap())
         .collect();
-    world.optimize();
     (world, handles)
 }
 
-fn parry_tree(shapes: &[impl Shape<f32>]) -> Bvh {
+fn parry_filled(shapes: &[impl Shape<f32>]) -> Bvh {
+    let mut tree = Bvh::new();
+    for (shape, leaf) in shapes.iter().zip(0..) {
+        tree.insert(parry::bounds(edges(shape)), leaf);
+    }
+    tree
+}
+
+pub fn parry_tree(shapes: &[impl Shape<f32>]) -> Bvh {
     let leaves: Vec<_> = shapes
         .iter()
         .map(|shape| parry::bounds(edges(shape)))
         .collect();
     Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves)
-}
-
-/// For each frame, where every `stride`th box is. A box moves by up to 0.1 each way in a frame.
-fn frames<T: Scalar>(stride: usize) -> Vec<Vec<Aabb<T>>> {
-    let mut random = Random(6);
-    let moving: Vec<_> = uniform(COUNT)
-        .into_iter()
-        .step_by(stride)
-        .map(|plain| (plain, random.pair(-0.1, 0.1)))
-        .collect();
-    let frame = |frame: usize| {
-        let steps = frame.min(FRAMES - frame) as f32;
-        let moved = |&(plain, way): &(Plain, [f32; 2])| {
-            Plain {
-                center: [0, 1].map(|k| plain.center[k] + way[k] * steps),
-                ..plain
-            }
-            .aabb()
-        };
-        moving.iter().map(moved).collect()
-    };
-    (1..=FRAMES).map(frame).collect()
-}
-
-/// A runner that plays the frames and adds up what `frame` counts.
-fn play<T: Scalar>(
-    stride: usize,
-    mut frame: impl FnMut(&mut World<T>, &[Handle], &[Aabb<T>]) -> usize,
-) -> impl FnMut() -> f64 {
-    let ((mut world, handles), frames) = (world_of(&aabbs::<T>(&uniform(COUNT))), frames(stride));
-    let handles: Vec<_> = handles.into_iter().step_by(stride).collect();
-    move || {
-        let each = frames.iter().map(|shapes| {
-            world
-                .set_shapes(handles.iter().copied().zip(shapes.iter().copied()))
-                .unwrap();
-            frame(&mut world, &handles, shapes)
-        });
-        each.sum::<usize>() as f64
-    }
-}
-
-pub fn frame_all() -> Vec<Value> {
-    fn ours<T: Scalar>() -> impl FnMut() -> f64 {
-        play::<T>(1, |world, _, _| {
-            let mut count = 0;
-            world.for_each_pair(Touch::Include, |a, b| count += usize::from(a != b));
-            count
-        })
-    }
-    let mut in_contact = 0;
-    let with_events = play::<f32>(1, move |world, _, _| {
-        for event in world.update_contacts(Touch::Include) {
-            in_contact += if event.kind == EventKind::Begin {
-                1
-            } else {
-                -1
-            };
-        }
-        in_contact as usize
-    });
-    let (mut tree, mut workspace, frames) = (
-        parry_tree(&aabbs(&uniform(COUNT))),
-        BvhWorkspace::default(),
-        frames::<f32>(1),
-    );
-    let theirs = move || {
-        let mut count = 0;
-        for shapes in &frames {
-            for (shape, leaf) in shapes.iter().zip(0..) {
-                tree.insert_or_update_partially(parry::bounds(edges(shape)), leaf, 0.0);
-            }
-            tree.refit(&mut workspace);
-            tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| {
-                count += usize::from(a != b)
-            });
-        }
-        count as f64
-    };
-    Race::new("frame-all", FRAMES, 1e-3)
-        .ours("", ours::<f32>())
-        .ours("/events", with_events)
-        .ours("/f64", ours::<f64>())
-        .peer("parry2d 0.31 BVH refit", theirs)
-        .run()
-}
-
-pub fn frame_few() -> Vec<Value> {
-    fn ours<T: Scalar>() -> impl FnMut() -> f64 {
-        play::<T>(100, |world, _, shapes| {
-            let (query, mut count) = (Query::default().with_policy(Touch::Include), 0);
-            shapes
-                .iter()
-                .for_each(|shape| world.for_each_in_region(shape, &query, |_| count += 1));
-            count
-        })
-    }
-    let with_events = play::<f32>(100, |world, handles, _| {
-        black_box(world.update_contacts(Touch::Include));
-        // The others count each box as meeting itself.
-        handles
-            .iter()
-            .map(|&handle| 1 + world.contacts_of(handle).unwrap().count())
-            .sum()
-    });
-    let (mut tree, frames) = (parry_tree(&aabbs(&uniform(COUNT))), frames::<f32>(100));
-    let theirs = move || {
-        let mut count = 0;
-        for shapes in &frames {
-            let moved = || shapes.iter().map(|shape| parry::bounds(edges(shape)));
-            moved()
-                .zip((0..).step_by(100))
-                .for_each(|(bounds, leaf)| tree.insert(bounds, leaf));
-            moved().for_each(|bounds| count += tree.intersect_aabb(&bounds).count());
-        }
-        count as f64
-    };
-    Race::new("frame-few", FRAMES, 1e-2)
-        .ours("", ours::<f32>())
-        .ours("/events", with_events)
-        .ours("/f64", ours::<f64>())
-        .peer("parry2d 0.31 BVH in place", theirs)
-        .run()
 }
 
 fn windows<T: Scalar>() -> Vec<Aabb<T>> {
@@ -177,7 +62,9 @@ fn windows<T: Scalar>() -> Vec<Aabb<T>> {
 
 pub fn region() -> Vec<Value> {
     fn ours<T: Scalar>() -> impl FnMut() -> f64 {
-        let ((world, handles), windows) = (world_of(&aabbs::<T>(&uniform(COUNT))), windows::<T>());
+        let ((mut world, handles), windows) =
+            (filled(&aabbs::<T>(&uniform(COUNT))), windows::<T>());
+        world.optimize();
         let first = handles[0].to_bits();
         move || {
             let (query, mut sum) = (Query::default().with_policy(Touch::Include), 0);
@@ -229,22 +116,27 @@ pub fn region() -> Vec<Value> {
         .run()
 }
 
-/// Origins, and ways of up to 100 along each axis.
-fn rays() -> Vec<[[f32; 2]; 2]> {
-    let mut random = Random(8);
-    (0..QUERIES)
-        .map(|_| [random.pair(0.0, side(COUNT)), random.pair(-100.0, 100.0)])
+/// Rays that start outside every box, with ways of up to 100 along each axis.
+fn rays(scene: &[Plain], side: f32) -> Vec<[[f32; 2]; 2]> {
+    let (mut random, (world, _)) = (Random(8), filled(&obbs::<f32>(scene)));
+    std::iter::repeat_with(|| [random.pair(0.0, side), random.pair(-100.0, 100.0)])
+        .filter(|[origin, _]| world.at_point(*origin, &Query::default()).is_empty())
+        .take(QUERIES)
         .collect()
 }
 
-pub fn ray() -> Vec<Value> {
-    fn ours<T: Scalar>(moved: bool) -> impl FnMut() -> f64 {
-        let shapes = obbs::<T>(&uniform(COUNT));
-        let (mut world, handles) = world_of(&shapes);
-        if moved {
-            world.set_shapes(handles.into_iter().zip(shapes)).unwrap();
+/// The first hits, in a uniform scene whose centres are `spread` times as far apart.
+fn race_rays(name: &str, spread: f32, optimized: bool) -> Vec<Value> {
+    fn ours<T: Scalar>(
+        scene: &[Plain],
+        rays: &[[[f32; 2]; 2]],
+        optimized: bool,
+    ) -> impl FnMut() -> f64 + use<T> {
+        let (mut world, _) = filled(&obbs::<T>(scene));
+        if optimized {
+            world.optimize();
         }
-        let rays: Vec<_> = rays()
+        let rays: Vec<_> = rays
             .iter()
             .map(|&[origin, way]| Ray::new(vector::<T>(origin), vector(way)).unwrap())
             .collect();
@@ -255,30 +147,49 @@ pub fn ray() -> Vec<Value> {
                 .sum()
         }
     }
-    let (tree, shapes, rays) = (
-        parry_tree(&obbs(&uniform(COUNT))),
-        parry::placed(&uniform(COUNT)),
-        rays(),
-    );
+    let mut scene = uniform(INSERTED);
+    for plain in &mut scene {
+        plain.center = plain.center.map(|it| it * spread);
+    }
+    let (boxes, shapes) = (obbs(&scene), parry::placed(&scene));
+    let tree = if optimized {
+        parry_tree(&boxes)
+    } else {
+        parry_filled(&boxes)
+    };
+    let rays = rays(&scene, spread * side(INSERTED));
     let theirs = || {
         let hits = rays.iter().filter_map(|&[origin, way]| {
             let ray = parry2d::query::Ray::new(origin.into(), way.into());
-            let test = |leaf: u32, limit| {
-                shapes[leaf as usize].cuboid.cast_ray(
-                    &shapes[leaf as usize].pose,
-                    &ray,
-                    limit,
-                    true,
-                )
-            };
-            tree.cast_ray(&ray, 1.0, test)
+            tree.cast_ray(&ray, 1.0, |leaf, limit| {
+                let Placed { pose, cuboid } = &shapes[leaf as usize];
+                cuboid.cast_ray(pose, &ray, limit, true)
+            })
         });
         hits.map(|(_, fraction)| f64::from(fraction)).sum()
     };
-    Race::new("ray", QUERIES, 1e-2)
-        .ours("", ours::<f32>(false))
-        .ours("/moved", ours::<f32>(true))
-        .ours("/f64", ours::<f64>(false))
-        .peer("parry2d 0.31 BVH", theirs)
+    Race::new(name, QUERIES, 1e-2)
+        .ours("", ours::<f32>(&scene, &rays, optimized))
+        .ours("/f64", ours::<f64>(&scene, &rays, optimized))
+        .peer(BVH, theirs)
+        .run()
+}
+
+pub fn ray() -> Vec<Value> {
+    [
+        race_rays("ray", 1.0, false),
+        race_rays("ray/far", 5.0, false),
+        race_rays("ray/optimized", 1.0, true),
+    ]
+    .concat()
+}
+
+pub fn insert() -> Vec<Value> {
+    let scene = uniform(INSERTED);
+    let (narrow, wide) = (obbs::<f32>(&scene), obbs::<f64>(&scene));
+    Race::new("insert", INSERTED, 0.0)
+        .ours("", || filled(&narrow).0.len() as f64)
+        .ours("/f64", || filled(&wide).0.len() as f64)
+        .peer(BVH, || parry_filled(&narrow).leaf_count().into())
         .run()
 }

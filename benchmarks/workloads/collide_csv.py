@@ -34,7 +34,7 @@ def generate(work: Path) -> None:
 
 
 def find_with_shapely(work: Path) -> tuple[int, list[np.ndarray]]:
-    """Only reading, building and querying are timed: no contacts and no output."""
+    """Reads, builds, and tests each pair once. It finds no contacts and writes no output."""
     start = time.perf_counter_ns()
     scene = pd.read_csv(work / "scene.csv", engine="pyarrow")
     cx, cy, width, height, angle = (
@@ -45,8 +45,10 @@ def find_with_shapely(work: Path) -> tuple[int, list[np.ndarray]]:
     cos, sin = np.cos(angle), np.sin(angle)
     corners = [cx + along * cos - across * sin, cy + along * sin + across * cos]
     polygons = shapely.polygons(np.stack(corners, axis=-1))
-    a, b = shapely.STRtree(polygons).query(polygons, predicate="intersects")
-    return time.perf_counter_ns() - start, [a[a < b], b[a < b]]
+    a, b = shapely.STRtree(polygons).query(polygons)
+    a, b = a[a < b], b[a < b]
+    hits = shapely.intersects(polygons[a], polygons[b])
+    return time.perf_counter_ns() - start, [a[hits], b[hits]]
 
 
 def run_ours(work: Path, threads: list[str]) -> int:

@@ -3,11 +3,12 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { contact, init, pairs } from "../../bindings/js/dist/index.js";
+import { init as initWorld, World } from "../../bindings/js/dist/world.js";
 import { flatten, randomBoxes } from "../../bindings/js/test/support.js";
 
 const peer = createRequire(resolve(process.argv[2], "package.json"));
-const [SAT, check2d] = [peer("sat"), peer("check2d")];
-await init();
+const [SAT, check2d, bump] = [peer("sat"), peer("check2d"), peer("bump-ts").default];
+await Promise.all([init(), initWorld()]);
 
 /** The least time of each side, taken in turns so that both meet the same noise. */
 function race(workload, peerName, rounds, calls, sides, agree) {
@@ -100,4 +101,42 @@ function allPairs() {
   return { ...result, pairs: pairs(numbers).length / 2 };
 }
 
-console.log(JSON.stringify([oneContact(), allPairs()]));
+/** The walk of `mover`, on tiles of 16 pixels. bump-ts has its default cell of four tiles. */
+function mover() {
+  const [world, theirWorld, moves] = [new World(), bump.newWorld(64), 4000];
+  for (let at = 0; at < 10_000; at++) {
+    const [x, y] = [(at % 200) * 16, Math.floor(at / 200) * 96];
+    world.insert({ shape: { cx: x + 8, cy: y + 8, width: 16, height: 16 }, kind: "static" });
+    theirWorld.add(`tile ${at}`, x, y, 16, 16);
+  }
+  world.optimize();
+  const start = { cx: 806, cy: 1948, width: 12, height: 24 };
+  const hero = world.insert({ shape: start });
+  theirWorld.add("hero", 800, 1936, 12, 24);
+  const play = (step) => {
+    let walked = 0;
+    for (let at = 0; at < moves; at++) {
+      const rise = at % 100 < 34 ? (16 - (at % 100)) / 8 : -0.25;
+      walked += Math.abs(step(at % 2000 < 1000 ? 1.5 : -1.5, rise));
+    }
+    return walked;
+  };
+  const ours = () => {
+    world.setShape(hero, start);
+    return play((x, y) => world.moveAndSlide(hero, { x, y }).offset.x);
+  };
+  const theirs = () => {
+    let place = { x: 800, y: 1936 };
+    theirWorld.update("hero", place.x, place.y);
+    return play((x, y) => {
+      const from = place;
+      place = theirWorld.move("hero", from.x + x, from.y + y);
+      return place.x - from.x;
+    });
+  };
+  return race("javascript/mover", "bump-ts", 20, moves, [ours, theirs], (a, b) =>
+    assert.ok(Math.abs(a - b) < 0.01 * a),
+  );
+}
+
+console.log(JSON.stringify([oneContact(), allPairs(), mover()]));

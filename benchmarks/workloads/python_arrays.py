@@ -11,11 +11,12 @@ import shapely
 import rectlide
 
 COUNT = 1_000_000
+RUNS = 3
 
 
-def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     best, answer = float("inf"), None
-    for _ in range(runs):
+    for _ in range(RUNS):
         start = time.perf_counter_ns()
         answer = work()
         best = min(best, time.perf_counter_ns() - start)
@@ -23,7 +24,7 @@ def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
 
 
 def race(name: str, ours: Callable[[], Any], theirs: Callable[[], Any]) -> dict[str, Any]:
-    (ours_ns, found), (peer_ns, expected) = timed(ours, 3), timed(theirs, 1)
+    (ours_ns, found), (peer_ns, expected) = timed(ours), timed(theirs)
     np.testing.assert_allclose(found, expected, atol=1e-9)
     return {
         "workload": f"python/{name}",
