@@ -166,7 +166,7 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
 pub(crate) mod every_level {
     use core::cell::Cell;
 
-    use fearless_simd::{Level, Simd};
+    use fearless_simd::Level;
 
     std::thread_local! {
         pub(super) static FORCED: Cell<Option<Level>> = const { Cell::new(None) };
@@ -178,6 +178,7 @@ pub(crate) mod every_level {
         let mut levels = std::vec![Level::fallback()];
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         {
+            use fearless_simd::Simd;
             levels.extend(best.as_sse2().map(Simd::level));
             levels.extend(best.as_sse4_2().map(Simd::level));
             levels.extend(best.as_avx2().map(Simd::level));

@@ -126,6 +126,14 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         }
     }
 
+    /// For a body that is shoved. Nothing nudges it free afterwards, so a mover's skin would let it
+    /// sink into a slope that is nearly level.
+    pub fn with_dynamic_skin(mut self) -> Self {
+        let least = (self.rules.skin).at_least(Skin::OF_DYNAMIC * self.size);
+        self.skin.least = least.at_least(T::TINY.to_f64());
+        self
+    }
+
     /// Finds, in one query, all that a short move is likely to need. Returns whether it is short.
     #[inline(always)]
     pub fn expect(&mut self, way: Vec2) -> bool {

@@ -67,7 +67,8 @@ impl<T: Scalar> Row<T> {
             let own = (member.index, bodies.shape(member.index));
             let mut nearby = match done {
                 0 => Nearby::new(bodies, own, &still, respond, lists),
-                _ => Nearby::new(bodies, own, &for_others, &|_| Response::Slide, lists),
+                _ => Nearby::new(bodies, own, &for_others, &|_| Response::Slide, lists)
+                    .with_dynamic_skin(),
             };
             end = end.at_most(self.follow(&mut nearby, done));
             done += 1;

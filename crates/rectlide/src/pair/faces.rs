@@ -19,6 +19,9 @@ pub(crate) struct Skin {
 }
 
 impl Skin {
+    /// The least skin of a dynamic body, as a share of its size.
+    pub const OF_DYNAMIC: f64 = 1e-9;
+
     /// The least skin of a moving body of this size: about a millionth of it.
     #[inline]
     pub fn of_mover(size: Vec2) -> f64 {

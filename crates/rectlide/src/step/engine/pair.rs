@@ -13,8 +13,6 @@ use crate::step::Detection;
 /// The overlap that dynamic bodies may have in a crowd, as a share of the thinner one. It is
 /// promised to be under a hundredth, with the skin and the rounding of what is stored.
 const SLOP: f64 = 0.008;
-/// The least skin, as a share of the smaller body. Characters get the mover's.
-const LEAST_SKIN: f64 = 1e-9;
 /// A depth that an exact solve may add in a step, as a share of the larger body's size.
 pub(super) const CREEP: f64 = 1e-12;
 
@@ -251,7 +249,8 @@ impl Engine {
             BodyKind::Character => Skin::of_mover(actor.half * 2.0),
             _ => 0.0,
         };
-        let least = (LEAST_SKIN * a.size().at_most(b.size())).at_least(own(a).at_least(own(b)));
+        let least =
+            (Skin::OF_DYNAMIC * a.size().at_most(b.size())).at_least(own(a).at_least(own(b)));
         Skin {
             epsilon: self.epsilon,
             least: least.at_least(self.tiny),

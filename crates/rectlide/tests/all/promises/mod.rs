@@ -93,6 +93,11 @@ fn on_a_course() {
 }
 
 #[test]
+fn a_shoved_crate_rises_along_a_slope_that_is_nearly_level() {
+    runs::run::<f64>(556, true).unwrap();
+}
+
+#[test]
 #[ignore = "long"]
 fn soak_a_million_moves_among_boxes() {
     moves_hold(0..500, false);
