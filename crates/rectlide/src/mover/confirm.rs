@@ -67,6 +67,17 @@ impl<T: Scalar> Nearby<'_, T> {
         })
     }
 
+    /// Whether a platform would be inside the body at `time`, if that stayed where it began.
+    #[cold]
+    pub fn is_overrun(&self, time: f64) -> bool {
+        self.barriers().any(|(obstacle, barrier)| {
+            let face = barrier.nearest(obstacle.relative(Vec2::ZERO, time));
+            obstacle.travel != Vec2::ZERO
+                && face.depth > TOUCH * face.skin
+                && obstacle.blocks(&face)
+        })
+    }
+
     /// A pose within rounding of `at` that, as stored, overlaps no solid by the exact test.
     pub fn confirmed(&mut self, mut at: Vec2, time: f64) -> Result<Option<(Vec2, Rect<T>)>, Error> {
         let aim = at;

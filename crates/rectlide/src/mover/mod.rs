@@ -208,7 +208,9 @@ impl<T: Scalar> Slide<'_, '_, T> {
             end = self.nearby.confirmed(start, self.time)?;
             if end.is_some() {
                 self.at = start;
-            } else if self.at.largest() <= self.nearby.foothold() {
+            } else if self.at.largest() <= self.nearby.foothold()
+                && !self.nearby.is_overrun(self.time)
+            {
                 // Wedged, it would only sink in further.
                 self.at = Vec2::ZERO;
             }

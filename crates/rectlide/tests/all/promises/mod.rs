@@ -70,6 +70,11 @@ fn a_body_that_a_crowd_has_slowed_does_not_sleep_before_it_lands() {
 }
 
 #[test]
+fn a_wedged_character_gives_way_to_the_slightest_push() {
+    run::<f32>(3187, 500, false).unwrap();
+}
+
+#[test]
 fn among_all_shapes() {
     promises_hold(1000..1060, 40, true);
 }
