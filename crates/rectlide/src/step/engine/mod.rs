@@ -106,6 +106,8 @@ pub(super) struct Engine {
     is_solving: bool,
     /// Whether the queue may hold a prediction that a new one has to void.
     has_impacts: bool,
+    /// The greatest speed along an axis as the sweep began.
+    fastest: f64,
 
     pub happenings: Vec<Happening>,
     /// The actors that took part in the last step.

@@ -24,6 +24,8 @@ const MAX_OVERTAKES: u32 = 2;
 const QUICK: f64 = 1.0 / 256.0;
 /// A body that a wedge has thrown keeps, after the step, at most this many times the push's speed.
 const KEPT: f64 = 2.0;
+/// In a chain of wedges, each multiplies the speed. It is a jam past this many times the push's.
+const RUNAWAY: f64 = WEDGE * WEDGE * WEDGE;
 
 /// A character is in the way of a push within this cosine. Further aside, it is only leant on.
 const BEYOND: f64 = 0.5;
@@ -36,6 +38,8 @@ pub(super) struct Drive {
     /// The velocity of the surface that pushes, and the direction of the push.
     velocity: Vec2,
     direction: Vec2,
+    /// The speed of the kinematic body's own surface, whichever body has taken the lead since.
+    source: f64,
 }
 
 /// Which body of a pair has to give way, and to what.
@@ -78,10 +82,12 @@ impl Engine {
             let speed = turning - normal.dot(b.velocity);
             if speed > 0.0 || pair.is_crushed || a.kind == BodyKind::Character {
                 let surface = self.surface_velocity(pair, &contact.face, time);
+                let velocity = normal.perp() * normal.cross(surface) - normal * speed;
                 let drive = Drive {
                     rank: (true, 0),
-                    velocity: normal.perp() * normal.cross(surface) - normal * speed,
+                    velocity,
                     direction: -normal,
+                    source: velocity.length(),
                 };
                 return push(pair.a, self.drive_of(pair.a).unwrap_or(drive));
             }
@@ -116,7 +122,7 @@ impl Engine {
         if self.drive_of(target).is_none() {
             drive.rank = (true, self.next_rank());
             let speed = self.actors[target as usize].velocity.length();
-            self.parts[part].speed_limit = speed.at_least(KEPT * drive.velocity.length());
+            self.parts[part].speed_limit = speed.at_least(KEPT * drive.source);
             self.parts[part].stalls = 0;
         }
         let entry = &mut self.parts[part];
@@ -154,14 +160,14 @@ impl Engine {
                 self.parts[part].state = State::Driven(drive);
                 self.redirect(target, velocity, time);
             }
-            _ if self.overtake(target, time) => {}
+            _ if self.overtake(target, drive.source, time) => {}
             _ => self.jam(target, time),
         }
     }
 
     /// Frees the bodies that bar the hardest push only because they were pushed first, more
     /// slowly or in another direction. Returns whether that has made room.
-    fn overtake(&mut self, target: u32, time: f64) -> bool {
+    fn overtake(&mut self, target: u32, source: f64, time: f64) -> bool {
         let part = self.part_of(target);
         let listed = || self.plane_owners.iter().zip(&self.planes);
         let pushers = listed().filter(|it| it.1.limit < 0.0);
@@ -184,6 +190,7 @@ impl Engine {
             rank: (false, self.next_rank()),
             velocity,
             direction,
+            source,
         };
         let found = nearest_allowed(direction * direction.dot(velocity), &walls).ok();
         let Some(velocity) = found.filter(|&it| !self.is_thrown(it, drive)) else {
@@ -201,8 +208,15 @@ impl Engine {
         true
     }
 
+    fn runs_away(&self, velocity: Vec2, drive: Drive) -> bool {
+        drive.source > 0.0 && velocity.length() > RUNAWAY * drive.source + WEDGE * self.fastest
+    }
+
     /// Whether the listed planes are a wedge, with a wall in it, that asks too much of a body.
     fn is_thrown(&self, velocity: Vec2, drive: Drive) -> bool {
+        if self.runs_away(velocity, drive) {
+            return true;
+        }
         let (mut push, mut walls, mut drivers) = (drive.velocity.length(), 0, 0);
         for (plane, &owner) in self.planes.iter().zip(&self.plane_owners) {
             walls += u32::from(self.is_wall(owner));

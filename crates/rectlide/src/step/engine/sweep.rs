@@ -35,6 +35,8 @@ impl Engine {
     pub(super) fn sweep(&mut self) {
         self.dues.clear();
         self.has_impacts = false;
+        let speeds = (self.awake.iter()).map(|&it| self.actors[it as usize].velocity.largest());
+        self.fastest = speeds.fold(0.0, f64::at_least);
         self.stamp += 1;
         let search = self.stamp;
         for at in 0..self.parts.len() {

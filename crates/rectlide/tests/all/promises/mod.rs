@@ -75,6 +75,19 @@ fn a_wedged_character_gives_way_to_the_slightest_push() {
 }
 
 #[test]
+fn a_chain_of_wedges_does_not_multiply_a_push_without_end() {
+    let mut scene = Scene::<f64>::new(7278, 500, false);
+    let mut checker = Checker::new(&scene.world, scene.layout.clone());
+    for step in 0..46 {
+        scene.steer(step);
+        (checker.step(&mut scene.world, scene.dt, &scene.options)).unwrap();
+        let speeds = scene.world.events().iter().map(|it| it.speed);
+        let fastest = speeds.fold(0.0, f64::max);
+        assert!(fastest < 5000.0, "step {step}: {fastest}");
+    }
+}
+
+#[test]
 fn among_all_shapes() {
     promises_hold(1000..1060, 40, true);
 }
