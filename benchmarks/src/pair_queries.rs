@@ -86,7 +86,7 @@ pub fn distance() -> Vec<Value> {
         .run()
 }
 
-/// One pair in thirty collides, so a peer that exits early mostly does.
+/// Few pairs collide, so a peer that exits early mostly does.
 fn mostly_separated() -> Vec<Value> {
     fn hits<B>(
         convert: impl Fn(&[Plain]) -> Vec<B>,
