@@ -77,7 +77,7 @@ export const encodeShape: encode.Encoder = (out, value, name) => {
 
 /** @internal */
 export const decodeFigure: decode.Decoder<Figure> = (from) => {
-  const [frame, exact] = [decode.box(from), decode.list(decode.number)(from)];
+  const [frame, exact] = [decode.box(from), decode.numbers(from)];
   const fields = {
     frame: Object.freeze(exact.length ? { ...frame, exact } : frame),
     outline: decode.outline(from),

@@ -96,7 +96,7 @@ const warehouseSettings = encode.settings(
 const events = decode.list<FleetEvent>((from) => ({
   time: decode.number(from),
   kind: decode.oneOf(from, FLEET_EVENT_KINDS),
-  vehicles: decode.list(decode.number)(from),
+  vehicles: decode.numbers(from),
   point: decode.vec2(from),
 }));
 

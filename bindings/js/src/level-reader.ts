@@ -90,7 +90,7 @@ const readOptions = encode.settings(
 
 const scene: decode.Decoder<Scene> = (from) => {
   const entries = decode.list((at) => {
-    const [id, body, exact] = [decode.string(at), decode.body(at), decode.list(decode.number)(at)];
+    const [id, body, exact] = [decode.string(at), decode.body(at), decode.numbers(at)];
     if (exact.length) Object.assign(body.shape, { exact });
     return [id, body] as const;
   })(from);
