@@ -7,7 +7,7 @@ use crate::bodies::BodyKind;
 use crate::math::{Bound, Vec2};
 use crate::pair::envelope::Envelope;
 use crate::pair::faces::{Faces, Nearest, Skin, TOUCH};
-use crate::shape::{Aabb, Core, Obb, Outline, Rect};
+use crate::shape::{Core, Obb, Outline, Rect};
 use crate::step::Detection;
 
 /// The overlap that dynamic bodies may have in a crowd, as a share of the thinner one. It is
@@ -324,8 +324,12 @@ impl Engine {
             actors.map(|it| Rect::from(it.frame_at(time))),
             self.skin(actors),
         );
-        let mut by_bounds =
-            self.stops_at_bounds() && pair.role == Role::Blocks && a.is_dynamic() && !pair.turns;
+        // Slabs lie about the centre. A hull's bounds do not, so it keeps its own faces.
+        let is_hull = |index| matches!(self.outline(index), Outline::Hull(_));
+        let mut by_bounds = self.stops_at_bounds()
+            && pair.role == Role::Blocks
+            && a.is_dynamic()
+            && !(pair.turns || is_hull(pair.a) || is_hull(pair.b));
         if by_bounds {
             let bounds = [pair.a, pair.b].map(|index| self.bounds_at(index, time).into());
             let face = Faces::new(bounds[0], bounds[1], skin).nearest(Vec2::ZERO);
@@ -380,12 +384,10 @@ impl Engine {
         };
     }
 
-    /// Slabs lie about the centre, so these bounds do too.
     fn bounds_at(&self, index: u32, time: f64) -> Obb {
-        let Aabb { min, max } = self.core_at(index, time).bounds();
         Obb {
             center: self.actors[index as usize].at(time),
-            half: max.max(-min),
+            half: self.core_at(index, time).bounds().max,
             axis: Vec2::X,
         }
     }

@@ -175,3 +175,20 @@ fn bodies_that_lean_on_one_another_do_not_chatter() {
     level.run(240);
     assert!(level.events.len() < 50, "{}", level.events.len());
 }
+
+#[test]
+fn a_lifted_triangle_is_crushed_only_at_the_ceiling() {
+    for detection in [Detection::Continuous, Detection::Swept] {
+        let mut level = Level::new(Variant { detection, ..PLAIN });
+        level.solid(rect([-9.0, 3.0], [9.0, 4.0]));
+        level.platform(rect([-9.0, -1.0], [9.0, 0.0]), [0.0, 1.0]);
+        // It is 1 tall, and lies wholly below the centre of its frame.
+        let hull = Hull::new(&[[-1.0, -2.0], [1.0, -2.0], [0.0, -1.0]]).unwrap();
+        let frame = Obb::new([0.0, 2.0], [2.0, 4.0], 0.0).unwrap();
+        level.add(Body::new(Figure::new(frame, Outline::Hull(hull)).unwrap()));
+        level.run(119);
+        assert_eq!(level.count(EventKind::Crushed), 0, "{detection:?}");
+        level.run(2);
+        assert!(level.count(EventKind::Crushed) > 0, "{detection:?}");
+    }
+}

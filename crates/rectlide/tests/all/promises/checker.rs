@@ -419,11 +419,12 @@ impl<T: Scalar> Checker<T> {
         let mut neighbours = BTreeMap::<usize, Vec<usize>>::new();
         for &[p, q] in near {
             let (a, b) = (&now[p].solid, &now[q].solid);
-            // What barred the way may have moved on since.
+            // What barred the way may have moved on since, or turned away.
             let moved =
                 [p, q].map(|at| (now[at].solid.center - self.before[at].solid.center).length());
             let spare = 0.05 * a.reach().min(b.reach()) + a.rounding::<T>(b) + moved[0] + moved[1];
-            if a.depth(b) >= -spare || options.detection == Detection::Swept {
+            let depth = (a.depth(b)).max(self.before[p].solid.depth(&self.before[q].solid));
+            if depth >= -spare || options.detection == Detection::Swept {
                 neighbours.entry(p).or_default().push(q);
                 neighbours.entry(q).or_default().push(p);
             }

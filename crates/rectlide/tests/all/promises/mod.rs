@@ -88,6 +88,11 @@ fn a_chain_of_wedges_does_not_multiply_a_push_without_end() {
 }
 
 #[test]
+fn a_spinner_that_turns_away_was_still_behind_a_crush() {
+    run::<f64>(5820, 500, false).unwrap();
+}
+
+#[test]
 fn among_all_shapes() {
     promises_hold(1000..1060, 40, true);
 }
