@@ -360,7 +360,7 @@ typedef struct RectlideClosestPoints {
   struct RectlideVec2 on_b;
 } RectlideClosestPoints;
 
-typedef struct RectlidePairOptions {
+typedef struct RectlidePairsOptions {
   size_t struct_size;
   struct RectlidePolicy policy;
   // Whether the pairs are those within the distance `within`, and not those that collide.
@@ -368,7 +368,7 @@ typedef struct RectlidePairOptions {
   double within;
   // With more pairs, the search fails. No limit by default.
   size_t max_pairs;
-} RectlidePairOptions;
+} RectlidePairsOptions;
 
 // The places of two shapes in their lists.
 typedef struct RectlidePair {
@@ -613,13 +613,13 @@ enum RectlideStatus rectlide_contains_point(const struct RectlideShape *shape,
                                             bool *contains);
 
 // Sets the defaults. `size` is `sizeof *options`.
-enum RectlideStatus rectlide_pair_options_init(struct RectlidePairOptions *options, size_t size);
+enum RectlideStatus rectlide_pairs_options_init(struct RectlidePairsOptions *options, size_t size);
 
 // Every pair that collides, sorted, with `a < b`. `layers` has one item for each shape, or is null.
 enum RectlideStatus rectlide_pairs(const struct RectlideShape *shapes,
                                    const struct RectlideLayers *layers,
                                    size_t shape_count,
-                                   const struct RectlidePairOptions *options,
+                                   const struct RectlidePairsOptions *options,
                                    struct RectlidePair *pairs,
                                    size_t capacity,
                                    size_t *count);
@@ -629,7 +629,7 @@ enum RectlideStatus rectlide_pairs_between(const struct RectlideShape *a,
                                            size_t a_count,
                                            const struct RectlideShape *b,
                                            size_t b_count,
-                                           const struct RectlidePairOptions *options,
+                                           const struct RectlidePairsOptions *options,
                                            struct RectlidePair *pairs,
                                            size_t capacity,
                                            size_t *count);

@@ -30,7 +30,7 @@ pub struct RectlidePair {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct RectlidePairOptions {
+pub struct RectlidePairsOptions {
     pub struct_size: usize,
     pub policy: RectlidePolicy,
     /// Whether the pairs are those within the distance `within`, and not those that collide.
@@ -40,8 +40,8 @@ pub struct RectlidePairOptions {
     pub max_pairs: usize,
 }
 
-unsafe impl Versioned for RectlidePairOptions {
-    const INIT: &str = "rectlide_pair_options_init";
+unsafe impl Versioned for RectlidePairsOptions {
+    const INIT: &str = "rectlide_pairs_options_init";
 
     fn defaults() -> Self {
         Self {
@@ -54,7 +54,7 @@ unsafe impl Versioned for RectlidePairOptions {
     }
 }
 
-impl RectlidePairOptions {
+impl RectlidePairsOptions {
     fn collect(
         self,
         search: PairSearch<'_, f64, Figure>,
@@ -70,8 +70,8 @@ impl RectlidePairOptions {
 
 /// Sets the defaults. `size` is `sizeof *options`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rectlide_pair_options_init(
-    options: *mut RectlidePairOptions,
+pub unsafe extern "C" fn rectlide_pairs_options_init(
+    options: *mut RectlidePairsOptions,
     size: usize,
 ) -> RectlideStatus {
     guard(|| init("options", options, size))
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn rectlide_pairs(
     shapes: *const RectlideShape,
     layers: *const RectlideLayers,
     shape_count: usize,
-    options: *const RectlidePairOptions,
+    options: *const RectlidePairsOptions,
     pairs: *mut RectlidePair,
     capacity: usize,
     count: *mut usize,
@@ -108,7 +108,7 @@ pub unsafe extern "C" fn rectlide_pairs_between(
     a_count: usize,
     b: *const RectlideShape,
     b_count: usize,
-    options: *const RectlidePairOptions,
+    options: *const RectlidePairsOptions,
     pairs: *mut RectlidePair,
     capacity: usize,
     count: *mut usize,

@@ -125,8 +125,8 @@ static void all_pairs(void) {
   CHECK(count == seen && !memcmp(two, pairs, 2 * sizeof *two));
   free(two);
 
-  RectlidePairOptions options;
-  OK(rectlide_pair_options_init(&options, sizeof options));
+  RectlidePairsOptions options;
+  OK(rectlide_pairs_options_init(&options, sizeof options));
   options.has_within = true;
   options.within = 100;
   OK(rectlide_pairs_between(all, 3, all, 5, &options, pairs, MOST, &count));
@@ -182,9 +182,9 @@ static void mistakes(void) {
   FAILS(INVALID_ARGUMENT, "touch is 7", rectlide_collides(&unit, &unit, &policy, &answer));
   FAILS(NULL_POINTER, "pairs is null", rectlide_pairs(&unit, NULL, 1, NULL, NULL, 1, &count));
   FAILS(INVALID_ARGUMENT, "cannot have", rectlide_pairs(&unit, NULL, SIZE_MAX, NULL, NULL, 0, &count));
-  RectlidePairOptions bare = {0};
-  FAILS(INVALID_ARGUMENT, "rectlide_pair_options_init", rectlide_pairs(&unit, NULL, 1, &bare, NULL, 0, &count));
-  FAILS(INVALID_ARGUMENT, "size is 8", rectlide_pair_options_init(&bare, 8));
+  RectlidePairsOptions bare = {0};
+  FAILS(INVALID_ARGUMENT, "rectlide_pairs_options_init", rectlide_pairs(&unit, NULL, 1, &bare, NULL, 0, &count));
+  FAILS(INVALID_ARGUMENT, "size is 8", rectlide_pairs_options_init(&bare, 8));
 }
 
 int main(void) {

@@ -51,7 +51,7 @@ export interface BodyChange extends Partial<Omit<Body, "shape" | "layers" | "out
 }
 
 /** The same, with a figure for a shape. It brings its outline, where a box is only a new frame. */
-export interface FigureChange extends Omit<BodyChange, "shape"> {
+export interface BodyFields extends Omit<BodyChange, "shape"> {
   shape?: Shape;
 }
 
@@ -60,7 +60,7 @@ export type SavedBytes = ArrayBufferView | ArrayBuffer;
 
 /** What a scene file holds. */
 export interface SceneBodies {
-  bodies: readonly (FigureChange & { shape: Shape })[];
+  bodies: readonly (BodyFields & { shape: Shape })[];
   /** One for each body, or else they are numbered from 1. Neighbours with one id are the pieces of one shape. */
   ids?: readonly string[];
   /** Whether it is drawn with y growing downwards. Only JSON keeps that. */

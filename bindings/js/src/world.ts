@@ -11,7 +11,7 @@ import { Module, Owned, type WasmSource } from "./wire/module.js";
 import type {
   Body,
   Face,
-  FigureChange,
+  BodyFields,
   Handle,
   Move,
   MoveOptions,
@@ -179,7 +179,7 @@ export class World<Data = void> {
   }
 
   /** Adds a body, on top of the others. Only `shape` is needed. */
-  insert(body: FigureChange & { shape: Shape }, data: Data): Handle {
+  insert(body: BodyFields & { shape: Shape }, data: Data): Handle {
     const sent = send(["body", newBody, body]);
     const handle = module.ask(decode.number, () => this.#owned.inner.insert(sent));
     this.#data.set(handle, data);
@@ -232,7 +232,7 @@ export class World<Data = void> {
   }
 
   /** Changes the given fields. If one is invalid, the body stays as it was. */
-  edit(handle: Handle, change: FigureChange): void {
+  edit(handle: Handle, change: BodyFields): void {
     const sent = send(["handle", encode.handle, handle], ["change", bodyChange, change]);
     module.run(() => this.#owned.inner.edit(sent));
   }

@@ -37,7 +37,6 @@ from rectlide._results import (
     Crush,
     Event,
     Findings,
-    Hull,
     Impact,
     Impacts,
     Info,
@@ -51,6 +50,7 @@ from rectlide._results import (
     Surface,
     Touching,
 )
+from rectlide._types import Hull
 
 __all__ = [
     "Body",

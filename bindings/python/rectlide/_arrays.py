@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
-from rectlide._results import ExactBoxes, Floats
+from rectlide._types import ExactBoxes, Floats
 
 BOX = "cx, cy, width, height, angle"
 

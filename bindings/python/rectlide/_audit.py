@@ -9,9 +9,9 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from rectlide import _native
-from rectlide._figures import Shapes, as_layout
+from rectlide._figures import Shapes
 from rectlide._frames import Reader, in_order, warnings_of
-from rectlide._results import Findings, Scene
+from rectlide._results import Findings, Scene, as_layout
 
 Record = dict[str, Any]
 

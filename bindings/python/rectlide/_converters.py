@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rectlide._arrays import as_rows
-from rectlide._results import Floats
+from rectlide._types import Floats
 
 
 def from_corner_size(boxes: ArrayLike) -> Floats:

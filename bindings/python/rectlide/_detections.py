@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from rectlide import _native
 from rectlide._arrays import as_rows, check_finite, naming_bad_rows
 from rectlide._figures import Shapes, as_shape_list
-from rectlide._results import Floats
+from rectlide._types import Floats
 
 
 def _one_each(name: str, values: ArrayLike, count: int) -> NDArray[np.generic]:

@@ -10,7 +10,6 @@ from rectlide import _native
 from rectlide._arrays import (
     FIGURE,
     PLAIN,
-    Layout,
     as_boxes,
     as_exact,
     as_figure_rows,
@@ -19,7 +18,7 @@ from rectlide._arrays import (
     locate,
     naming_bad_rows,
 )
-from rectlide._results import Floats, Hull, Outline, Scene
+from rectlide._types import Floats, Hull, Outline
 
 
 def _points(name: str, values: ArrayLike) -> Floats:
@@ -209,14 +208,6 @@ def flat_rows(name: str, values: Shapes) -> Floats:
     """Return a table of exact boxes, or of figures."""
     rows = values._rows if isinstance(values, Figures) else as_exact(as_boxes(name, values))
     return rows.reshape(-1, rows.shape[-1])
-
-
-def as_layout(layout: Scene | Shapes | None) -> Layout:
-    """Return the ids, the shapes and their unit in metres. An array's ids are its row numbers."""
-    if isinstance(layout, Scene):
-        return layout.ids, layout._rows.tolist(), layout.meters_per_unit
-    rows = flat_rows("layout", [] if layout is None else layout)
-    return [str(row) for row in range(len(rows))], rows.tolist(), None
 
 
 def _path(name: str, values: ArrayLike) -> list[list[float]]:

@@ -11,16 +11,14 @@ from rectlide._results import (
     Body,
     ClosestPoints,
     Event,
-    Floats,
     Impact,
     Level,
     Move,
-    Outline,
-    Point,
     RayHit,
     Scene,
     StepReport,
 )
+from rectlide._types import Floats, Outline, Point
 
 __all__ = [
     "Guard",

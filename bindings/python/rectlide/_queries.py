@@ -16,7 +16,8 @@ from rectlide._arrays import (
     widened,
 )
 from rectlide._figures import Figures, Shapes, as_shape_list, as_shapes
-from rectlide._results import Contacts, ExactBoxes, Floats, Impacts
+from rectlide._results import Contacts, Impacts
+from rectlide._types import ExactBoxes, Floats
 
 Touch = Literal["exclude", "include"]
 Tolerance = float | Literal["rounding"]

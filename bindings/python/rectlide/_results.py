@@ -2,29 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rectlide import _native
-
-if TYPE_CHECKING:
-    from rectlide._figures import Figures
-
-Floats = NDArray[np.floating[Any]]
-Point = tuple[float, float]
-Box = tuple[float, float, float, float, float]
-
-
-class Hull(NamedTuple):
-    """A convex polygon or a segment. Its offsets from the frame's centre are points less origin."""
-
-    origin: Point
-    points: tuple[Point, ...]
-
-
-Outline = Literal["full", "round"] | Hull
+from rectlide._arrays import Layout
+from rectlide._figures import Figures, Shapes, flat_rows
+from rectlide._types import Box, ExactBoxes, Floats, Outline, Point
 
 
 @dataclass(frozen=True)
@@ -92,10 +78,6 @@ class Frozen(Mapping[str, Any]):
         return repr(self._fields)
 
 
-class ExactBoxes(np.ndarray[Any, np.dtype[np.float64]]):
-    """Rows of a box's five numbers, and four more that say what those lose, or are NaN."""
-
-
 @dataclass(frozen=True)
 class Scene:
     """The shapes of a file."""
@@ -118,16 +100,22 @@ class Scene:
         return self.exact_boxes if self._figure_rows is None else self._figure_rows
 
     @property
-    def figures(self) -> "Figures":
+    def figures(self) -> Figures:
         """Every shape with its outline and no rounding, for any array function."""
-        from rectlide._figures import Figures  # It imports this module.
-
         return Figures(self._rows) if self._figure_rows is None else Figures._of(self._rows)
 
     @property
     def exact_boxes(self) -> Floats:
         """``boxes`` with no rounding, for any array function. Select rows, and not columns."""
         return np.hstack([self.boxes, self._exact]).view(ExactBoxes)
+
+
+def as_layout(layout: Scene | Shapes | None) -> Layout:
+    """Return the ids, the shapes and their unit in metres. An array's ids are its row numbers."""
+    if isinstance(layout, Scene):
+        return layout.ids, layout._rows.tolist(), layout.meters_per_unit
+    rows = flat_rows("layout", [] if layout is None else layout)
+    return [str(row) for row in range(len(rows))], rows.tolist(), None
 
 
 @dataclass(frozen=True)
@@ -229,10 +217,8 @@ class Body:
     gravity_scale: float = 1.0
 
     @property
-    def figure(self) -> "Figures":
+    def figure(self) -> Figures:
         """Its shape with its outline."""
-        from rectlide._figures import Figures  # It imports this module.
-
         return Figures(self.shape, self.outline)
 
 

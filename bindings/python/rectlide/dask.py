@@ -11,9 +11,9 @@ from dask.delayed import delayed
 
 from rectlide import _native
 from rectlide._audit import Record, as_findings, audit_options
-from rectlide._figures import Shapes, as_layout
+from rectlide._figures import Shapes
 from rectlide._frames import Part, Reader, Rows, Table, in_order, joined, warnings_of
-from rectlide._results import Findings, Scene
+from rectlide._results import Findings, Scene, as_layout
 
 __all__ = ["audit"]
 

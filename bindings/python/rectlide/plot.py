@@ -7,7 +7,8 @@ from matplotlib.collections import PolyCollection
 
 from rectlide._figures import Figures, Shapes
 from rectlide._queries import Tolerance, Touch, contact, pairs
-from rectlide._results import Floats, Scene
+from rectlide._results import Scene
+from rectlide._types import Floats
 
 __all__ = ["plot"]
 

@@ -72,8 +72,8 @@ pub fn log_options(columns: Vec<(String, String)>, given: &Keywords) -> PyResult
 
 fn stream(log: &mut Log<'_>, walls: &[Obstacle], options: AuditOptions) -> PyResult<Vec<u8>> {
     let mut audit = Audit::new(&[walls, log.obstacles()].concat(), options).map_err(invalid)?;
-    while let Some((party, sample)) = log.next_row().map_err(invalid)? {
-        audit.push_as(&party, sample).map_err(invalid)?;
+    while let Some((subject, sample)) = log.next_row().map_err(invalid)? {
+        audit.push_as(&subject, sample).map_err(invalid)?;
     }
     packed(audit)
 }
@@ -129,8 +129,8 @@ pub fn series_of_file<'py>(
     let (readings, _) = read_file(py, path, log_options(columns, reading)?, |log| {
         let series = Series::new(&findings, &[&walls, log.obstacles()].concat(), options);
         let (mut series, mut readings) = (series.map_err(invalid)?, Vec::<Reading>::new());
-        while let Some((party, sample)) = log.next_row().map_err(invalid)? {
-            readings.extend(series.push_as(&party, sample).map_err(invalid)?);
+        while let Some((subject, sample)) = log.next_row().map_err(invalid)? {
+            readings.extend(series.push_as(&subject, sample).map_err(invalid)?);
         }
         readings.extend(series.finish().map_err(invalid)?);
         Ok(readings)
@@ -150,8 +150,8 @@ pub fn audit_rows(
     let (walls, options) = (as_scene(layout)?.obstacles(), audit_options(options)?);
     on_threads(py, || {
         let mut audit = Audit::of_window(&walls, options, window.0..window.1).map_err(invalid)?;
-        for (party, sample) in rows {
-            audit.push_as(&party, sample).map_err(invalid)?;
+        for (subject, sample) in rows {
+            audit.push_as(&subject, sample).map_err(invalid)?;
         }
         packed(audit)
     })?
@@ -171,8 +171,8 @@ pub fn series_of_rows<'py>(
     let readings = on_threads(py, || {
         let mut series = Series::of_window(&findings, &walls, options, window.0..window.1)?;
         let mut readings = Vec::new();
-        for (party, sample) in rows {
-            readings.extend(series.push_as(&party, sample)?);
+        for (subject, sample) in rows {
+            readings.extend(series.push_as(&subject, sample)?);
         }
         readings.extend(series.finish()?);
         Ok::<_, rectlide_vehicles::Error>(readings)

@@ -7,7 +7,7 @@ use pyo3::types::{PyList, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
 use rectlide::{Body, Error, Figure, Hull, Outline, Rect, Vec2};
 
-use crate::convert::{invalid, name_of, one_of, pair, record, rect, with_exact};
+use crate::convert::{invalid, name_of, one_of, pair, rect, with_exact};
 
 /// The column that says what the outline is: 0 for full, 1 for round, or a hull's number of points.
 /// The hull's origin and its points follow.
@@ -131,7 +131,8 @@ pub fn outline_to_python<'py>(py: Python<'py>, outline: &Outline) -> PyResult<Bo
         return name_of(*outline, &PLAIN_OUTLINES).into_bound_py_any(py);
     };
     let points = PyTuple::new(py, hull.points().map(pair))?;
-    record(py, "Hull", (pair(hull.origin()), points))
+    let class = py.import("rectlide._types")?.getattr("Hull")?;
+    class.call1((pair(hull.origin()), points))
 }
 
 /// The points of a row, up to the padding of NaN at its end.

@@ -10,7 +10,7 @@ use pyo3::types::PyString;
 use rectlide_formats::vehicles::{Doubts, Log, fields_of};
 use rectlide_formats::{Decimal, escape};
 use rectlide_vehicles::Pose;
-use rectlide_vehicles::audit::{Ids, Party, Sample};
+use rectlide_vehicles::audit::{Ids, Sample, Subject};
 
 use crate::audit::log_options;
 use crate::convert::{Keywords, invalid};
@@ -25,19 +25,19 @@ const NAME: &str = "the frame";
 pub struct Rows<'py>(Vec<PyBackedStr>, PyReadonlyArray2<'py, f64>);
 
 impl Rows<'_> {
-    pub fn samples(&self) -> impl Iterator<Item = (Party<'_>, Sample)> + Send {
+    pub fn samples(&self) -> impl Iterator<Item = (Subject<'_>, Sample)> + Send {
         let values = self.1.as_array();
         self.0
             .chunks_exact(3)
             .enumerate()
             .map(move |(index, names)| {
-                let (mut party, row) = (Party::new(&names[0]), values.row(index));
-                (party.group, party.class) = (&names[1], &names[2]);
+                let (mut subject, row) = (Subject::new(&names[0]), values.row(index));
+                (subject.group, subject.class) = (&names[1], &names[2]);
                 let mut sample =
                     Sample::new(row[0], Pose::new(row[1], row[2], row[3]), row[4], row[5]);
                 sample.velocity = Some([row[6], row[7]]).filter(|it| !it[0].is_nan());
                 sample.speed = Some(row[8]).filter(|speed| !speed.is_nan());
-                (party, sample)
+                (subject, sample)
             })
     }
 }
@@ -135,8 +135,9 @@ pub fn read_frame<'py>(
         };
         Log::read_in_order(&mut options, open, |log| {
             let (mut names, mut numbers, mut values) = (Ids::default(), Vec::new(), Vec::new());
-            while let Some((party, it)) = log.next_row()? {
-                numbers.extend([party.id, party.group, party.class].map(|it| names.number(it)));
+            while let Some((subject, it)) = log.next_row()? {
+                numbers
+                    .extend([subject.id, subject.group, subject.class].map(|it| names.number(it)));
                 let ([vx, vy], speed) = (
                     it.velocity.unwrap_or([f64::NAN; 2]),
                     it.speed.unwrap_or(f64::NAN),

@@ -48,7 +48,7 @@ impl Guard {
         layout: Option<&Bound<'_, PyAny>>,
         options: Option<&Keywords>,
     ) -> PyResult<Self> {
-        let layout = (py.import("rectlide._figures")?).call_method1("as_layout", (layout,))?;
+        let layout = (py.import("rectlide._results")?).call_method1("as_layout", (layout,))?;
         let walls = as_scene(layout.extract::<Layout>()?)?.figures_in_meters();
         let options: Option<GuardOptions> = options
             .map(|options| depythonize(options))

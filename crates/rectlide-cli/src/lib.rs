@@ -37,13 +37,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// List every pair of boxes that collide, with depth, normal and contact points
+    /// List every pair of shapes that collide, with depth, normal and contact points
     Collide(commands::collide::Args),
-    /// List each pair's first impact as the boxes move and turn
+    /// List each pair's first impact as the shapes move and turn
     Sweep(commands::sweep::Args),
-    /// List the boxes at a point, in a region, along a ray, or nearest to a point
+    /// List the shapes at a point, in a region, along a ray, or nearest to a point
     Query(commands::query::Args),
-    /// Move the boxes step by step and resolve their contacts
+    /// Move the shapes step by step and resolve their contacts
     Simulate(commands::simulate::Args),
     /// Write any scene, level or layout as a scene file
     Convert(commands::convert::Args),

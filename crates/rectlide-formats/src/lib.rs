@@ -24,6 +24,7 @@
 //! # Ok::<(), rectlide_formats::Error>(())
 //! ```
 
+mod cells;
 mod error;
 #[doc(hidden)]
 pub mod escape;
@@ -51,10 +52,11 @@ mod text;
 pub mod vehicles;
 mod xml;
 
+pub use cells::Cells;
 pub use error::{Error, Result};
 #[doc(hidden)]
 pub use grid::Grid;
-pub use level::{Cells, Info, Level, LevelObject};
+pub use level::{Info, Level, LevelObject};
 pub use options::{Anchor, ReadOptions};
 pub use read::{open_level, open_scene, read_level, read_scene};
 #[doc(hidden)]

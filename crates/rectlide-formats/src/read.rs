@@ -9,7 +9,7 @@ use std::path::Path;
 use serde_json::value::RawValue;
 
 use crate::level::{ldtk, tiled};
-use crate::source::{Source, invalid_json, not_a_level, not_a_project};
+use crate::source::{Source, invalid_json};
 use crate::text::Stream;
 use crate::{Disk, Error, Level, ReadOptions, Result, Scene, SideFiles, layout, scene, text};
 
@@ -121,9 +121,9 @@ fn read_any(
         }
         Kind::Json => read_json,
         Kind::Xml => read_tiled,
-        Kind::MovingAi => |source: &Source| source.plain(layout::moving_ai::read(source)),
+        Kind::MovingAi => |source: &Source| plain(source, layout::moving_ai::read(source)),
         #[cfg(feature = "layouts")]
-        Kind::Ros => |source: &Source| source.plain(layout::ros::read(source)),
+        Kind::Ros => |source: &Source| plain(source, layout::ros::read(source)),
         #[cfg(not(feature = "layouts"))]
         Kind::Ros => {
             let message = "this is a ROS occupancy map, and the `layouts` reader was left out";
@@ -224,11 +224,11 @@ impl Kind {
 
 fn read_json(source: &Source) -> Result<Level> {
     if source.text.trim_start().starts_with('[') {
-        return source.plain(scene::json::read_list(source, source.text));
+        return plain(source, scene::json::read_list(source, source.text));
     }
     let keys = json_keys(source)?;
     if keys.contains_key("boxes") {
-        return source.plain(scene::json::read_document(source, &keys));
+        return plain(source, scene::json::read_document(source, &keys));
     }
     let expected = "expected a list of boxes, {\"version\": 1, \"boxes\": [...]}, \
                     a Tiled map or world, or an LDtk project";
@@ -250,4 +250,34 @@ fn read_json_level(source: &Source, keys: &Keys) -> Option<Result<Level>> {
         return Some(tiled::read_world(source));
     }
     keys.contains_key("tilewidth").then(|| read_tiled(source))
+}
+
+/// The scene of a file that is not a level.
+fn plain(source: &Source, scene: Result<Scene>) -> Result<Level> {
+    Ok(not_a_level(scene?, source.name, source.options).into())
+}
+
+/// Warns of the options that choose from a level, which `name` is not.
+pub(crate) fn not_a_level(mut scene: Scene, name: &str, options: &ReadOptions) -> Scene {
+    let given = [
+        ("{solid}", !options.solid.is_empty()),
+        ("{sensor}", !options.sensor.is_empty()),
+        ("{only_shapes}", options.only_shapes),
+        ("{project}", options.project.is_some()),
+    ];
+    for (option, _) in given.into_iter().filter(|it| it.1) {
+        let error = Error::new(name, "").advise(option);
+        let error = error.then(" is ignored: it applies only to Tiled and LDtk levels");
+        scene.warnings.push(error.warning(options.spelling));
+    }
+    not_a_project(scene.into(), name, options).scene
+}
+
+fn not_a_project(mut level: Level, name: &str, options: &ReadOptions) -> Level {
+    if options.level.is_some() {
+        let message = "{level} is ignored: it applies only to LDtk projects and Tiled worlds";
+        let error = Error::new(name, "").advise(message);
+        level.scene.warnings.push(error.warning(options.spelling));
+    }
+    level
 }

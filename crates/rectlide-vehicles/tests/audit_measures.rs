@@ -9,10 +9,10 @@ use oracle::{Random, assert_near, corners, gap};
 use rectlide::Figure;
 use rectlide_vehicles::Pose;
 use rectlide_vehicles::audit::{
-    Audit, AuditOptions, BreakKind, ConflictType, Findings, Party, Sample, Window,
+    Audit, AuditOptions, BreakKind, ConflictType, Findings, Sample, Subject, Window,
 };
 
-type Rows<'a> = Vec<(Party<'a>, Sample)>;
+type Rows<'a> = Vec<(Subject<'a>, Sample)>;
 
 /// A car, sampled `rate` times a second from 0 to `seconds`.
 fn drive(id: &str, rate: f64, seconds: f64, pose: impl Fn(f64) -> [f64; 3]) -> Rows<'_> {
@@ -20,7 +20,7 @@ fn drive(id: &str, rate: f64, seconds: f64, pose: impl Fn(f64) -> [f64; 3]) -> R
         let time = f64::from(step) / rate;
         let [x, y, heading] = pose(time);
         (
-            Party::new(id),
+            Subject::new(id),
             Sample::new(time, Pose::new(x, y, heading), 4.0, 2.0),
         )
     };
@@ -36,7 +36,7 @@ fn with_pet(pet: f64) -> AuditOptions {
 fn finish(mut audit: Audit, mut rows: Rows) -> Window {
     rows.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
     rows.iter()
-        .for_each(|(party, sample)| audit.push_as(party, *sample).unwrap());
+        .for_each(|(subject, sample)| audit.push_as(subject, *sample).unwrap());
     audit.finish().unwrap()
 }
 
@@ -236,7 +236,7 @@ fn the_braking_at_a_crossing_just_avoids_the_crash() {
 
 /// The footprints of a track every 2 ms.
 fn densely(rows: &Rows) -> Vec<(f64, Pose)> {
-    let between = |pair: &[(Party, Sample)]| {
+    let between = |pair: &[(Subject, Sample)]| {
         let (from, to) = (pair[0].1, pair[1].1);
         let steps = ((to.time - from.time) / 0.002).ceil();
         (0..steps as u32).map(move |step| {
@@ -383,7 +383,7 @@ fn outlines_agree_with_dense_sampling() {
         let tracks = [0, 1].map(|party| {
             let mut rows = drive(["a", "b"][party], 1.0, 1.0, |t| pose(party, t));
             rows.iter_mut()
-                .for_each(|row| row.0.outline = outlines[party]);
+                .for_each(|row| row.0.pieces = outlines[party]);
             rows
         });
         let mut options = AuditOptions::default();

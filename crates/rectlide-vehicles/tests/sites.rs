@@ -152,7 +152,7 @@ fn a_room_that_is_cut_off_is_measured() {
     assert_near(floor.free_area, 21.0 * CELL * CELL, 1e-9);
     assert_near(floor.unreached_area, 6.0 * CELL * CELL, 1e-9);
     assert!(
-        matches!(floor.cut_off[..], [(area, [x, _])] if area == floor.unreached_area && x > 6.0 * CELL)
+        matches!(floor.cut_off[..], [room] if room.area == floor.unreached_area && room.point[0] > 6.0 * CELL)
     );
 }
 
@@ -181,7 +181,7 @@ fn a_queue_behind_a_deadlock_starves() {
         (stuck, named(EventKind::DeadlockEnd)),
         (vec![&0, &2], vec![])
     );
-    let waited: f64 = simulation.waiting().1.iter().map(|it| it.1).sum();
+    let waited: f64 = simulation.waits().iter().map(|it| it.seconds).sum();
     assert!((760.0..=800.0).contains(&waited), "{waited}");
 }
 

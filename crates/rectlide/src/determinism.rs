@@ -6,9 +6,6 @@ use crate::stored::{checksum, mix};
 use crate::world::HEADER;
 use crate::*;
 
-/// What [`determinism_hash`] gives, as a test makes sure. It tells a saved world's release.
-pub(crate) const PINNED: u64 = 0x1bc9ff94813bec90;
-
 /// A hash of the answers to a fixed workload that uses every kind of query, in `f32` and `f64`.
 ///
 /// It is the same on every platform, instruction set and thread count, and may change between
@@ -208,7 +205,7 @@ mod tests {
                 .num_threads(threads)
                 .build()
                 .unwrap();
-            pool.install(|| every_level::run(|| assert_eq!(determinism_hash(), PINNED)));
+            pool.install(|| every_level::run(|| assert_eq!(determinism_hash(), world::PINNED)));
         }
     }
 

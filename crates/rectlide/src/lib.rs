@@ -65,6 +65,8 @@ mod determinism;
 #[cfg(feature = "alloc")]
 mod index;
 #[cfg(feature = "alloc")]
+mod layers;
+#[cfg(feature = "alloc")]
 mod mover;
 #[cfg(feature = "alloc")]
 mod split;
@@ -78,10 +80,11 @@ mod world;
 #[cfg(feature = "alloc")]
 pub use {
     batch::{ContactBatch, ObbBatch},
-    bodies::{Body, BodyKind, Event, EventKind, Face, Handle, Layers},
+    bodies::{Body, BodyKind, Event, EventKind, Face, Handle},
     determinism::determinism_hash,
     index::{PairSearch, nms, pairs, pairs_between},
-    mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touches, Touching},
+    layers::Layers,
+    mover::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touching, TouchingList},
     split::{MAX_SPLIT_VERTICES, split_polygon, split_polygon_with_holes, split_polyline},
     step::{Detection, StepOptions, StepReport},
     world::{Matching, Query, World},

@@ -10,7 +10,7 @@ use rectlide_vehicles::guard::GuardOptions;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::source::not_a_level;
+use crate::read::not_a_level;
 use crate::{Error, ReadOptions, Result, Scene, SideFiles, read_scene, side_files, text};
 
 /// A layout and the vehicles to drive in it.

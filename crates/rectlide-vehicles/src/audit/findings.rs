@@ -48,7 +48,7 @@ pub struct Collision {
     /// Classes, speeds, angle, type and deceleration.
     #[cfg_attr(feature = "serde", serde(default))]
     pub measures: Measures,
-    /// The [group](super::Party::group) of both.
+    /// The [group](super::Subject::group) of both.
     #[cfg_attr(feature = "serde", serde(default))]
     pub group: String,
 }
@@ -84,7 +84,7 @@ pub struct NearMiss {
     /// Classes, speeds, angle, type and deceleration.
     #[cfg_attr(feature = "serde", serde(default))]
     pub measures: Measures,
-    /// The [group](super::Party::group) of both.
+    /// The [group](super::Subject::group) of both.
     #[cfg_attr(feature = "serde", serde(default))]
     pub group: String,
 }
@@ -197,7 +197,7 @@ pub struct Break {
     pub start: f64,
     /// The time of the second.
     pub end: f64,
-    /// The vehicle's [group](super::Party::group).
+    /// The vehicle's [group](super::Subject::group).
     pub group: String,
 }
 

@@ -48,7 +48,7 @@ pub use series::{Reading, Series};
 use site::Site;
 use stride::Stride;
 use timeline::Feed;
-pub use types::{AuditOptions, Obstacle, Party, Sample};
+pub use types::{AuditOptions, Obstacle, Sample, Subject};
 use window::Pair;
 pub use window::Window;
 
@@ -128,13 +128,13 @@ impl Audit {
     /// Adds the next sample. One that is invalid, is earlier than the last, or repeats an id and
     /// time with another footprint is an error and changes nothing. An exact repeat is ignored.
     pub fn push(&mut self, id: &str, sample: Sample) -> Result<(), Error> {
-        self.push_as(&Party::new(id), sample)
+        self.push_as(&Subject::new(id), sample)
     }
 
     /// As [`push`](Self::push), for a vehicle with a group, a class or an outline. Only the
     /// samples of one group have to be in order.
-    pub fn push_as(&mut self, party: &Party, sample: Sample) -> Result<(), Error> {
-        self.feed.push(party, sample, &mut self.events)
+    pub fn push_as(&mut self, subject: &Subject, sample: Sample) -> Result<(), Error> {
+        self.feed.push(subject, sample, &mut self.events)
     }
 
     /// Ends the log. [`Window::into_findings`] gives the result.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::encounter::{Part, measure};
 use super::site::Site;
 use super::timeline::{Feed, Slab, Worker, for_each_shared};
-use super::{AuditOptions, Findings, Obstacle, Party, Sample, Side, ids};
+use super::{AuditOptions, Findings, Obstacle, Sample, Side, Subject, ids};
 use crate::Error;
 
 /// A pair at a sample of either.
@@ -26,7 +26,7 @@ pub struct Reading {
     pub clearance: f64,
     /// The time to collision; `None` off a collision course.
     pub ttc: Option<f64>,
-    /// Their [group](Party::group).
+    /// Their [group](Subject::group).
     pub group: String,
 }
 
@@ -111,8 +111,8 @@ impl Series {
 
     /// Adds the next sample, as [`Audit::push_as`](super::Audit::push_as) does, and gives the
     /// readings that are now known. Those of one group come in order of time.
-    pub fn push_as(&mut self, party: &Party, sample: Sample) -> Result<Vec<Reading>, Error> {
-        self.feed.push(party, sample, &mut self.watch)?;
+    pub fn push_as(&mut self, subject: &Subject, sample: Sample) -> Result<Vec<Reading>, Error> {
+        self.feed.push(subject, sample, &mut self.watch)?;
         Ok(std::mem::take(&mut self.watch.readings))
     }
 

@@ -6,7 +6,7 @@ use rectlide::{Figure, Obb, Outline, Rect, Shape, Vec2};
 
 use super::encounter::Part;
 use super::stride::Stride;
-use super::{AuditOptions, Ids, Obstacle, Party};
+use super::{AuditOptions, Ids, Obstacle, Subject};
 use crate::Error;
 use crate::error::{COORDINATES, check};
 use crate::layout::Layout;
@@ -92,30 +92,30 @@ impl Site {
         })
     }
 
-    /// Numbers a party's class and outline, which are mostly those of its sample `before`.
+    /// Numbers a subject's class and outline, which are mostly those of its sample `before`.
     #[inline]
-    pub fn look(&mut self, party: &Party, before: Option<Look>) -> Result<Look, Error> {
+    pub fn look(&mut self, subject: &Subject, before: Option<Look>) -> Result<Look, Error> {
         let mut look = before.unwrap_or_default();
-        if self.class(look).bytes().ne(party.class.bytes()) {
-            look.class = self.classes.number(party.class) as u32;
+        if self.class(look).bytes().ne(subject.class.bytes()) {
+            look.class = self.classes.number(subject.class) as u32;
         }
-        if *self.outlines[look.outline as usize] != *party.outline {
-            (look.outline, look.reach) = self.add_outline(party)?;
+        if *self.outlines[look.outline as usize] != *subject.pieces {
+            (look.outline, look.reach) = self.add_outline(subject)?;
         }
         Ok(look)
     }
 
     #[cold]
-    fn add_outline(&mut self, party: &Party) -> Result<(u32, f64), Error> {
-        let reach = crate::vehicle::reach(party.outline);
+    fn add_outline(&mut self, subject: &Subject) -> Result<(u32, f64), Error> {
+        let reach = crate::vehicle::reach(subject.pieces);
         check("the outline's reach", reach, 0.0..=1e6)
-            .map_err(|it| Error::vehicle(party.id, it))?;
+            .map_err(|it| Error::vehicle(subject.id, it))?;
         // A log has few outlines, or else a new one for nearly every sample.
         let recent = (0..self.outlines.len()).rev().take(16);
         let known =
-            ([0].into_iter().chain(recent)).find(|&it| *self.outlines[it] == *party.outline);
+            ([0].into_iter().chain(recent)).find(|&it| *self.outlines[it] == *subject.pieces);
         let number = known.unwrap_or_else(|| {
-            self.outlines.push(party.outline.into());
+            self.outlines.push(subject.pieces.into());
             self.outlines.len() - 1
         });
         Ok((number as u32, reach))

@@ -10,7 +10,7 @@ use super::ids::Roster;
 use super::jump::{self, NEIGHBOURS};
 use super::site::{Look, Site};
 use super::stride::Stride;
-use super::{BreakKind, Party, Sample};
+use super::{BreakKind, Sample, Subject};
 use crate::Error;
 
 /// Time is worked through in slabs of about this many samples a vehicle. Longer slabs search
@@ -207,13 +207,13 @@ impl Timeline {
     #[inline]
     pub fn push(
         &mut self,
-        party: &Party,
+        subject: &Subject,
         sample: Sample,
         site: &mut Site,
         breaks: &mut Breaks,
         worker: &mut impl Worker,
     ) -> Result<bool, Error> {
-        let (id, time) = (party.id, sample.time);
+        let (id, time) = (subject.id, sample.time);
         if time < self.now {
             let problem = format!(
                 "time {time} follows time {}; samples must be in order",
@@ -244,14 +244,14 @@ impl Timeline {
                 .then_some(false)
                 .ok_or_else(|| Error::vehicle(id, problem()));
         }
-        let look = site.look(party, last.map(|it| it.look))?;
+        let look = site.look(subject, last.map(|it| it.look))?;
         let is_joined = last.is_some_and(|it| site.options.joins(it.sample.time, time));
         self.now = time;
         self.open.samples += 1;
         self.open.carried += usize::from(track.slab != self.open.number);
         track.slab = self.open.number;
 
-        let mut on_jump = jump_recorder(party.group, &self.roster, site, breaks);
+        let mut on_jump = jump_recorder(subject.group, &self.roster, site, breaks);
         if !is_joined {
             track.close(&mut on_jump);
         }
@@ -264,7 +264,7 @@ impl Timeline {
             && let Some(before) = self.roster.see(vehicle, [time; 2])
             && !site.options.joins(before, time)
         {
-            breaks.add(party.group, id, BreakKind::Gap, [before, time]);
+            breaks.add(subject.group, id, BreakKind::Gap, [before, time]);
         }
         Ok(counts)
     }
@@ -413,17 +413,17 @@ impl Feed {
     #[inline]
     pub fn push(
         &mut self,
-        party: &Party,
+        subject: &Subject,
         sample: Sample,
         worker: &mut impl Worker,
     ) -> Result<(), Error> {
-        (sample.validate()).map_err(|error| Error::vehicle(party.id, error))?;
-        let group = self.site.groups.number(party.group);
+        (sample.validate()).map_err(|error| Error::vehicle(subject.id, error))?;
+        let group = self.site.groups.number(subject.group);
         if group == self.timelines.len() {
             self.timelines.push(Timeline::new(group));
         }
         let timeline = &mut self.timelines[group];
-        let counts = timeline.push(party, sample, &mut self.site, &mut self.breaks, worker)?;
+        let counts = timeline.push(subject, sample, &mut self.site, &mut self.breaks, worker)?;
         self.samples += u64::from(counts);
         Ok(())
     }

@@ -174,7 +174,7 @@ impl Obstacle {
 /// Whose sample it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Party<'a> {
+pub struct Subject<'a> {
     /// Its name in results.
     pub id: &'a str,
     /// Each group is a scene of its own, with its own ids and clock. Empty by default.
@@ -183,17 +183,17 @@ pub struct Party<'a> {
     pub class: &'a str,
     /// The convex pieces of a footprint that is no box, with the sample's centre as the origin
     /// and its heading as +x. Empty for a box.
-    pub outline: &'a [Figure],
+    pub pieces: &'a [Figure],
 }
 
-impl<'a> Party<'a> {
+impl<'a> Subject<'a> {
     /// A box of no class, in the default group.
     pub const fn new(id: &'a str) -> Self {
         Self {
             id,
             group: "",
             class: "",
-            outline: &[],
+            pieces: &[],
         }
     }
 }

@@ -44,7 +44,8 @@ use route::{Action, NEGLIGIBLE, Route};
 use routed::Lap;
 use traffic::Traffic;
 pub use types::{
-    Event, EventKind, Floor, Lane, RoutedVehicle, Summary, VehicleState, Warehouse, Waypoint,
+    Event, EventKind, Floor, Lane, Patch, RoutedVehicle, Summary, VehicleState, Wait, Warehouse,
+    Waypoint,
 };
 
 /// Routes are planned this many tasks ahead, so that the way out of a dead end is known on entry.

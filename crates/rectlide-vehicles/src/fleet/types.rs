@@ -209,8 +209,30 @@ pub struct Floor {
     pub free_area: f64,
     /// The part of that outside the lanes: along walls, in narrow gaps, and cut off.
     pub unreached_area: f64,
-    /// The stretches of free cells that no lane leads to, largest first: the area, and a place in it.
-    pub cut_off: Vec<(f64, [f64; 2])>,
+    /// The stretches of free cells that no lane leads to, largest first.
+    pub cut_off: Vec<Patch>,
+}
+
+/// A stretch of a [`Floor`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Patch {
+    /// In m².
+    pub area: f64,
+    /// A place in it.
+    pub point: [f64; 2],
+}
+
+/// A square of the floor in which vehicles have waited.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wait {
+    /// The square's centre.
+    pub center: [f64; 2],
+    /// The square's side.
+    pub side: f64,
+    /// Of all vehicles together.
+    pub seconds: f64,
 }
 
 /// One cell of a [`Floor`].

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rectlide::Vec2;
 
-use super::{EventKind, Simulation, Work};
+use super::{EventKind, Simulation, Wait, Work};
 use crate::guard::Verdict;
 
 /// Seconds of waiting after which a vehicle is starved.
@@ -16,17 +16,18 @@ const SQUARE: f64 = 1.0;
 pub(super) type Waiting = BTreeMap<[u64; 2], u64>;
 
 impl Simulation {
-    /// Where vehicles have waited so far: the side of a square, and each square's centre and
-    /// seconds. On a map they are its cells.
-    pub fn waiting(&self) -> (f64, Vec<([f64; 2], f64)>) {
+    /// Where vehicles have waited so far. On a map the squares are its cells.
+    pub fn waits(&self) -> Vec<Wait> {
         let side = match &self.work {
             Work::Tasks(dispatcher) => dispatcher.lanes.cell,
             Work::Routes(_) => SQUARE,
         };
-        let square = |(bits, &ticks): (&[u64; 2], &u64)| {
-            (bits.map(f64::from_bits), self.time_after(ticks as f64))
+        let square = |(bits, &ticks): (&[u64; 2], &u64)| Wait {
+            center: bits.map(f64::from_bits),
+            side,
+            seconds: self.time_after(ticks as f64),
         };
-        (side, self.waiting.iter().map(square).collect())
+        self.waiting.iter().map(square).collect()
     }
 
     pub(super) fn watch_waits(&mut self) {

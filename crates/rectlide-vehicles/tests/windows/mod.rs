@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use rectlide::Figure;
 use rectlide_vehicles::Pose;
-use rectlide_vehicles::audit::{Audit, AuditOptions, Obstacle, Party, Sample, Series, Window};
+use rectlide_vehicles::audit::{Audit, AuditOptions, Obstacle, Sample, Series, Subject, Window};
 
 use crate::oracle::Random;
 use crate::{Rows, drive, finish, hook, with_pet};
@@ -29,14 +29,14 @@ fn busy_log(seed: u64, outline: &[Figure]) -> Rows<'_> {
                 radius * phase.sin(),
                 phase + FRAC_PI_2 + flip,
             );
-            let (mut party, mut sample) = (Party::new(id), Sample::new(time, pose, 4.0, 2.0));
-            (party.group, party.class) = (
+            let (mut subject, mut sample) = (Subject::new(id), Sample::new(time, pose, 4.0, 2.0));
+            (subject.group, subject.class) = (
                 ["", "west"][number / 3],
                 ["car", "van"][usize::from(time > 20.0)],
             );
-            party.outline = if number == 1 { outline } else { &[] };
+            subject.pieces = if number == 1 { outline } else { &[] };
             sample.speed = (number % 2 == 0).then_some(radius * turn);
-            rows.push((party, sample));
+            rows.push((subject, sample));
             time += period + if random.chance(0.02) { 2.5 } else { 0.0 };
         }
     }

@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 pub(crate) use body::Traits;
-pub use body::{Body, BodyKind, Face, Layers};
+pub use body::{Body, BodyKind, Face};
 pub(crate) use contacts::Contacts;
 pub(crate) use event::Meeting;
 pub use event::{Event, EventKind};

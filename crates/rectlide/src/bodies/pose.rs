@@ -1,6 +1,7 @@
 //! Where a body is, packed so that moving every body touches little memory.
 
-use super::{BodyKind, Layers, Traits};
+use super::{BodyKind, Traits};
+use crate::layers::Layers;
 use crate::math::{Scalar, Vec2};
 use crate::shape::{Aabb, Obb, Rect};
 

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 
 use super::pose::Pose;
 use super::{
-    Bodies, BodyKind, Contacts, Event, EventKind, Face, GENERATIONS, Handle, IndexSet, Layers,
-    Traits,
+    Bodies, BodyKind, Contacts, Event, EventKind, Face, GENERATIONS, Handle, IndexSet, Traits,
 };
 use crate::error::check;
 use crate::index::MAX_BOXES;
+use crate::layers::Layers;
 use crate::math::{Scalar, Vec2};
 use crate::pair::{Policy, Touch};
 use crate::shape::{FigureRef, Outline, Rect, Shape};

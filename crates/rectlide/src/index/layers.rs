@@ -7,7 +7,7 @@ use core::ops::ControlFlow;
 use super::search::Wanted;
 use super::sinks::Sinks;
 use super::{Entry, SECOND_SET};
-use crate::bodies::Layers;
+use crate::layers::Layers;
 use crate::math::Scalar;
 use crate::shape::Convex;
 

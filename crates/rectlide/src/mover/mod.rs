@@ -27,7 +27,7 @@ pub use options::{MoveOptions, Response};
 pub use outcome::{Crush, Move, MoveContact, Surface};
 use push::Row;
 use slide::{Faced, Slide};
-pub use touches::{Touches, Touching};
+pub use touches::{Touching, TouchingList};
 pub(crate) use walkers::Walkers;
 use walkers::{Intruder, Walker};
 

@@ -2,7 +2,7 @@ use alloc::vec::Vec;
 
 use super::limits::Limits;
 use super::options::Side;
-use super::{Response, Touches};
+use super::{Response, TouchingList};
 use crate::bodies::Handle;
 use crate::math::{Scalar, Vec2, narrow, widen};
 use crate::response::bounce;
@@ -23,7 +23,7 @@ pub struct Move<T = f64> {
     /// What it met, in order. A floor of many tiles is met once.
     pub contacts: Vec<MoveContact<T>>,
     /// Every solid that it touches at the end, in the order of insertion.
-    pub touching: Touches<T>,
+    pub touching: TouchingList<T>,
     /// Of the ground that it touches at the end, that which shares most with it. Steep faces that
     /// together hold it up are ground, and so is a riser that it is climbing.
     pub ground: Option<Surface<T>>,
@@ -68,7 +68,7 @@ impl<T: Scalar> Move<T> {
             offset: Vec2::ZERO,
             escape: Vec2::ZERO,
             contacts: Vec::new(),
-            touching: Touches::NONE,
+            touching: TouchingList::NONE,
             ground: None,
             wall: None,
             ceiling: None,

@@ -4,7 +4,9 @@ use alloc::vec::Vec;
 
 use super::limits::Limits;
 use super::walkers::{Intruder, Walker};
-use super::{Crush, Move, MoveContact, MoveOptions, Response, Surface, Touches, Touching, Walkers};
+use super::{
+    Crush, Move, MoveContact, MoveOptions, Response, Surface, Touching, TouchingList, Walkers,
+};
 use crate::bodies::Bodies;
 use crate::math::Scalar;
 use crate::stored::{Stored, ensure, fields, put_all, take, take_count, variants};
@@ -19,7 +21,7 @@ fields!(Move<T>: shape, position, offset, escape, contacts, touching, ground, wa
 fields!(Intruder: body, normal, against);
 fields!(Walker<T>: options, last_move, free, clear_of, intruders, velocity, foreseen, is_ahead);
 
-impl<T: Scalar> Stored for Touches<T> {
+impl<T: Scalar> Stored for TouchingList<T> {
     fn put(&self, out: &mut Vec<u8>) {
         put_all(self, out);
     }

@@ -21,7 +21,7 @@ pub struct Touching<T = f64> {
 
 /// A list of [`Touching`], to be used as a slice.
 #[derive(Clone)]
-pub struct Touches<T = f64>(Kept<T>);
+pub struct TouchingList<T = f64>(Kept<T>);
 
 /// A walk along a floor touches one tile or two.
 #[derive(Clone)]
@@ -32,7 +32,7 @@ enum Kept<T> {
     Many(Vec<Touching<T>>),
 }
 
-impl<T: Scalar> Touches<T> {
+impl<T: Scalar> TouchingList<T> {
     pub(super) const NONE: Self = Self(Kept::None);
 
     #[inline(always)]
@@ -61,7 +61,7 @@ impl<T: Scalar> Touches<T> {
     }
 }
 
-impl<T> Deref for Touches<T> {
+impl<T> Deref for TouchingList<T> {
     type Target = [Touching<T>];
 
     #[inline]
@@ -75,7 +75,7 @@ impl<T> Deref for Touches<T> {
     }
 }
 
-impl<'a, T> IntoIterator for &'a Touches<T> {
+impl<'a, T> IntoIterator for &'a TouchingList<T> {
     type Item = &'a Touching<T>;
     type IntoIter = core::slice::Iter<'a, Touching<T>>;
 
@@ -84,13 +84,13 @@ impl<'a, T> IntoIterator for &'a Touches<T> {
     }
 }
 
-impl<T: PartialEq> PartialEq for Touches<T> {
+impl<T: PartialEq> PartialEq for TouchingList<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }
 }
 
-impl<T: fmt::Debug> fmt::Debug for Touches<T> {
+impl<T: fmt::Debug> fmt::Debug for TouchingList<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)
     }

@@ -2,7 +2,7 @@ use super::sealed::Sealed;
 use super::{Aabb, Figure, Obb, Outline, Rect};
 use crate::math::Scalar;
 
-/// A box or a [`Figure`]. Every query takes any mix of them, and boxes pay nothing for it. Sealed.
+/// A box or a [`Figure`]. Every query takes any mix of them. Sealed.
 pub trait Convex<T: Scalar = f64>: Sealed + Copy + Send + Sync {
     /// The same shape, exactly, as the type that holds any.
     #[inline]

@@ -10,6 +10,8 @@ use alloc::vec::Vec;
 pub use query::{Matching, Query};
 
 pub(crate) use saved::HEADER;
+#[cfg(test)]
+pub(crate) use saved::PINNED;
 
 use crate::bodies::{Bodies, Body, BodyKind, Contacts, Event, Handle};
 use crate::error::{Error, check_vector};

@@ -139,22 +139,22 @@ impl<'a> Excerpt<'a> {
         let spacing = seconds * SAMPLES_PER_STRIDE as f64 / MOST_PAGE_SAMPLES as f64;
         let worst = Vec::from_iter(self.incidents.iter().filter(|it| it.is_among_worst));
         let mut bystanders = 0;
-        while let Some((party, sample)) = log.next_row()? {
-            if *self.group.get_or_insert_with(|| party.group.to_owned()) != party.group {
+        while let Some((subject, sample)) = log.next_row()? {
+            if *self.group.get_or_insert_with(|| subject.group.to_owned()) != subject.group {
                 continue;
             }
             let is_bystander = bystanders < MOST_PAGE_SAMPLES && is_near_any(&worst, &sample);
             bystanders += usize::from(is_bystander);
             let is_wanted = self.is_whole || is_bystander;
-            if is_wanted && !vehicles.contains_key(party.id) {
-                vehicles.insert(party.id.to_owned(), self.with_spans(&[]));
+            if is_wanted && !vehicles.contains_key(subject.id) {
+                vehicles.insert(subject.id.to_owned(), self.with_spans(&[]));
             }
-            if let Some(kept) = vehicles.get_mut(party.id) {
+            if let Some(kept) = vehicles.get_mut(subject.id) {
                 let (from, to) = (kept.latest().unwrap_or(f64::NEG_INFINITY), sample.time);
                 let is_due = (from / spacing).floor() != (to / spacing).floor();
                 let is_of_event =
                     kept.highlights.meets(from, to) || (is_due && kept.events.meets(from, to));
-                kept.offer(sample, party.outline, is_wanted || is_of_event);
+                kept.offer(sample, subject.pieces, is_wanted || is_of_event);
             }
         }
         vehicles.retain(|_, kept| !kept.samples.is_empty());

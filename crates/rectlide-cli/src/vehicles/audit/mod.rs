@@ -18,7 +18,7 @@ use anyhow::{Context, Result, anyhow};
 use rectlide::Figure;
 use rectlide_formats::report::Format;
 use rectlide_formats::vehicles::{Doubts, Log, LogOptions};
-use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Party, Sample, Series};
+use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Sample, Series, Subject};
 
 use self::excerpt::Excerpt;
 use self::log_args::LogArgs;
@@ -206,15 +206,15 @@ impl Batch {
         self.pieces.clear();
         self.samples.clear();
         while self.samples.len() + self.pieces.len() < SAMPLES
-            && let Some((party, sample)) = log.next_row()?
+            && let Some((subject, sample)) = log.next_row()?
         {
-            let [id, group, class] = [party.id, party.group, party.class].map(|text| {
+            let [id, group, class] = [subject.id, subject.group, subject.class].map(|text| {
                 if !text.is_empty() {
                     self.text.push_str(text);
                 }
                 self.text.len()
             });
-            self.pieces.extend(party.outline.iter().copied());
+            self.pieces.extend(subject.pieces.iter().copied());
             self.samples
                 .push(([id, group, class, self.pieces.len()], sample));
         }
@@ -224,11 +224,11 @@ impl Batch {
     fn feed(&self, audit: &mut Audit) -> Result<(), rectlide_vehicles::Error> {
         let mut start = [0; 2];
         (self.samples.iter()).try_for_each(|&([id, group, class, pieces], sample)| {
-            let mut party = Party::new(&self.text[start[0]..id]);
-            (party.group, party.class) = (&self.text[id..group], &self.text[group..class]);
-            party.outline = &self.pieces[start[1]..pieces];
+            let mut subject = Subject::new(&self.text[start[0]..id]);
+            (subject.group, subject.class) = (&self.text[id..group], &self.text[group..class]);
+            subject.pieces = &self.pieces[start[1]..pieces];
             start = [class, pieces];
-            audit.push_as(&party, sample)
+            audit.push_as(&subject, sample)
         })
     }
 }

@@ -25,8 +25,8 @@ pub fn write(out: &mut dyn Write, mut log: Log, mut series: Series) -> Result<()
             })
         })
     };
-    while let Some((party, sample)) = log.next_row()? {
-        put(series.push_as(&party, sample)?)?;
+    while let Some((subject, sample)) = log.next_row()? {
+        put(series.push_as(&subject, sample)?)?;
     }
     Ok(put(series.finish()?)?)
 }

@@ -207,7 +207,7 @@ fn unreached_share(floor: &Floor) -> f64 {
 
 /// The warning for rooms that the lanes do not lead to.
 fn cut_off(floor: &Floor) -> Option<String> {
-    let (largest, [x, y]) = floor.cut_off.first()?;
+    let (largest, [x, y]) = floor.cut_off.first().map(|it| (it.area, it.point))?;
     Some(format!(
         "no lane leads to {} of the floor; the largest has {largest:.1} m², around ({x:.1}, {y:.1}). \
          The lanes miss {:.0}% of the free floor. A door needs a whole cell of the {} m grid; try another --cell",

@@ -44,24 +44,24 @@ pub fn draw(
         EventKind::Deadlock | EventKind::Starved => Some(Mark::Ring(event.point.into())),
         _ => None,
     });
-    let (side, waits) = simulation.waiting();
-    let longest = waits.iter().map(|it| it.1).fold(0.0, f64::max);
-    let square = |center: [f64; 2], heat: f64| {
+    let waits = simulation.waits();
+    let longest = waits.iter().map(|it| it.seconds).fold(0.0, f64::max);
+    let square = |center: [f64; 2], side: f64, heat: f64| {
         Some(Mark::Heat(
             Aabb::from_center_size(center, [side; 2]).ok()?,
             heat,
         ))
     };
-    let lanes = floor.map_or(&[][..], |it| &it.lanes[..]);
+    let (lanes, cell) = floor.map_or((&[][..], 0.0), |it| (&it.lanes[..], it.cell));
     let lanes = if lanes.len() > MOST_CELLS { &[] } else { lanes };
-    let cells = lanes.iter().filter_map(|it| square(it.center, 0.0));
+    let cells = lanes.iter().filter_map(|it| square(it.center, cell, 0.0));
     let heat = waits
         .iter()
-        .filter_map(|&(center, seconds)| square(center, seconds / longest));
+        .filter_map(|it| square(it.center, it.side, it.seconds / longest));
     let arrows = lanes.iter().flat_map(|lane| {
         let ways = STEPS.into_iter().zip(lane.exits).filter(|it| it.1);
         ways.map(|(step, _)| {
-            [0.2, 0.8].map(|share| Vec2::from(lane.center) + Vec2::from(step) * (share * side))
+            [0.2, 0.8].map(|share| Vec2::from(lane.center) + Vec2::from(step) * (share * cell))
         })
         .map(|[from, to]| Mark::Lane(from, to))
     });

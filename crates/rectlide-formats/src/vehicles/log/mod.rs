@@ -21,7 +21,7 @@ use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
 use rectlide::Vec2;
-use rectlide_vehicles::audit::{Obstacle, Party, Sample};
+use rectlide_vehicles::audit::{Obstacle, Sample, Subject};
 
 use crate::text::Stream;
 use crate::{Error, Result, text};
@@ -67,7 +67,7 @@ pub struct Log<'a> {
     /// By group, the time and line of the last row.
     latest: Vec<(f64, u64)>,
     /// Whether the caller is told each row's group and outline.
-    gives_parties: bool,
+    gives_subjects: bool,
     needs_whole: bool,
     is_unordered: bool,
     signs: Signs,
@@ -160,7 +160,7 @@ impl<'a> Log<'a> {
             waiting: VecDeque::new(),
             histories: Histories::default(),
             latest: Vec::new(),
-            gives_parties: false,
+            gives_subjects: false,
             needs_whole: needs_whole || faces_travel,
             is_unordered: false,
             signs: Signs::default(),
@@ -182,7 +182,7 @@ impl<'a> Log<'a> {
     pub fn next_sample(&mut self) -> Result<Option<(&str, Sample)>> {
         Ok(self
             .next_record()?
-            .map(|it| (self.names.party(&it).id, it.sample)))
+            .map(|it| (self.names.subject(&it).id, it.sample)))
     }
 
     /// The next sample and whose it is, for [`Audit::push_as`]. The samples of each group come in
@@ -190,14 +190,14 @@ impl<'a> Log<'a> {
     ///
     /// [`Audit::push_as`]: rectlide_vehicles::audit::Audit::push_as
     #[inline(always)]
-    pub fn next_row(&mut self) -> Result<Option<(Party<'_>, Sample)>> {
-        self.gives_parties = true;
+    pub fn next_row(&mut self) -> Result<Option<(Subject<'_>, Sample)>> {
+        self.gives_subjects = true;
         Ok(self.next_record()?.map(|record| {
-            let (party, mut sample) = (self.names.party(&record), record.sample);
+            let (subject, mut sample) = (self.names.subject(&record), record.sample);
             if record.outline > 0 {
                 sample.pose.heading -= self.names.outlines[record.outline as usize].tilt;
-                let ends = party
-                    .outline
+                let ends = subject
+                    .pieces
                     .iter()
                     .flat_map(|it| [it.bounds().min(), it.bounds().max()]);
                 let half = ends.fold([0.0; 2], |[x, y]: [f64; 2], it| {
@@ -205,7 +205,7 @@ impl<'a> Log<'a> {
                 });
                 [sample.length, sample.width] = half.map(|it| 2.0 * it);
             }
-            (party, sample)
+            (subject, sample)
         }))
     }
 
@@ -261,14 +261,18 @@ impl<'a> Log<'a> {
         let doubts = self
             .signs()
             .warnings(&self.names.vehicles, &self.file, self.options.spelling);
-        [self.source.warnings(&self.file, self.gives_parties), doubts].concat()
+        [
+            self.source.warnings(&self.file, self.gives_subjects),
+            doubts,
+        ]
+        .concat()
     }
 
     /// The same, of one part of a log.
     #[doc(hidden)]
     pub fn into_doubts(self) -> Doubts {
         Doubts {
-            notes: self.source.warnings(&self.file, self.gives_parties),
+            notes: self.source.warnings(&self.file, self.gives_subjects),
             signs: self.signs(),
             seen: self.names.vehicles,
         }
@@ -343,7 +347,7 @@ impl<'a> Log<'a> {
         sample
             .validate()
             .map_err(|error| refusal(error.to_string()))?;
-        let group = if self.gives_parties {
+        let group = if self.gives_subjects {
             record.group as usize
         } else {
             0
@@ -366,7 +370,7 @@ impl<'a> Log<'a> {
             if (last.pose, last.length, last.width) == (sample.pose, sample.length, sample.width) {
                 return Ok(false);
             }
-            let (id, time) = (self.names.party(record).id, sample.time);
+            let (id, time) = (self.names.subject(record).id, sample.time);
             return Err(refusal(format!(
                 "vehicle \"{id}\" has another pose at time {time} on line {last_line}"
             )));

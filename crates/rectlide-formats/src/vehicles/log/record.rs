@@ -1,7 +1,7 @@
 //! What every format's reader gives.
 
 use rectlide::Figure;
-use rectlide_vehicles::audit::{Ids, Party, Roster, Sample};
+use rectlide_vehicles::audit::{Ids, Roster, Sample, Subject};
 
 use crate::Result;
 
@@ -70,15 +70,15 @@ impl Names {
     }
 
     #[inline]
-    pub fn party(&self, record: &Record) -> Party<'_> {
-        let mut party = Party::new(self.vehicles.ids.name(record.vehicle));
+    pub fn subject(&self, record: &Record) -> Subject<'_> {
+        let mut subject = Subject::new(self.vehicles.ids.name(record.vehicle));
         if record.group > 0 {
-            party.group = self.groups.name(record.group as usize);
-            party.id = &party.id[party.group.len() + 1..];
+            subject.group = self.groups.name(record.group as usize);
+            subject.id = &subject.id[subject.group.len() + 1..];
         }
-        party.class = self.classes.name(record.class as usize);
-        party.outline = &self.outlines[record.outline as usize].pieces;
-        party
+        subject.class = self.classes.name(record.class as usize);
+        subject.pieces = &self.outlines[record.outline as usize].pieces;
+        subject
     }
 }
 

@@ -5,7 +5,7 @@ mod directions;
 use pathfinding::prelude::astar;
 use rectlide::{Aabb, Vec2};
 
-use super::{Floor, Lane};
+use super::{Floor, Lane, Patch};
 use crate::Error;
 use crate::layout::{Layout, around};
 
@@ -164,7 +164,10 @@ impl Lanes {
             cut_off: self
                 .cut_off
                 .iter()
-                .map(|&(count, index)| (area(of_cells(count)), self.center(index).into()))
+                .map(|&(count, index)| Patch {
+                    area: area(of_cells(count)),
+                    point: self.center(index).into(),
+                })
                 .collect(),
             lanes,
         }

@@ -1,7 +1,8 @@
 //! A body as the engine keeps it from step to step: in `f64`, and with a clock of its own.
 
 use super::NONE;
-use crate::bodies::{BodyKind, Face, Layers};
+use crate::bodies::{BodyKind, Face};
+use crate::layers::Layers;
 use crate::math::Vec2;
 use crate::shape::{Aabb, Obb};
 
