@@ -3,10 +3,10 @@
 use std::f64::consts::PI;
 use std::fs::File;
 
-use rectlide::{Aabb, BodyKind, Face, Obb, Vec2};
+use rectlide::{Aabb, BodyKind, Face, Figure, Obb, Vec2};
 use rectlide_formats::report::{Format, Report};
 use rectlide_formats::vehicles::{Fleet, Log, LogOptions, Scenario, read_scenario};
-use rectlide_formats::{Disk, ReadOptions, open_scene};
+use rectlide_formats::{Disk, ReadOptions, Scene, open_scene};
 use rectlide_vehicles::audit::{Sample, Side, Window};
 use rectlide_vehicles::fleet::{RoutedVehicle, Warehouse};
 use rectlide_vehicles::guard::{GuardOptions, Mode};
@@ -28,6 +28,14 @@ fn scenario(name: &str) -> Scenario {
     scenario
 }
 
+fn assert_is_written_as(scene: &Scene, text: &str, format: Format) {
+    let mut written = Vec::new();
+    let mut report = Report::new(&mut written, format);
+    scene.write(&mut report).unwrap();
+    report.finish().unwrap();
+    assert!(String::from_utf8(written).unwrap().lines().eq(text.lines()));
+}
+
 #[test]
 fn scenes_load_and_are_written_again() {
     for (text, format) in [
@@ -47,11 +55,27 @@ fn scenes_load_and_are_written_again() {
         assert_eq!((it.mass, it.restitution), (3.0, 0.5));
         assert_eq!((it.layers.layer, it.layers.mask), (2, 3));
 
-        let mut written = Vec::new();
-        let mut report = Report::new(&mut written, format);
-        scene.write(&mut report).unwrap();
-        report.finish().unwrap();
-        assert!(String::from_utf8(written).unwrap().lines().eq(text.lines()));
+        assert_is_written_as(&scene, text, format);
+    }
+}
+
+#[test]
+fn scenes_with_outlines_load_and_are_written_again() {
+    for (text, format) in [
+        (include_str!("saved/outlines-v1.csv"), Format::Csv),
+        (include_str!("saved/outlines-v1.json"), Format::Json),
+    ] {
+        let scene = read(&[("s", text)], &ReadOptions::default()).unwrap();
+        assert!(scene.ids.iter().eq(["ball", "gate", "hill", "hill"]));
+        assert_eq!(scene.figure(0), Figure::circle([4.0, 6.0], 0.75).unwrap());
+        let [ball, gate] = [0, 1].map(|index| scene.body(index));
+        assert_eq!((ball.friction, ball.gravity_scale), (0.5, 2.0));
+        assert_eq!((ball.sensor, gate.sensor), (false, true));
+        let exact = Aabb::new([0.1, 0.0], [100.3, 1.0]).unwrap();
+        assert_eq!(scene.shapes[1], exact.into());
+        let areas = scene.pieces(2).map(|index| scene.figure(index).area());
+        assert!(areas.eq([16.0, 8.0]));
+        assert_is_written_as(&scene, text, format);
     }
 }
 
@@ -166,4 +190,33 @@ fn an_audit_window_loads() {
         [it.start, it.end, it.max_depth, it.closing_speed],
         [2.0, 3.0, 0.25, 1.5]
     );
+}
+
+#[test]
+fn an_audit_window_with_groups_and_measures_loads() {
+    let saved: serde_json::Value = serde_json::from_reader(file("window-v2.json")).unwrap();
+    let window: Window = serde_json::from_value(saved.clone()).unwrap();
+    assert_eq!(serde_json::to_value(&window).unwrap(), saved);
+    let findings = window.into_findings();
+    let (hit, miss, jump) = (
+        &findings.collisions[0],
+        &findings.near_misses[0],
+        &findings.breaks[0],
+    );
+    assert_eq!((&*hit.group, &*hit.a, hit.start), ("west", "car", 7.5));
+    assert_eq!(hit.measures.b_class.as_deref(), Some("van"));
+    assert_eq!((&*miss.group, miss.pet), ("east", Some(1.0)));
+    assert_eq!(miss.measures.angle_deg, Some(90.0));
+    assert_eq!((&*jump.id, jump.start, jump.end), ("3", 4.0, 4.5));
+}
+
+#[test]
+fn figures_load() {
+    let figures: Vec<Figure> = serde_json::from_reader(file("figures-v1.json")).unwrap();
+    let expected = [
+        Figure::circle([1.0, 2.0], 0.5),
+        Figure::capsule([0.0, 0.0], [4.0, 0.0], 1.0),
+        Figure::polygon(&[[0.0, 0.0], [4.0, 0.0], [0.0, 2.0]]),
+    ];
+    assert_eq!(figures, expected.map(Result::unwrap));
 }
