@@ -89,6 +89,7 @@ impl<T: Scalar> Mover<T> {
     ) -> Result<(), Error> {
         let (index, start) = (request.index, bodies.shape(request.index));
         let walker = walkers.enrol(index, start);
+        walker.vicinity.follow(&bodies.tree, index, request.way);
         self.plan(bodies, Some(walker), request, moved)?;
         if !moved.stuck {
             (walker.free, walker.clear_of) = (moved.shape, bodies.inserted);
@@ -140,6 +141,7 @@ impl<T: Scalar> Mover<T> {
         let own = (index, bodies.shape(index));
         let mut nearby = Nearby::new(bodies, own, rules, request.respond, &mut self.lists);
         nearby.shoved = &self.row.shoved;
+        nearby.vicinity = walker.map(|it| &it.vicinity);
         self.faced.supports.clear();
         self.intruders.clear();
         self.foreseen = 1.0;

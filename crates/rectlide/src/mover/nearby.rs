@@ -7,6 +7,7 @@ use super::barrier::{Barrier, Outlined};
 use super::options::Rules;
 use super::platform::Clock;
 use crate::bodies::{Bodies, BodyKind, Handle, widen_shape};
+use crate::index::Vicinity;
 use crate::math::{Bound, Scalar, Vec2, narrow};
 use crate::pair::envelope::Envelope;
 use crate::pair::faces::{Faces, Hit, Nearest, Skin, TOUCH};
@@ -90,6 +91,7 @@ pub(super) struct Nearby<'a, T> {
     respond: &'a dyn Fn(Handle) -> Response,
     /// The bodies that this move shoves aside, where they end.
     pub shoved: &'a [(u32, Rect<T>)],
+    pub vicinity: Option<&'a Vicinity<T>>,
     pub clock: Clock,
     pub skin: Skin,
     pub size: f64,
@@ -119,6 +121,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             rules,
             respond,
             shoved: &[],
+            vicinity: None,
             clock: Clock::WHOLE,
             skin,
             covered: Aabb::point(Vec2::splat(f64::INFINITY)),
@@ -168,7 +171,12 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             min: positions.min - Vec2::splat(touch),
             max: positions.max + Vec2::splat(touch),
         };
-        bodies.near(&around(2.0 * touch + 1.001 * platform_reach), |index| {
+        let region = around(2.0 * touch + 1.001 * platform_reach);
+        let mut add = |index| found.push((index, Response::Slide));
+        if !(self.vicinity).is_some_and(|it| it.in_region(&bodies.tree, &region, &mut add)) {
+            bodies.near(&region, add);
+        }
+        found.retain_mut(|&mut (index, ref mut response)| {
             let other = bodies.get(index);
             let moves = other.kind == BodyKind::Kinematic;
             if index == self.index
@@ -178,15 +186,13 @@ impl<'a, T: Scalar> Nearby<'a, T> {
                     || platform_reach == 0.0
                     || bodies.shape(index).loose_bounds().meets(&within_reach))
             {
-                return;
+                return false;
             }
-            let response = match other.sensor || body.sensor {
+            *response = match other.sensor || body.sensor {
                 true => Response::Cross,
                 false => (self.respond)(bodies.handle(index)),
             };
-            if response != Response::Ignore {
-                found.push((index, response));
-            }
+            *response != Response::Ignore
         });
         // So that the tree's shape decides nothing.
         let order = |&(index, _): &(u32, Response)| bodies.order[index as usize];

@@ -8,7 +8,8 @@ use super::{
     Crush, Move, MoveContact, MoveOptions, Response, Surface, Touching, TouchingList, Walkers,
 };
 use crate::bodies::Bodies;
-use crate::math::Scalar;
+use crate::math::{Scalar, Vec2};
+use crate::shape::Aabb;
 use crate::stored::{Stored, ensure, fields, put_all, take, take_count, variants};
 
 variants!(Response: Slide = 0, Stop = 1, Bounce = 2, Cross = 3, Ignore = 4);
@@ -19,7 +20,8 @@ fields!(Touching<T>: body, normal, length);
 fields!(Crush<T>: time, by, against);
 fields!(Move<T>: shape, position, offset, escape, contacts, touching, ground, wall, ceiling, crush, stuck, unfinished, limits);
 fields!(Intruder: body, normal, against);
-fields!(Walker<T>: options, last_move, free, clear_of, intruders, velocity, foreseen, is_ahead);
+fields!(Walker<T>: options, last_move, free, clear_of, intruders, velocity, foreseen, is_ahead;
+    ..Walker::new(Aabb::point(Vec2::ZERO).into()));
 
 impl<T: Scalar> Stored for TouchingList<T> {
     fn put(&self, out: &mut Vec<u8>) {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Crush, Move, MoveOptions};
 use crate::bodies::{Bodies, Handle};
+use crate::index::Vicinity;
 use crate::math::{Scalar, Vec2, narrow};
 use crate::pair::overlaps;
 use crate::shape::{Rect, Shape};
@@ -33,6 +34,7 @@ pub(crate) struct Walker<T> {
     pub foreseen: f64,
     /// Whether a move by hand has taken the place of its move in the next step.
     pub is_ahead: bool,
+    pub vicinity: Vicinity<T>,
 }
 
 /// By slot, up to the last that has one.
@@ -59,7 +61,7 @@ impl<T: Scalar> Walkers<T> {
         if self.slots.len() <= index as usize {
             self.slots.resize_with(index as usize + 1, || None);
         }
-        self.slots[index as usize].get_or_insert_with(|| Walker::new(shape))
+        self.slots[index as usize].get_or_insert_with(|| Walker::boxed(shape))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Walker<T>)> {
@@ -154,8 +156,12 @@ impl<T: Scalar> Walkers<T> {
 
 impl<T: Scalar> Walker<T> {
     #[cold]
-    fn new(free: Rect<T>) -> Box<Self> {
-        Box::new(Self {
+    fn boxed(free: Rect<T>) -> Box<Self> {
+        Box::new(Self::new(free))
+    }
+
+    pub(super) fn new(free: Rect<T>) -> Self {
+        Self {
             options: None,
             last_move: None,
             free,
@@ -164,7 +170,8 @@ impl<T: Scalar> Walker<T> {
             velocity: Vec2::ZERO,
             foreseen: 1.0,
             is_ahead: false,
-        })
+            vicinity: Vicinity::new(),
+        }
     }
 
     #[inline(never)]

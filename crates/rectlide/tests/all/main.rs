@@ -23,4 +23,5 @@ mod shapes;
 mod splitter;
 mod stepping;
 mod sweeps;
+mod vicinity;
 mod world;

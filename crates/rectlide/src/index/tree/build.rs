@@ -31,6 +31,7 @@ impl<T: Scalar> Tree<T> {
         self.place_of_item.clear();
         self.place_of_item.resize(slots, NOWHERE);
         self.len = entries.len();
+        self.changes.note_all();
         self.build(entries);
     }
 
@@ -83,6 +84,7 @@ impl<T: Scalar> Tree<T> {
         if self.height == 0 {
             return;
         }
+        self.changes.note_all();
         let mut leaf_girth = 0.0;
         self.refit_node(self.root as usize, &describe, &mut leaf_girth);
         if self.height > 1 && leaf_girth > self.built_girth * STRETCH * STRETCH {

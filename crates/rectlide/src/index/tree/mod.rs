@@ -5,11 +5,14 @@ mod divide;
 mod join;
 mod mirror;
 mod query;
+mod vicinity;
 
 use alloc::vec::Vec;
 
 pub(crate) use join::Tasks;
 use mirror::Mirror;
+use vicinity::Changes;
+pub(crate) use vicinity::Vicinity;
 
 use super::MAX_BOXES;
 use crate::math::simd::{BLOCK, Vector};
@@ -163,10 +166,12 @@ pub(crate) struct Tree<T> {
     /// The leaves' total girth at the last build.
     built_girth: f64,
     build_buffer: Vec<divide::Entry<T>>,
+    changes: Changes,
 }
 
 impl<T: Scalar> Tree<T> {
     pub fn insert(&mut self, item: u32, bounds: Aabb<T>) {
+        self.changes.note(item);
         self.attach(item, bounds);
         self.count_churn(GROWTH);
     }
@@ -194,6 +199,7 @@ impl<T: Scalar> Tree<T> {
     }
 
     pub fn remove(&mut self, item: u32) {
+        self.changes.note(item);
         self.detach(item);
         self.count_churn(CHANGE);
     }
@@ -201,6 +207,7 @@ impl<T: Scalar> Tree<T> {
     /// Gives an item new bounds and flags. A short move changes one leaf.
     #[inline]
     pub fn update(&mut self, item: u32, bounds: Aabb<T>) {
+        self.changes.note(item);
         let (mut node, lane) = split_place(self.place_of_item[(item & ITEM) as usize]);
         let old = self.nodes[node].get(lane);
         self.nodes[node].set(lane, &bounds);
