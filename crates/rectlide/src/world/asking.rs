@@ -87,10 +87,12 @@ impl<'a, T: Scalar> Asking<'a, T> {
             region.min = Vec2::new(region.min.x.step_up(), region.min.y.step_up());
             region.max = -Vec2::new((-region.max.x).step_up(), (-region.max.y).step_up());
         }
+        let unquestioned = if self.sees_all { decisive } else { 0 };
         self.bodies.tree.in_region(&region, |item| {
             let index = item & ITEM;
-            if self.sees(index, None)
-                && (item & decisive != 0 || self.collides(policy, shape, index))
+            if item & unquestioned != 0
+                || (self.sees(index, None)
+                    && (item & decisive != 0 || self.collides(policy, shape, index)))
             {
                 return visit(self.bodies.handle(index));
             }
