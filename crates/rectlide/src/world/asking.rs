@@ -87,6 +87,7 @@ impl<'a, T: Scalar> Asking<'a, T> {
             region.min = Vec2::new(region.min.x.step_up(), region.min.y.step_up());
             region.max = -Vec2::new((-region.max.x).step_up(), (-region.max.y).step_up());
         }
+        // With no filters, one test settles a hit, which saves up to a tenth of the query.
         let unquestioned = if self.sees_all { decisive } else { 0 };
         self.bodies.tree.in_region(&region, |item| {
             let index = item & ITEM;

@@ -85,10 +85,7 @@ impl<T: Scalar> Vicinity<T> {
         let (from, to) = (self.seen, tree.changes.count);
         let bounds = tree.bounds_at(tree.place_of_item[own as usize]);
         let size = bounds.size().largest();
-        let around = |sizes: f64| Aabb {
-            min: bounds.min - Vec2::splat(size * T::from_f64(sizes)),
-            max: bounds.max + Vec2::splat(size * T::from_f64(sizes)),
-        };
+        let around = |sizes: f64| bounds.grown(size * T::from_f64(sizes));
         self.seen = to;
         if to - from > MAX_CHANGES || way.largest() > size * T::from_f64(SHORT) {
             (self.region, self.trial) = (nothing(), 0);
