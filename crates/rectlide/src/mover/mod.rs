@@ -28,8 +28,8 @@ pub use outcome::{Crush, Move, MoveContact, Surface};
 use push::Row;
 use slide::{Faced, Slide};
 pub use touches::{Touching, TouchingList};
-pub(crate) use walkers::Walkers;
-use walkers::{Intruder, Walker};
+use walkers::Walker;
+pub(crate) use walkers::{Intruder, Walkers};
 
 use crate::bodies::{Bodies, BodyKind, Handle};
 use crate::error::{Error, check_vector};

@@ -6,7 +6,7 @@ use super::exchange::storable;
 use super::{Stage, StepOptions};
 use crate::bodies::{BodyKind, Meeting};
 use crate::math::{Bound, Scalar, Vec2, widen};
-use crate::mover::{Move, MoveOptions, Request, Response};
+use crate::mover::{Intruder, Move, MoveOptions, Request, Response};
 use crate::shape::{Core, Shape};
 
 impl<T: Scalar> Stage<'_, T> {
@@ -113,11 +113,16 @@ impl<T: Scalar> Stage<'_, T> {
         let ground = moved.ground.and_then(|ground| slot(ground.body));
         engine.note_walk(index, ground, walker.foreseen * dt.to_f64());
         if let Some((crush, by)) = moved.crush.and_then(|crush| Some((crush, slot(crush.by)?))) {
-            let intruder = walker.intruders.iter().find(|it| it.body == crush.by);
             if walker.foreseen >= 1.0 {
                 (self.contacts).crush(bodies, [index, by], slot(crush.against), crush.time * dt);
-            } else if let Some(intruder) = intruder.filter(|_| moved.stuck) {
-                engine.note_trap([index, by], intruder.normal);
+            } else if moved.stuck {
+                // Getting away from one is no escape while another is still inside.
+                let presses = |it: &&Intruder| it.body == crush.by || it.against.is_some();
+                for intruder in walker.intruders.iter().filter(presses) {
+                    if let Some(by) = slot(intruder.body) {
+                        engine.note_trap([index, by], intruder.normal);
+                    }
+                }
             }
         }
     }
