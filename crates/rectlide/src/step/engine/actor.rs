@@ -66,6 +66,8 @@ pub(in crate::step) struct Actor {
     pub friction: f64,
     /// The size of the coordinates for which its pairs' skins were made.
     pub magnitude: f64,
+    /// The energy, for each unit of mass, that a jam has lifted it by and nothing has paid for.
+    pub unpaid: f64,
     pub layers: Layers,
     pub generation: u32,
     /// Sleepers that wake together form a ring.
@@ -103,6 +105,7 @@ impl Actor {
         before: Vec2::ZERO,
         gravity_scale: 0.0,
         owed: 0.0,
+        unpaid: 0.0,
         stored_center: Vec2::ZERO,
         omega: 0.0,
         spin: 0.0,

@@ -15,6 +15,9 @@ const ROUNDING: f64 = 1e-13;
 /// An island that had to be slowed leaves its overlaps alone for this many steps.
 const SPENT_STEPS: u64 = 8;
 
+/// The share of its thickness by which a jam may lift a body for nothing.
+const UNPAID_LIFT: f64 = 0.005;
+
 /// The gain of energy if some bodies' velocities are scaled towards a frame by s: `a·s² + b·s + c`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Gain {
@@ -110,6 +113,20 @@ impl Engine {
         }
     }
 
+    /// In a crowd's solution one body may sink and lever another up. If a jam stops only the first,
+    /// step after step, the second climbs for nothing. So that one is lifted no more.
+    pub(super) fn withhold_unpaid_lifts(&mut self) {
+        let solver = &mut self.solver;
+        for (member, velocity) in solver.members.iter().zip(&mut solver.velocities).skip(1) {
+            let actor = &self.actors[member.actor as usize];
+            let pull = self.gravity * actor.gravity_scale;
+            if actor.unpaid > UNPAID_LIFT * actor.thickness * pull.taxicab() {
+                let down = pull.direction().unwrap_or(Vec2::ZERO);
+                *velocity -= down * down.dot(*velocity).at_most(0.0);
+            }
+        }
+    }
+
     /// Whether an impact's solution lifts more, in the `rest` of the step, than its energy pays for:
     /// what was resting feels no gravity until the next. If so, the members now want to fall again.
     pub(super) fn lifts_for_free(&mut self, rest: f64) -> bool {
@@ -201,14 +218,25 @@ impl Engine {
         for at in 0..self.parts.len() {
             let root = self.root(at);
             let (group, [relative, absolute]) = (&self.parts[root].group, &self.gains[root]);
-            let (scale, frame) = match relative.largest_scale(0.0) {
-                _ if group.is_powered => continue,
-                Some(1.0) => continue,
-                Some(scale) => (scale, group.frame()),
-                None => (absolute.largest_scale(0.0).unwrap_or(0.0), Vec2::ZERO),
+            let slowing = match relative.largest_scale(0.0) {
+                scale if group.is_powered || scale == Some(1.0) => Some((1.0, Vec2::ZERO)),
+                Some(scale) => Some((scale, group.frame())),
+                None => absolute.largest_scale(0.0).map(|it| (it, Vec2::ZERO)),
             };
-            let actor = &mut self.actors[self.parts[at].actor as usize];
-            actor.velocity = frame + (actor.velocity - frame) * scale;
+            let part = &self.parts[at];
+            let actor = &mut self.actors[part.actor as usize];
+            let lifted = actor.gravity_scale * self.gravity.dot(part.start - actor.center);
+            actor.unpaid = match slowing {
+                _ if group.is_powered || actor.crowded == 0 => 0.0,
+                Some(_) => actor.unpaid + lifted.at_most(0.0),
+                None => actor.unpaid + lifted,
+            }
+            .at_least(0.0);
+            actor.velocity = match slowing {
+                Some((1.0, _)) => actor.velocity,
+                Some((scale, frame)) => frame + (actor.velocity - frame) * scale,
+                None => Vec2::ZERO,
+            };
         }
     }
 }

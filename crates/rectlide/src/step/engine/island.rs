@@ -76,6 +76,9 @@ impl Engine {
         let freedom = self.record_rows(0.0, true);
         if !self.is_untangling {
             self.guard_island(freedom);
+            if !is_exact {
+                self.withhold_unpaid_lifts();
+            }
         }
         for place in 1..self.solver.members.len() {
             let (index, velocity) = self.solution(place, aim);

@@ -23,8 +23,8 @@ const TICKS: u64 = 1 << 62;
 variants!(Detection: Discrete = 0, Substeps = 1, Swept = 2, Continuous = 3);
 fields!(Actor: generation, kind, center, stored_center, half, axis, velocity, before, omega, mass,
     restitution, friction, gravity_scale, layers, one_way, is_sensor, is_outlined, turns, thickness,
-    reach, fat, horizon, magnitude, crowded, shaken, is_tangled, owed, calm, peak, spent_until, next_in_bed,
-    foreseen, ground; ..Actor::VACANT);
+    reach, fat, horizon, magnitude, crowded, shaken, is_tangled, owed, unpaid, calm, peak, spent_until,
+    next_in_bed, foreseen, ground; ..Actor::VACANT);
 fields!(Pair: a, b, widths, is_plain, by_bounds, is_touching, is_locked, is_crushed, normal, impulse, rub,
     pressed; ..Pair::default());
 

@@ -93,6 +93,16 @@ fn a_spinner_that_turns_away_was_still_behind_a_crush() {
 }
 
 #[test]
+fn a_jammed_lever_does_not_lift_a_body_for_nothing() {
+    run::<f64>(12078, 200, true).unwrap();
+}
+
+#[test]
+fn a_character_leaves_both_bodies_that_crush_it_or_neither() {
+    run::<f64>(12476, 200, true).unwrap();
+}
+
+#[test]
 fn among_all_shapes() {
     promises_hold(1000..1060, 40, true);
 }
