@@ -72,9 +72,7 @@ pub fn log_options(columns: Vec<(String, String)>, given: &Keywords) -> PyResult
 
 fn stream(log: &mut Log<'_>, walls: &[Obstacle], options: AuditOptions) -> PyResult<Vec<u8>> {
     let mut audit = Audit::new(&[walls, log.obstacles()].concat(), options).map_err(invalid)?;
-    while let Some((subject, sample)) = log.next_row().map_err(invalid)? {
-        audit.push_as(&subject, sample).map_err(invalid)?;
-    }
+    log.feed(&mut audit).map_err(invalid)?.map_err(invalid)?;
     packed(audit)
 }
 

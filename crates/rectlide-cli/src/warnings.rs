@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use rectlide::Ordered;
 use rectlide_formats::escape;
 
 // Each run has threads of its own, and one of them opens the files and warns.
@@ -27,7 +28,7 @@ pub fn for_page() -> Vec<String> {
     let with_name = |path: &PathBuf| Some((shown(path), shown(path.file_name()?.as_ref())));
     let mut paths = PATHS.with_borrow(|all| Vec::from_iter(all.iter().filter_map(with_name)));
     // One path can be the end of another.
-    paths.sort_by_key(|(path, _)| std::cmp::Reverse(path.len()));
+    paths.order_by_key(|(path, _)| std::cmp::Reverse(path.len()));
     let shorten = |warning: &String| {
         (paths.iter()).fold(warning.clone(), |text, (path, name)| {
             text.replace(path, name)

@@ -61,15 +61,15 @@ impl Merger {
     pub fn finish(mut self) -> Vec<Block> {
         if self.enabled {
             for (axis, across) in [(0, 1), (1, 0)] {
-                self.sort_by(|block| [block.min[across], block.max[across], block.min[axis]]);
+                self.sort_by(&|block| [block.min[across], block.max[across], block.min[axis]]);
                 self.blocks.dedup_by(|next, kept| kept.absorb(next, axis));
             }
-            self.sort_by(|block| [block.min[1], block.min[0], block.max[0]]);
+            self.sort_by(&|block| [block.min[1], block.min[0], block.max[0]]);
         }
         self.blocks
     }
 
-    fn sort_by(&mut self, key: impl Fn(&Block) -> [f64; 3]) {
+    fn sort_by(&mut self, key: &dyn Fn(&Block) -> [f64; 3]) {
         let equal = std::cmp::Ordering::Equal;
         self.blocks.sort_by(|a, b| {
             let orders = key(a).into_iter().zip(key(b)).map(|(a, b)| a.total_cmp(&b));

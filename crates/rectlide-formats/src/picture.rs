@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rectlide::{Aabb, BodyKind, Figure, Outline, Rect, Shape, Vec2};
+use rectlide::{Aabb, BodyKind, Figure, Ordered, Outline, Rect, Shape, Vec2};
 
 use crate::{Scene, escape};
 
@@ -195,7 +195,7 @@ fn write_shape(
     let mut corners = Vec::from_iter(figure.vertices());
     if !matches!(figure.outline(), Outline::Hull(_)) {
         corners = figure.frame().corners().into();
-        corners.sort_by(|a, b| b.dot(outward).total_cmp(&a.dot(outward)));
+        corners.order_by(|a, b| b.dot(outward).total_cmp(&a.dot(outward)));
         return write_line(out, "face", view.pixel(corners[0]), view.pixel(corners[1]));
     }
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
@@ -219,7 +219,7 @@ fn write_labels(
     if order.len() > MOST_LABELS {
         return Ok(());
     }
-    order.sort_by_key(|&index| !is_hit(index));
+    order.order_by_key(|&index| !is_hit(index));
     let mut taken: Vec<Aabb> = Vec::new();
     for index in order {
         let pieces = scene.pieces(index).map(|piece| scene.figure(piece));

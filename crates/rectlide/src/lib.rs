@@ -69,6 +69,8 @@ mod layers;
 #[cfg(feature = "alloc")]
 mod mover;
 #[cfg(feature = "alloc")]
+mod ordered;
+#[cfg(feature = "alloc")]
 mod split;
 #[cfg(feature = "alloc")]
 mod step;
@@ -77,6 +79,9 @@ mod stored;
 #[cfg(feature = "alloc")]
 mod world;
 
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use ordered::Ordered;
 #[cfg(feature = "alloc")]
 pub use {
     batch::{ContactBatch, ObbBatch},

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use rectlide::{Aabb, Figure, Policy, Ray, Touch, Vec2};
+use rectlide::{Aabb, Figure, Ordered, Policy, Ray, Touch, Vec2};
 use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Value};
@@ -170,7 +170,7 @@ fn along(ray: &Ray, policy: Policy, scene: &Scene) -> Answer {
         ))
     };
     let mut found: Vec<_> = whole_shapes(scene).filter_map(first_hit).collect();
-    found.sort_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction));
+    found.order_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction));
     let mut answer = Answer {
         columns: &[
             Column::Plain("fraction"),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rectlide::{
-    Body, BodyKind, Detection, Error, EventKind, Handle, Shape, StepOptions, Vec2, World,
+    Body, BodyKind, Detection, Error, EventKind, Handle, Ordered, Shape, StepOptions, Vec2, World,
 };
 use rectlide_formats::Scene;
 use rectlide_formats::report::{Column, Format, Report, Value};
@@ -269,7 +269,7 @@ fn write_bodies(report: &mut Report, scene: &Scene, world: &SceneWorld) -> io::R
     // People want to see what moved; programs get every body.
     bodies.retain(|it| report.format() != Format::Table || it.1.kind != BodyKind::Static);
     bodies.retain(|it| scene.pieces(it.0 as usize).start == it.0 as usize);
-    bodies.sort_by_key(|it| it.0);
+    bodies.order_by_key(|it| it.0);
     report.list("bodies", &columns, bodies.len(), |at, row| {
         let (
             index,

@@ -1,5 +1,7 @@
 //! The account of the gaps and jumps in a log.
 
+use rectlide::Ordered;
+
 use super::{Break, BreakKind, Findings, ids};
 
 /// Sums are kept in whole microseconds, so that they do not depend on their order.
@@ -50,7 +52,7 @@ impl Breaks {
 
     /// Orders the list, and keeps its start.
     pub fn settle(&mut self) {
-        self.listed.sort_by(|p, q| {
+        self.listed.order_by(|p, q| {
             (ids::order(&p.group, &q.group).then(p.start.total_cmp(&q.start)))
                 .then_with(|| ids::order(&p.id, &q.id))
         });

@@ -7,7 +7,7 @@
 
 use std::marker::PhantomData;
 
-use rectlide::{Figure, Motion, Obb, Sweep, SweepOptions, Vec2};
+use rectlide::{Figure, Motion, Obb, Ordered, Sweep, SweepOptions, Vec2};
 
 use super::AuditOptions;
 use super::episode::{Episode, Overlap, OverlapDetail};
@@ -81,7 +81,7 @@ pub(super) fn examine_all<'a>(
     for first in a {
         (b.clone()).for_each(|second| examine([first, second], options, &mut |it| found.push(it)));
     }
-    found.sort_by(|p, q| p.start.total_cmp(&q.start));
+    found.order_by(|p, q| p.start.total_cmp(&q.start));
     // Joined here, they come out alike wherever the log is cut.
     let mut found = found.into_iter().peekable();
     while let Some(mut episode) = found.next() {
@@ -242,7 +242,7 @@ impl<'a, F: Form> Encounter<'a, F> {
                     times.filter(|&at| 1e-6 * duration < at && at < (1.0 - 1e-6) * duration),
                 );
             }
-            cuts.sort_by(f64::total_cmp);
+            cuts.sort_unstable_by(f64::total_cmp);
             cuts.dedup_by(|later, earlier| *later - *earlier < 1e-9 * duration);
         }
         cuts.into_iter().chain([duration])

@@ -3,6 +3,8 @@
 //! Joining takes only minima, maxima and the earliest of equals, so the result does not depend
 //! on where the log was cut.
 
+use rectlide::Ordered;
+
 use super::measures::{Moment, Threat};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +89,7 @@ impl Episode {
             // Two pieces of one outline overlap at the same times.
             let earlier = self.overlaps.partition_point(|it| it.start <= start);
             later.overlaps.extend(self.overlaps.drain(earlier..));
-            later.overlaps.sort_by(|p, q| p.start.total_cmp(&q.start));
+            later.overlaps.order_by(|p, q| p.start.total_cmp(&q.start));
             if let Some(first) = &mut later.overlaps[0].detail {
                 first.threat = first.threat.and(std::mem::take(&mut self.threat));
             }

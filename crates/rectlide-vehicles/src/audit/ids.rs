@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{BuildHasher, RandomState};
 
 use hashbrown::HashTable;
+use rectlide::Ordered;
 
 /// Shared with the log readers, and not part of the stable interface.
 ///
@@ -105,7 +106,7 @@ impl Roster {
 
     fn sorted(&self) -> Vec<(&str, [f64; 2])> {
         let mut all = Vec::from_iter(self.iter());
-        all.sort_unstable_by_key(|it| it.0);
+        all.order_by_key(|it| it.0);
         all
     }
 }

@@ -8,7 +8,7 @@
 
 use std::f64::consts::PI;
 
-use rectlide::{Figure, Vec2};
+use rectlide::{Figure, Ordered, Vec2};
 
 use super::AuditOptions;
 use super::encounter::{Part, examine_all};
@@ -93,7 +93,7 @@ pub(super) fn find(
             }
         }
     }
-    uses.sort_by(|p, q| p.times[0].total_cmp(&q.times[0]));
+    uses.order_by(|p, q| p.times[0].total_cmp(&q.times[0]));
     let mut uses = uses.into_iter().peekable();
     while let Some(mut best) = uses.next() {
         let mut spell = best.times;

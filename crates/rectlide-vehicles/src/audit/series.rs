@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
+use rectlide::Ordered;
+
 use super::encounter::{Part, measure};
 use super::site::Site;
 use super::timeline::{Feed, Slab, Worker, for_each_shared};
@@ -171,7 +173,7 @@ impl Worker for Watch {
                 }
             }
         }
-        found.sort_by(|p, q| {
+        found.order_by(|p, q| {
             (p.time
                 .total_cmp(&q.time)
                 .then_with(|| ids::order(&p.a, &q.a)))

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use rectlide::Ordered;
+
 use super::breaks::{Breaks, microseconds};
 use super::episode::Episode;
 use super::ids::Roster;
@@ -97,7 +99,7 @@ impl Window {
     /// Orders the lists, and joins what belongs together.
     pub(super) fn settle(&mut self) {
         self.breaks.settle();
-        self.episodes.sort_by(|(p, first), (q, second)| {
+        self.episodes.order_by(|(p, first), (q, second)| {
             p.order(q).then(first.start.total_cmp(&second.start))
         });
         self.episodes
@@ -108,7 +110,8 @@ impl Window {
                 }
                 joins
             });
-        (self.passages).sort_by(|p, q| p.0.order(&q.0).then(p.1.spell[0].total_cmp(&q.1.spell[0])));
+        (self.passages)
+            .order_by(|p, q| p.0.order(&q.0).then(p.1.spell[0].total_cmp(&q.1.spell[0])));
         self.passages
             .dedup_by(|(pair, later), (earlier_pair, earlier)| {
                 let joins = pair == earlier_pair && later.spell[0] <= earlier.spell[1];
@@ -161,8 +164,8 @@ impl Window {
         }
         findings.near_misses.extend(alone);
         (findings.collisions)
-            .sort_by(|p, q| ids::order(&p.group, &q.group).then(p.start.total_cmp(&q.start)));
-        findings.near_misses.sort_by(|p, q| {
+            .order_by(|p, q| ids::order(&p.group, &q.group).then(p.start.total_cmp(&q.start)));
+        findings.near_misses.order_by(|p, q| {
             (ids::order(&p.group, &q.group).then(p.start.total_cmp(&q.start)))
                 .then_with(|| ids::order(&p.a, &q.a))
                 .then_with(|| ids::order(&p.b, &q.b))

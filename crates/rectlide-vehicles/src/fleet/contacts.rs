@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rectlide::{Aabb, Motion, Obb, Policy, Sweep, SweepOptions, Tolerance, Vec2};
+use rectlide::{Aabb, Motion, Obb, Ordered, Policy, Sweep, SweepOptions, Tolerance, Vec2};
 
 use super::agent::Agent;
 use crate::layout::for_each_pair;
@@ -82,7 +82,7 @@ impl Contacts {
             }
         });
         (self.min_clearance, self.touching) = (Some(least), touching);
-        crashes.sort_by(|a, b| a.fraction.total_cmp(&b.fraction).then(a.pair.cmp(&b.pair)));
+        crashes.order_by(|a, b| a.fraction.total_cmp(&b.fraction).then(a.pair.cmp(&b.pair)));
         crashes
     }
 }

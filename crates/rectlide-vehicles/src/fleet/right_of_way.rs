@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rectlide::Ordered;
+
 use super::agent::Agent;
 use super::route::Action;
 use super::{Simulation, Work};
@@ -19,7 +21,7 @@ impl Simulation {
     pub(super) fn settle_right_of_way(&mut self) {
         let (mut waiting, others): (Vec<usize>, Vec<usize>) =
             (0..self.agents.len()).partition(|&index| self.agents[index].waited > 0);
-        waiting.sort_by_key(|&index| Reverse(self.agents[index].waited));
+        waiting.order_by_key(|&index| Reverse(self.agents[index].waited));
         self.traffic.clear_bookings();
         for index in waiting.into_iter().chain(others) {
             let agent = &self.agents[index];

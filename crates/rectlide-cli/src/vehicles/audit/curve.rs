@@ -1,6 +1,6 @@
 //! The clearance over an event, for its chart.
 
-use rectlide::Figure;
+use rectlide::{Figure, Ordered};
 use rectlide_formats::replay::Curve;
 
 use super::excerpt::{Excerpt, TIME_ROUNDING};
@@ -73,7 +73,7 @@ impl Excerpt<'_> {
         for ([from, to], count) in [([from, to], count), ([start, end], count / 4)] {
             times.extend((0..=count).map(|step| from + (to - from) * step as f64 / count as f64));
         }
-        times.sort_by(f64::total_cmp);
+        times.order_by(f64::total_cmp);
         times.dedup();
         times
     }

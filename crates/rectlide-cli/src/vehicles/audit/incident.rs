@@ -1,5 +1,6 @@
 //! The events that a page or a picture shows.
 
+use rectlide::Ordered;
 use rectlide_vehicles::audit::{Collision, Findings, NearMiss, Side};
 
 /// This many events are shown with what went on around them.
@@ -100,16 +101,16 @@ impl<'a> Incident<'a> {
 /// The deepest collisions, then the closest near misses, in order of their moments.
 pub fn worst<'a>(findings: &'a Findings, group: &str) -> Vec<Incident<'a>> {
     let mut collisions = Vec::from_iter(findings.collisions.iter().filter(|it| it.group == group));
-    collisions.sort_by(|p, q| q.max_depth.total_cmp(&p.max_depth));
+    collisions.order_by(|p, q| q.max_depth.total_cmp(&p.max_depth));
     collisions.truncate(MOST_COLLISIONS);
     let mut near_misses =
         Vec::from_iter(findings.near_misses.iter().filter(|it| it.group == group));
-    near_misses.sort_by(|p, q| p.min_clearance.total_cmp(&q.min_clearance));
+    near_misses.order_by(|p, q| p.min_clearance.total_cmp(&q.min_clearance));
     near_misses.truncate(MOST_WITH_CONTEXT.saturating_sub(collisions.len()));
 
     let mut all = Vec::from_iter(collisions.into_iter().map(Incident::of_collision));
     all.extend(near_misses.into_iter().map(Incident::of_near_miss));
     (all.iter_mut().take(MOST_WITH_CONTEXT)).for_each(|it| it.is_among_worst = true);
-    all.sort_by(|p, q| p.moment.total_cmp(&q.moment));
+    all.order_by(|p, q| p.moment.total_cmp(&q.moment));
     all
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rectlide::{Figure, Obb};
+use rectlide::{Figure, Obb, Ordered};
 use rectlide_vehicles::audit::{AuditOptions, Sample, footprint_at};
 
 /// A stride is judged by this many on either side, so they are kept with it.
@@ -17,7 +17,7 @@ pub struct Spans(Vec<[f64; 2]>);
 impl Spans {
     pub fn new(spans: impl Iterator<Item = [f64; 2]>) -> Self {
         let mut spans = Vec::from_iter(spans);
-        spans.sort_by(|p, q| p[0].total_cmp(&q[0]));
+        spans.order_by(|p, q| p[0].total_cmp(&q[0]));
         spans.dedup_by(|later, earlier| {
             let joins = later[0] <= earlier[1];
             if joins {

@@ -15,10 +15,9 @@ use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use rectlide::Figure;
 use rectlide_formats::report::Format;
 use rectlide_formats::vehicles::{Doubts, Log, LogOptions};
-use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Sample, Series, Subject};
+use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Series};
 
 use self::excerpt::Excerpt;
 use self::log_args::LogArgs;
@@ -189,51 +188,6 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     ))
 }
 
-/// Samples on their way from the reader to the audit.
-#[derive(Default)]
-struct Batch {
-    /// Each sample's id, group and class.
-    text: String,
-    pieces: Vec<Figure>,
-    /// Each with the ends of its three texts, and of its outline.
-    samples: Vec<([usize; 4], Sample)>,
-}
-
-impl Batch {
-    fn fill(&mut self, log: &mut Log) -> Result<()> {
-        const SAMPLES: usize = 16_384;
-        self.text.clear();
-        self.pieces.clear();
-        self.samples.clear();
-        while self.samples.len() + self.pieces.len() < SAMPLES
-            && let Some((subject, sample)) = log.next_row()?
-        {
-            let [id, group, class] = [subject.id, subject.group, subject.class].map(|text| {
-                if !text.is_empty() {
-                    self.text.push_str(text);
-                }
-                self.text.len()
-            });
-            self.pieces.extend(subject.pieces.iter().copied());
-            self.samples
-                .push(([id, group, class, self.pieces.len()], sample));
-        }
-        Ok(())
-    }
-
-    fn feed(&self, audit: &mut Audit) -> Result<(), rectlide_vehicles::Error> {
-        let mut start = [0; 2];
-        (self.samples.iter()).try_for_each(|&([id, group, class, pieces], sample)| {
-            let mut subject = Subject::new(&self.text[start[0]..id]);
-            (subject.group, subject.class) = (&self.text[id..group], &self.text[group..class]);
-            subject.pieces = &self.pieces[start[1]..pieces];
-            start = [class, pieces];
-            audit.push_as(&subject, sample)
-        })
-    }
-}
-
-/// Reads the next batch while the last one is audited.
 fn audit(log: &mut Log, obstacles: &[Obstacle], options: AuditOptions) -> Result<Findings> {
     let explain = |error| match error {
         rectlide_vehicles::Error::TooManyEvents { .. } => {
@@ -242,13 +196,6 @@ fn audit(log: &mut Log, obstacles: &[Obstacle], options: AuditOptions) -> Result
         error => error.into(),
     };
     let mut audit = Audit::new(obstacles, options)?;
-    let (mut full, mut next) = (Batch::default(), Batch::default());
-    loop {
-        let (read, fed) = rayon::join(|| next.fill(log), || full.feed(&mut audit));
-        read.and(fed.map_err(explain))?;
-        if next.samples.is_empty() {
-            return Ok(audit.finish().map_err(explain)?.into_findings());
-        }
-        std::mem::swap(&mut full, &mut next);
-    }
+    log.feed(&mut audit)?.map_err(explain)?;
+    Ok(audit.finish().map_err(explain)?.into_findings())
 }

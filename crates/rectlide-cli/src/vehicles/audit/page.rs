@@ -5,7 +5,7 @@ use std::io::Write;
 use std::ops::Range;
 
 use anyhow::Result;
-use rectlide::{Figure, Vec2};
+use rectlide::{Figure, Ordered, Vec2};
 use rectlide_formats::replay::{self, Form, Replay, State, Track};
 use rectlide_formats::vehicles::Log;
 use rectlide_vehicles::audit::{AuditOptions, Findings, Sample};
@@ -192,7 +192,7 @@ fn track(id: &str, kept: &Kept, own: &[&Incident], zero: f64) -> Track {
     times.extend(
         (kept.samples.windows(2).filter(is_half_turn)).map(|it| it[1].time - TIME_ROUNDING),
     );
-    times.sort_by(f64::total_cmp);
+    times.order_by(f64::total_cmp);
     times.dedup();
 
     let spells = [1, 2].map(|wanted| {

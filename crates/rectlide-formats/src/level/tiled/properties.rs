@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use rectlide::Ordered;
 use serde_json::{Map, Value};
 
 use super::Reader;
@@ -62,7 +63,7 @@ impl Project {
                 });
             };
             names.retain(|name| name.ends_with(".tiled-project"));
-            names.sort();
+            names.order_by(Ord::cmp);
             match &names[..] {
                 [] => {}
                 [name] => return Self::load(source, &format!("{folder}{name}")),

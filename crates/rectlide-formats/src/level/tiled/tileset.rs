@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::rc::Rc;
 
-use rectlide::Vec2;
+use rectlide::{Ordered, Vec2};
 
 use super::Reader;
 use super::properties::Class;
@@ -207,7 +207,7 @@ impl Reader<'_> {
             };
             all.push((node.whole("firstgid")?, tileset));
         }
-        all.sort_by_key(|entry| entry.0);
+        all.order_by_key(|entry| entry.0);
         Ok(Tilesets(all))
     }
 

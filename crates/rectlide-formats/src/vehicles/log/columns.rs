@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rectlide::Ordered;
+
 use super::data_set::DataSet;
 use super::{LogField, LogOptions};
 use crate::table::{Column, Field, Row, Schema, Table, normalize, unit};
@@ -143,7 +145,7 @@ impl Columns {
         }
         candidates
             .iter_mut()
-            .for_each(|it| it.sort_by_key(|column| column.synonym));
+            .for_each(|it| it.order_by_key(|column| column.synonym));
         let mut columns = Self {
             chosen: candidates.iter().map(|it| it.first().cloned()).collect(),
             notes: Vec::new(),
@@ -156,7 +158,7 @@ impl Columns {
         };
         // The id is judged by the time and the position, so it comes last.
         let mut open = LogField::NAMES.to_vec();
-        open.sort_by_key(|it| it.1 == LogField::Id);
+        open.order_by_key(|it| it.1 == LogField::Id);
         for (name, field) in open {
             let rivals = &candidates[field as usize];
             if rivals.len() < 2 || names.is_settled[field as usize] {

@@ -1,6 +1,6 @@
 //! The signs that a log was misread, or says less than it seems to.
 
-use rectlide::Vec2;
+use rectlide::{Ordered, Vec2};
 use rectlide_vehicles::audit::{BreakKind, Findings, Roster, Sample};
 use serde::{Deserialize, Serialize};
 
@@ -99,7 +99,7 @@ impl Signs {
 fn time_doubt(seen: &Roster) -> Option<String> {
     const YEAR: f64 = 365.0 * 86_400.0;
     let mut spans = Vec::from_iter(seen.iter().map(|it| it.1));
-    spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+    spans.order_by(|a, b| a[0].total_cmp(&b[0]));
     let Some(&[_, mut end]) = spans.first() else {
         return Some("the log has no samples".to_owned());
     };

@@ -6,6 +6,7 @@ mod common_road;
 mod csv;
 mod data_set;
 mod doubts;
+mod feed;
 mod header;
 mod heading;
 mod history;

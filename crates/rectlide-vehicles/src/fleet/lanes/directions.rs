@@ -1,5 +1,7 @@
 //! Which way each lane runs.
 
+use rectlide::Ordered;
+
 use super::{DIRECTIONS, Lanes};
 
 const fn opposite(direction: usize) -> usize {
@@ -79,7 +81,7 @@ impl Lanes {
         }
         // They are taken from the end: first those that already lead the right way.
         (links.values_mut())
-            .for_each(|own| own.sort_by_key(|&(index, direction)| self.leads(index, direction)));
+            .for_each(|own| own.order_by_key(|&(index, direction)| self.leads(index, direction)));
         let Some(root) = links.iter().max_by_key(|it| it.1.len()).map(|it| *it.0) else {
             return;
         };

@@ -3,7 +3,7 @@
 mod directions;
 
 use pathfinding::prelude::astar;
-use rectlide::{Aabb, Vec2};
+use rectlide::{Aabb, Ordered, Vec2};
 
 use super::{Floor, Lane, Patch};
 use crate::Error;
@@ -118,7 +118,7 @@ impl Lanes {
         };
         let open: Vec<bool> = (0..count).map(is_open).collect();
         let mut patches = lanes.patches(&open);
-        patches.sort_by_key(Vec::len);
+        patches.order_by_key(Vec::len);
         let floor = patches.pop().unwrap_or_default();
         lanes.cut_off = patches
             .iter()

@@ -3,7 +3,7 @@
 mod reader;
 mod shape;
 
-use rectlide::{Obb, Vec2};
+use rectlide::{Obb, Ordered, Vec2};
 use rectlide_vehicles::Pose;
 use rectlide_vehicles::audit::{Obstacle, Sample};
 
@@ -193,7 +193,7 @@ fn states(reader: &mut Reader, obstacle: &Tag) -> Result<Vec<State>> {
     }
     // A state is exact where a region is not; and where two regions meet, both hold.
     regions.retain(|region| states.iter().all(|state| state.steps != region.0));
-    regions.sort_by(|p, q| p.0.total_cmp(&q.0));
+    regions.order_by(|p, q| p.0.total_cmp(&q.0));
     for together in regions.chunk_by(|p, q| p.0 == q.0) {
         let (steps, tag, first) = &together[0];
         let shape = reader.group(
