@@ -67,5 +67,5 @@ test("the core is under 150 kB gzipped", (context) => {
 
 test("the determinism hash is the native one", async () => {
   await init();
-  assert.equal(determinismHash(), "778a5228ba3ab482");
+  assert.equal(determinismHash(), "3a5a87553adaad72");
 });

@@ -18,7 +18,7 @@ def polygons(boxes):
 
 
 def test_the_hash_is_that_of_rust():
-    assert rectlide.determinism_hash() == 0x778A5228BA3AB482
+    assert rectlide.determinism_hash() == 0x3A5A87553ADAAD72
 
 
 @pytest.mark.parametrize(("dtype", "within"), [(np.float64, 1e-11), (np.float32, 2e-5)])

@@ -18,8 +18,8 @@ pub(crate) use estimate::{Estimate, Number};
 pub(crate) use exact::{ExactSum, Unrounded};
 pub(crate) use four::{Four, baseline};
 pub use interval::Interval;
-pub(crate) use scalar::Lanes;
 pub use scalar::Scalar;
+pub(crate) use scalar::{Float, Lanes};
 pub(crate) use turn::{crossing, least_place, precedes, segments_cross, turn};
 pub use vec2::Vec2;
 pub(crate) use vec2::widen;
@@ -33,5 +33,5 @@ pub(crate) fn narrow<T: Scalar>(v: Vec2) -> Vec2<T> {
 /// The square root, with or without `std`.
 #[inline(always)]
 pub(crate) fn root(value: f64) -> f64 {
-    scalar::Float::square_root(value)
+    Float::square_root(value)
 }

@@ -1,6 +1,6 @@
 use super::exact::ExactPair;
 use super::frame::{Frame, least_axis, rounding_bound};
-use super::outlined::if_outlined;
+use super::outlined::{Outlined, if_outlined};
 use super::relation::least_sign;
 use super::views::FaceViews;
 use super::{Contact, Policy, Relation, Touch};
@@ -90,7 +90,12 @@ impl<T: Scalar> Policy<T> {
         moves: [Vec2<T>; 2],
         with_point: bool,
     ) -> Option<Impact<T>> {
-        if let Some(answer) = if_outlined(a, b, |figures| figures.cast(self, moves, with_point)) {
+        if let Some(answer) = if_outlined(
+            a,
+            b,
+            #[inline(always)]
+            |_| Outlined::cast((a, b), self, moves, with_point),
+        ) {
             return answer;
         }
         let path = Path::new(a.frame(), b.frame(), moves);

@@ -31,7 +31,7 @@ impl Core {
         match outline {
             Outline::Full => Self::of_box(half, axis),
             Outline::Round => Self::of_round(half, axis),
-            Outline::Hull(hull) => Self::of_hull(&hull.rim, axis),
+            Outline::Hull(hull) => Self::of_hull(hull.rim.widened(&mut None), axis),
         }
     }
 

@@ -136,7 +136,7 @@ impl<T: Scalar> Figure<T> {
     /// The figure whose world positions are the hull's points.
     pub(crate) fn in_place(mut hull: Hull<T>) -> Self {
         let center = hull.extremes().center();
-        hull.rim.origin = widen(center);
+        hull.rim.origin = center;
         let (half, axis) = (hull.reach(), Vec2::X);
         Self {
             frame: Obb { center, half, axis }.into(),

@@ -1,10 +1,9 @@
 use core::fmt;
-use core::marker::PhantomData;
 
 use super::ring::Ring;
 use super::{Aabb, Rim};
 use crate::error::{Error, check_vector};
-use crate::math::{Bound, Scalar, Unrounded, Vec2, narrow, widen};
+use crate::math::{Bound, Scalar, Unrounded, Vec2, widen};
 
 pub(crate) const MAX_VERTICES: usize = 8;
 
@@ -26,9 +25,7 @@ const TYPING_ERROR: f64 = 2.0;
 /// ```
 #[derive(Clone, Copy, PartialEq)]
 pub struct Hull<T = f64> {
-    pub(crate) rim: Rim,
-    /// The rim is in `f64`, but its points are values of `T`.
-    scalar: PhantomData<T>,
+    pub(crate) rim: Rim<T>,
 }
 
 impl<T: Scalar> Hull<T> {
@@ -80,22 +77,20 @@ impl<T: Scalar> Hull<T> {
         for (slot, &corner) in wide.iter_mut().zip(corners) {
             *slot = widen(corner);
         }
-        Self {
-            rim: Rim::new(widen(origin), &wide[..corners.len()]),
-            scalar: PhantomData,
-        }
+        let rim = Rim::new(widen(origin), &wide[..corners.len()]).narrowed();
+        Self { rim }
     }
 
     /// The corners as they were given, turning from +x towards +y.
     #[inline]
     pub fn points(&self) -> impl ExactSizeIterator<Item = Vec2<T>> + Clone {
-        self.rim.places().map(|k| narrow(self.rim.point(k)))
+        self.rim.places().map(|k| self.rim.point(k))
     }
 
     /// The place among the [`points`](Self::points) that lies on the frame's centre.
     #[inline]
     pub fn origin(&self) -> Vec2<T> {
-        narrow(self.rim.origin)
+        self.rim.origin
     }
 
     /// The [`points`](Self::points) less the [`origin`](Self::origin), rounded.
@@ -114,26 +109,26 @@ impl<T: Scalar> Hull<T> {
 
     #[cfg(feature = "alloc")]
     pub(crate) fn widened(&self) -> Hull {
-        let (rim, scalar) = (self.rim, PhantomData);
-        Hull { rim, scalar }
+        let rim = *self.rim.widened(&mut None);
+        Hull { rim }
     }
 
     /// The bounds of the [`points`](Self::points).
     pub(crate) fn extremes(&self) -> Aabb<T> {
-        let first = Aabb::point(narrow(self.rim.point(0)));
+        let first = Aabb::point(self.rim.point(0));
         (self.points()).fold(first, |bounds, point| bounds.union(&Aabb::point(point)))
     }
 
     pub(crate) fn area(&self) -> f64 {
-        let spoke = |k| self.rim.point(k) - self.rim.point(0);
+        let spoke = |k| widen(self.rim.point(k)) - widen(self.rim.point(0));
         (1..MAX_VERTICES).fold(0.0, |sum, k| sum + spoke(k).cross(spoke(k + 1))) * 0.5
     }
 }
 
-impl<T> fmt::Debug for Hull<T> {
+impl<T: fmt::Debug> fmt::Debug for Hull<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Hull around {:?} ", self.rim.origin)?;
-        let points = self.rim.places().map(|k| self.rim.point(k));
+        let points = (self.rim.places()).map(|k| Vec2::new(&self.rim.x[k], &self.rim.y[k]));
         f.debug_list().entries(points).finish()
     }
 }

@@ -14,7 +14,7 @@ use crate::stored::{Stored, checksum, ensure, take};
 const MAGIC: &[u8; 8] = b"RECTLIDE";
 const VERSION: u32 = 1;
 /// What `determinism_hash` gives, as a test makes sure. It tells a saved world's release.
-pub(crate) const PINNED: u64 = 0x778a5228ba3ab482;
+pub(crate) const PINNED: u64 = 0x3a5a87553adaad72;
 /// The magic, the version, the width of a number, the length, and the hash of the saving release.
 pub(crate) const HEADER: usize = 32;
 

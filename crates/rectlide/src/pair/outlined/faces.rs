@@ -1,11 +1,11 @@
 //! A core's faces where they stand, one to a SIMD lane, and the same for code that goes one by one.
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, SimdFloat};
 
 use super::solid::{Pair, Solid};
 use crate::math::eight::Eight;
-use crate::math::simd::Vector;
-use crate::math::{Lanes, Vec2, baseline, root};
+use crate::math::simd::{Register, Vector};
+use crate::math::{Lanes, Scalar, Vec2, baseline, root};
 use crate::shape::MAX_VERTICES;
 
 /// Each face starts at a vertex, and runs for its length a quarter turn from its outward normal.
@@ -27,7 +27,7 @@ pub(super) struct Span {
 }
 
 #[inline(always)]
-fn dot<L: Lanes>(a: Vec2<L>, b: Vec2<L>) -> L {
+pub(super) fn dot<L: Lanes>(a: Vec2<L>, b: Vec2<L>) -> L {
     a.x * b.x + a.y * b.y
 }
 
@@ -42,18 +42,25 @@ pub(super) fn seen_from<L: Lanes>(axis: Vec2<L>, v: Vec2<L>) -> Vec2<L> {
 }
 
 #[inline(always)]
-fn rotated<L: Lanes>(v: Vec2<L>, by: Vec2<L>) -> Vec2<L> {
+pub(super) fn rotated<L: Lanes>(v: Vec2<L>, by: Vec2<L>) -> Vec2<L> {
     Vec2::new(v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x)
 }
 
 #[inline(always)]
-pub(super) fn splat<S: Simd>(simd: S, v: Vec2) -> Vec2<Eight<S>> {
-    Vec2::new(Eight::splat(simd, v.x), Eight::splat(simd, v.y))
+pub(super) fn splat<S: Simd, V: SimdFloat<S, Element: Scalar>>(
+    simd: S,
+    v: Vec2<V::Element>,
+) -> Vec2<Register<S, V>> {
+    Vec2::new(Register::splat(simd, v.x), Register::splat(simd, v.y))
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, x: &[f64], y: &[f64]) -> Vec2<Eight<S>> {
-    Vec2::new(Eight::load(simd, x), Eight::load(simd, y))
+pub(super) fn load<S: Simd, V: SimdFloat<S, Element: Scalar>>(
+    simd: S,
+    x: &[V::Element],
+    y: &[V::Element],
+) -> Vec2<Register<S, V>> {
+    Vec2::new(Register::load(simd, x), Register::load(simd, y))
 }
 
 #[inline(always)]
@@ -70,7 +77,7 @@ impl<S: Simd> Faces<S> {
             load(simd, &rim.x, &rim.y),
             load(simd, &rim.x[1..], &rim.y[1..]),
         );
-        let normal = load(simd, &rim.normal_x, &rim.normal_y);
+        let normal: Vec2<Eight<S>> = load(simd, &rim.normal_x, &rim.normal_y);
         let own = Vec2::new((from.x - origin.x) * scale.x, (from.y - origin.y) * scale.y);
         let edge = Vec2::new((to.x - from.x) * scale.x, (to.y - from.y) * scale.y);
         let turned = Self {

@@ -1,7 +1,7 @@
 //! The questions about two figures that are not both boxes.
 //!
-//! Only this file and the short path for circles are generic. They widen the figures to `f64`,
-//! which is exact, and round the answer.
+//! Only this file and the short paths in `circle` and `single` are generic. For the rest, the
+//! figures are widened to `f64`, which is exact, and the answer is rounded.
 
 mod area;
 mod cast;
@@ -12,13 +12,14 @@ mod exact;
 mod faces;
 mod gap;
 mod points;
+mod single;
 mod solid;
 mod sweep;
 mod track;
 
 use core::hint::select_unpredictable;
 
-use self::solid::Pair;
+use self::solid::{Pair, Room};
 use super::frame::{FILTER_BOUND, Frame};
 use super::{
     ClosestPoints, Contact, ContactPoints, Impact, Motion, Policy, Relation, Sweep, SweepOptions,
@@ -53,8 +54,8 @@ pub(super) fn if_outlined<'a, T: Scalar, A: Convex<T>, B: Convex<T>, Answer>(
 
 impl<'a, T: Scalar> Outlined<'a, T> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn pair(&self, policy: Policy<T>) -> Pair<'a> {
-        Pair::new(self.a, self.b, policy)
+    fn pair<'s>(&'s self, policy: Policy<T>, room: &'s mut Room) -> Pair<'s> {
+        Pair::new(self.a, self.b, policy, room)
     }
 
     /// A test that costs next to nothing, and holds however the frames are turned.
@@ -78,8 +79,13 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         match self.clear_circle(policy) {
             Some((depth, _)) => Relation::from_clear_depth(depth),
             None if self.frames_are_apart(policy) => Relation::Separated,
-            None => self.pair(policy).relation(),
+            None => single::relation(&self.a, &self.b, policy, || self.any_relation(policy)),
         }
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(never))]
+    fn any_relation(&self, policy: Policy<T>) -> Relation {
+        self.pair(policy, &mut [None, None]).relation()
     }
 
     /// The long path borrows the shapes anew, so that the short one keeps them in registers.
@@ -89,13 +95,13 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         policy: Policy<T>,
         (a, b): (&impl Convex<T>, &impl Convex<T>),
     ) -> Option<Contact<T>> {
-        match self.circle_contact(policy) {
-            Some(contact) => contact,
-            None => {
-                let (a, b) = (a.figure_ref(), b.figure_ref());
-                Outlined { a, b }.any_contact(policy)
-            }
+        if let Some(contact) = self.circle_contact(policy) {
+            return contact;
         }
+        single::contact(a, b, policy, || {
+            let (a, b) = (a.figure_ref(), b.figure_ref());
+            Outlined { a, b }.any_contact(policy)
+        })
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -109,12 +115,20 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         }))
     }
 
+    /// What [`contact`](Self::contact) gives without the long path.
+    #[inline(always)]
+    fn short_contact(&self, policy: Policy<T>) -> Option<Contact<T>> {
+        (self.circle_contact(policy))
+            .unwrap_or_else(|| single::contact(&self.a, &self.b, policy, || None))
+    }
+
     #[inline(never)]
     fn any_contact(&self, policy: Policy<T>) -> Option<Contact<T>> {
         if self.frames_are_apart(policy) {
             return None;
         }
-        (self.pair(policy).contact()).map(|(contact, _)| rounded_contact(contact))
+        let found = self.pair(policy, &mut [None, None]).contact();
+        found.map(|(contact, _)| rounded_contact(contact))
     }
 
     #[inline(never)]
@@ -122,13 +136,13 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         if self.frames_are_apart(policy) {
             return None;
         }
-        let pair = self.pair(policy);
+        let room = &mut [None, None];
+        let pair = self.pair(policy, room);
         let ((contact, face), slack) = (pair.contact()?, pair.slack(Vec2::ZERO));
         let [first, second] = pair.contact_ends(contact.normal, face);
         Some(ContactPoints {
             contact: self
-                .circle_contact(policy)
-                .flatten()
+                .short_contact(policy)
                 .unwrap_or(rounded_contact(contact)),
             points: [first, second].map(|end| narrow(pair.a.center() + end)),
             count: 1 + u8::from((second - first).largest() > 4.0 * slack),
@@ -138,7 +152,8 @@ impl<'a, T: Scalar> Outlined<'a, T> {
     /// For figures that are separated.
     #[inline(never)]
     pub fn closest_points(&self) -> ClosestPoints<T> {
-        let pair = self.pair(Policy::new(Touch::Include));
+        let room = &mut [None, None];
+        let pair = self.pair(Policy::new(Touch::Include), room);
         let span = pair.shortest_span();
         let at = |along: f64| narrow(pair.a.center() + (span.from + span.direction * along));
         ClosestPoints {
@@ -150,7 +165,8 @@ impl<'a, T: Scalar> Outlined<'a, T> {
 
     /// The direction of the shortest span between the cores, if a figure is round and they are apart.
     pub fn round_axis(&self) -> Option<Vec2<T>> {
-        let pair = self.pair(Policy::new(Touch::Include));
+        let room = &mut [None, None];
+        let pair = self.pair(Policy::new(Touch::Include), room);
         let gap = pair.gap();
         let is_round = |figure: FigureRef<T>| matches!(figure.outline, Outline::Round);
         let is_outside = gap.width >= -pair.radius();
@@ -159,7 +175,11 @@ impl<'a, T: Scalar> Outlined<'a, T> {
 
     /// How far B has to move along an axis, or against it, to be clear of A.
     pub fn depth_on(&self, axis: Vec2<T>) -> T {
-        let (pair, axis) = (self.pair(Policy::new(Touch::Include)), unit(widen(axis)));
+        let room = &mut [None, None];
+        let (pair, axis) = (
+            self.pair(Policy::new(Touch::Include), room),
+            unit(widen(axis)),
+        );
         let [a, b] = pair.placed();
         let way_out = |axis| a.support(axis) + b.support(-axis);
         T::from_f64(way_out(axis).at_most(way_out(-axis)) + pair.radius())
@@ -167,7 +187,7 @@ impl<'a, T: Scalar> Outlined<'a, T> {
 
     #[inline(never)]
     pub fn a_contains_b(&self, policy: Policy<T>) -> bool {
-        !self.frames_are_apart(policy) && self.pair(policy).a_contains_b()
+        !self.frames_are_apart(policy) && self.pair(policy, &mut [None, None]).a_contains_b()
     }
 
     #[inline(never)]
@@ -183,12 +203,12 @@ impl<'a, T: Scalar> Outlined<'a, T> {
             return most;
         }
         let (a, b) = if size(b) < size(a) { (b, a) } else { (a, b) };
-        T::from_f64(Pair::new(a, b, policy).common_area()).between(T::ZERO, most)
+        T::from_f64(Pair::new(a, b, policy, &mut [None, None]).common_area()).between(T::ZERO, most)
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cast(
-        &self,
+        (a, b): (&impl Convex<T>, &impl Convex<T>),
         policy: Policy<T>,
         moves: [Vec2<T>; 2],
         with_point: bool,
@@ -200,13 +220,29 @@ impl<'a, T: Scalar> Outlined<'a, T> {
             moves[0].largest() + moves[1].largest(),
         );
         let absolute = policy.absolute + policy.relative * way;
-        let pair = self.pair(Policy { absolute, ..policy });
+        let policy = Policy { absolute, ..policy };
+        single::cast(a, b, policy, moves, || {
+            let (a, b) = (a.figure_ref(), b.figure_ref());
+            Outlined { a, b }.any_cast(policy, moves, with_point)
+        })
+    }
+
+    #[inline(never)]
+    fn any_cast(
+        &self,
+        policy: Policy<T>,
+        moves: [Vec2<T>; 2],
+        with_point: bool,
+    ) -> Option<Impact<T>> {
+        let room = &mut [None, None];
+        let pair = self.pair(policy, room);
         pair.cast(moves.map(widen), with_point).map(rounded_impact)
     }
 
     #[inline(never)]
     pub fn sweep(&self, motions: [&Motion<T>; 2], options: &SweepOptions<T>) -> Sweep<T> {
-        let pair = self.pair(options.policy);
+        let room = &mut [None, None];
+        let pair = self.pair(options.policy, room);
         if let Some(impact) = pair.impact_at_start(true) {
             return Sweep::Hit(rounded_impact(impact));
         }

@@ -11,7 +11,7 @@ use crate::shape::{FigureRef, MAX_VERTICES, Outline, Rect, Rim};
 /// length and direction. A height over a face is a dot product, which adds 3, of a normal and two
 /// vertices: 31 in all. A distance joins a height with a position along the face, which has that
 /// error and 10 more from the face's length, so it is off by 52.
-const ERROR_BOUND: f64 = 32.0;
+pub(super) const ERROR_BOUND: f64 = 32.0;
 /// Below this length, squares underflow.
 const ERROR_FLOOR: f64 = 1e-150;
 
@@ -39,7 +39,7 @@ pub(super) struct Solid<'a> {
 
 impl<'a> Solid<'a> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn new<T: Scalar>(figure: FigureRef<'a, T>) -> Self {
+    pub fn new<T: Scalar>(figure: FigureRef<'a, T>, room: &'a mut Option<Rim>) -> Self {
         let (ends, half, axis, kind) = match figure.frame {
             Rect::Aligned(aabb) => {
                 let (min, max) = (widen(aabb.min), widen(aabb.max));
@@ -56,8 +56,8 @@ impl<'a> Solid<'a> {
             }
         };
         let (rim, kind) = match figure.outline {
-            Outline::Hull(hull) => (&hull.rim, Kind::Hull),
-            _ => (&Rim::SQUARE, kind),
+            Outline::Hull(hull) => (hull.rim.widened(room), Kind::Hull),
+            _ => (&Rim::<f64>::SQUARE, kind),
         };
         Self {
             rim,
@@ -129,6 +129,9 @@ impl<'a> Solid<'a> {
     }
 }
 
+/// For the rims of a pair that is stored in `f32`.
+pub(super) type Room = [Option<Rim>; 2];
+
 /// Positions are relative to A's centre, so that far coordinates cost no accuracy.
 #[derive(Clone, Copy)]
 pub(super) struct Pair<'a> {
@@ -142,9 +145,14 @@ pub(super) struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn new<T: Scalar>(a: FigureRef<'a, T>, b: FigureRef<'a, T>, policy: Policy<T>) -> Self {
+    pub fn new<T: Scalar>(
+        a: FigureRef<'a, T>,
+        b: FigureRef<'a, T>,
+        policy: Policy<T>,
+        [first, second]: &'a mut Room,
+    ) -> Self {
         let tolerance = policy.slack(a.frame, b.frame).to_f64();
-        let (a, b) = (Solid::new(a), Solid::new(b));
+        let (a, b) = (Solid::new(a, first), Solid::new(b, second));
         Self {
             a,
             b,
