@@ -1,8 +1,8 @@
 //! One-way lanes on a grid of cells laid over a layout.
 
 mod directions;
+mod way;
 
-use pathfinding::prelude::astar;
 use rectlide::{Aabb, Ordered, Vec2};
 
 use super::{Floor, Lane, Patch};
@@ -16,11 +16,6 @@ const MOST_CELLS_TO_SHIFT: usize = 20_000;
 const SHIFTS: u32 = 8;
 /// An aisle is at most this many cells wide; anything wider is open floor.
 const AISLE_WIDTH: usize = 3;
-/// Route costs: stopping to turn takes about as long as driving three cells.
-const CELL_COST: u32 = 4;
-const TURN_COST: u32 = 12;
-/// Overestimating the cost to go keeps the search narrow; routes cost at most a quarter more.
-const ESTIMATED_CELL_COST: u32 = 5;
 
 /// Directions are quarter turns from +x.
 const DIRECTIONS: std::ops::Range<usize> = 0..4;
@@ -300,31 +295,5 @@ impl Lanes {
             .filter(|way| self.may_wait[way[way.len() - 1].0])
             .map(|way| way[1..].to_vec())
             .collect()
-    }
-
-    /// The places after `from`, up to `goal`.
-    pub fn find_way(&self, from: Place, goal: usize) -> Vec<Place> {
-        let onward = |&(index, facing): &Place| {
-            DIRECTIONS
-                .filter(move |&direction| self.leads(index, direction))
-                .map(move |direction| {
-                    let cost = CELL_COST + if direction == facing { 0 } else { TURN_COST };
-                    ((self.neighbour(index, direction), direction), cost)
-                })
-        };
-        let estimate = |&(index, _): &Place| {
-            let across = (index % self.columns).abs_diff(goal % self.columns);
-            let along = (index / self.columns).abs_diff(goal / self.columns);
-            (across + along) as u32 * ESTIMATED_CELL_COST
-                + if across > 0 && along > 0 {
-                    TURN_COST
-                } else {
-                    0
-                }
-        };
-        let (mut way, _) = astar(&from, onward, estimate, |&(index, _)| index == goal)
-            .expect("the lanes lead from every free cell to every other");
-        way.remove(0);
-        way
     }
 }
