@@ -85,38 +85,35 @@ impl<T: Scalar> Tree<T> {
             return;
         }
         self.changes.note_all();
+        // In the order of memory, so that the fetches for several leaves overlap.
+        for (leaf, header) in self.nodes.iter_mut().zip(&mut self.headers) {
+            header.is_mirrored = false;
+            let len = usize::from(header.len) * usize::from(header.is_leaf);
+            for lane in 0..len.min(BLOCK) {
+                let (item, bounds) = describe(leaf.children[lane] & ITEM);
+                leaf.children[lane] = item;
+                leaf.set(lane, &bounds);
+            }
+        }
         let mut leaf_girth = 0.0;
-        self.refit_node(self.root as usize, &describe, &mut leaf_girth);
+        self.fit_parents(self.root as usize, self.height, &mut leaf_girth);
         if self.height > 1 && leaf_girth > self.built_girth * STRETCH * STRETCH {
             self.rebuild();
         }
     }
 
-    fn refit_node(
-        &mut self,
-        node: usize,
-        describe: &impl Fn(u32) -> (u32, Aabb<T>),
-        leaf_girth: &mut f64,
-    ) -> Aabb<T> {
-        let header = self.headers[node];
-        let len = usize::from(header.len).min(BLOCK);
-        if header.is_leaf {
-            self.headers[node].is_mirrored = false;
-            let leaf = &mut self.nodes[node];
-            for lane in 0..len {
-                let (item, bounds) = describe(leaf.children[lane] & ITEM);
-                leaf.children[lane] = item;
-                leaf.set(lane, &bounds);
-            }
-            let whole = leaf.bounds();
-            *leaf_girth += girth(&whole).to_f64();
-            return whole;
-        }
-        for lane in 0..len {
+    /// Fits the nodes from this one down to the leaves, which are fit already.
+    fn fit_parents(&mut self, node: usize, height: u32, leaf_girth: &mut f64) {
+        for lane in 0..usize::from(self.headers[node].len).min(BLOCK) * usize::from(height > 1) {
             let child = self.nodes[node].children[lane] as usize;
-            let fitted = self.refit_node(child, describe, leaf_girth);
+            if height > 2 {
+                self.fit_parents(child, height - 1, leaf_girth);
+            }
+            let fitted = self.nodes[child].bounds();
+            if height == 2 {
+                *leaf_girth += girth(&fitted).to_f64();
+            }
             self.nodes[node].set(lane, &fitted);
         }
-        self.nodes[node].bounds()
     }
 }

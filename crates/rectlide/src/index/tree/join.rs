@@ -1,22 +1,27 @@
 //! All the pairs of items whose bounds meet, from the tree as it stands.
+//!
+//! Each stage fills a list for the next, so that no loop's length depends on what one node holds.
 
 use alloc::vec::Vec;
 
 use fearless_simd::{Simd, dispatch};
 
-use super::{Node, Tree};
+use super::{Node, Tree, split_place};
 use crate::index::kernel::meeting;
 use crate::math::Scalar;
-use crate::math::simd::{BLOCK, level, set_bits};
+use crate::math::simd::{BLOCK, level, pack};
 use crate::shape::Aabb;
 
 const GROUPS_AT_ONCE: usize = 256;
+const ROOM: usize = GROUPS_AT_ONCE + BLOCK;
 
-/// An item, and a bit for each item of a leaf that it meets.
+type Groups = [Group; ROOM];
+
+/// A child, and a bit for each child of a node that it meets.
 #[derive(Clone, Copy, Default)]
 struct Group {
-    item: u32,
-    leaf: u32,
+    child: u32,
+    node: u32,
     bits: u32,
 }
 
@@ -42,82 +47,82 @@ impl<T: Scalar> Tree<T> {
     pub fn pairs(&self, tasks: &mut Tasks<T>, mut visit: impl FnMut(&[[u32; 2]])) {
         let tasks = &mut tasks.0;
         tasks.clear();
+        // A node meets a few others, so a steady world never outgrows this.
+        tasks.reserve((8 * self.nodes.len()).min(ROOM * BLOCK));
         tasks.extend((self.height > 0).then(|| Task {
             nodes: [self.root; 2],
             height: self.height,
             bounds: self.nodes[self.root as usize].bounds(),
         }));
-        let mut groups = [Group::default(); GROUPS_AT_ONCE + BLOCK];
-        let mut pairs = [[0; 2]; GROUPS_AT_ONCE + BLOCK];
-        while !tasks.is_empty() {
-            let mut count = self.next_groups(tasks, &mut groups);
+        let mut groups = [Group::default(); ROOM];
+        let mut pairs = [[0; 2]; ROOM];
+        while let Some(&Task { height, .. }) = tasks.last() {
+            let mut count = self.next_groups(tasks, height, &mut groups);
             // One pair from each group in a round needs no branch on the size of a group.
             while count > 0 {
                 let mut kept = 0;
                 for at in 0..count {
                     let group = groups[at];
                     let lane = group.bits.trailing_zeros() as usize % BLOCK;
-                    pairs[at] = [group.item, self.nodes[group.leaf as usize].children[lane]];
+                    pairs[at] = [group.child, self.nodes[group.node as usize].children[lane]];
                     let bits = group.bits & (group.bits - 1);
                     groups[kept] = Group { bits, ..group };
                     kept += usize::from(bits != 0);
                 }
-                visit(&pairs[..count]);
+                match height {
+                    1 => visit(&pairs[..count]),
+                    _ => self.add_tasks(tasks, &pairs[..count], height - 1),
+                }
                 count = kept;
             }
         }
     }
 
-    /// Apart from `pairs`, so that the SIMD code is not compiled again for each visitor.
-    #[inline(never)]
-    fn next_groups(&self, tasks: &mut Vec<Task<T>>, groups: &mut [Group]) -> usize {
-        dispatch!(level(), simd => self.find_groups(simd, tasks, groups))
+    fn add_tasks(&self, tasks: &mut Vec<Task<T>>, pairs: &[[u32; 2]], height: u32) {
+        tasks.extend(pairs.iter().map(|&nodes| Task {
+            nodes,
+            height,
+            bounds: self.bounds_at(self.headers[nodes[1] as usize].place),
+        }));
     }
 
+    /// Apart from `pairs`, so that the SIMD code is not compiled again for each visitor.
+    #[inline(never)]
+    fn next_groups(&self, tasks: &mut Vec<Task<T>>, height: u32, groups: &mut Groups) -> usize {
+        dispatch!(level(), simd => self.find_groups(simd, tasks, height, groups))
+    }
+
+    /// Takes some of the last tasks, which have this height.
     #[inline(always)]
     fn find_groups<S: Simd>(
         &self,
         simd: S,
         tasks: &mut Vec<Task<T>>,
-        groups: &mut [Group],
+        height: u32,
+        groups: &mut Groups,
     ) -> usize {
+        // The place of each child that reaches into a task's second node, and that node.
+        let (mut places, mut seconds) = ([0; ROOM], [0; ROOM]);
+        let mut reaching = 0;
+        while reaching < GROUPS_AT_ONCE
+            && let Some(task) = tasks.pop_if(|task| task.height == height)
+        {
+            let [first, second] = task.nodes;
+            let bits = self.nodes[first as usize].meeting(simd, &task.bounds);
+            seconds[reaching..][..BLOCK].fill(second);
+            let own = core::array::from_fn(|lane| first * BLOCK as u32 + lane as u32);
+            reaching += pack(simd, &own, bits, &mut places[reaching..]);
+        }
         let mut count = 0;
-        while count < GROUPS_AT_ONCE {
-            let Some(Task {
-                nodes,
-                height,
-                bounds,
-            }) = tasks.pop()
-            else {
-                break;
-            };
-            let (first, second) = (
-                &self.nodes[nodes[0] as usize],
-                &self.nodes[nodes[1] as usize],
-            );
-            for lane in set_bits(first.meeting(simd, &bounds)).map(|lane| lane % BLOCK) {
-                // Within one node, each child is compared with the later ones; a node with itself too.
-                let from = if nodes[0] == nodes[1] {
-                    lane + usize::from(height == 1)
-                } else {
-                    0
-                };
-                let bits = second.meeting(simd, &first.get(lane)) >> from << from;
-                if height == 1 {
-                    groups[count] = Group {
-                        item: first.children[lane],
-                        leaf: nodes[1],
-                        bits,
-                    };
-                    count += usize::from(bits != 0);
-                    continue;
-                }
-                tasks.extend(set_bits(bits).map(|other| Task {
-                    nodes: [first.children[lane], second.children[other % BLOCK]],
-                    height: height - 1,
-                    bounds: second.get(other % BLOCK),
-                }));
-            }
+        for (&place, &node) in places[..reaching].iter().zip(&seconds) {
+            let (owner, lane) = split_place(place);
+            let (first, second) = (&self.nodes[owner], &self.nodes[node as usize]);
+            // Within one node, each child is compared with the later ones; a node with itself too.
+            let from = usize::from(owner == node as usize) * (lane + usize::from(height == 1));
+            let bits = second.meeting(simd, &first.get(lane)) >> from << from;
+            let child = first.children[lane];
+            groups[count] = Group { child, node, bits };
+            count += usize::from(bits != 0);
         }
         count
     }
