@@ -115,13 +115,6 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         }))
     }
 
-    /// What [`contact`](Self::contact) gives without the long path.
-    #[inline(always)]
-    fn short_contact(&self, policy: Policy<T>) -> Option<Contact<T>> {
-        (self.circle_contact(policy))
-            .unwrap_or_else(|| single::contact(&self.a, &self.b, policy, || None))
-    }
-
     #[inline(never)]
     fn any_contact(&self, policy: Policy<T>) -> Option<Contact<T>> {
         if self.frames_are_apart(policy) {
@@ -136,14 +129,28 @@ impl<'a, T: Scalar> Outlined<'a, T> {
         if self.frames_are_apart(policy) {
             return None;
         }
+        // Where a short path is clear, its contact is the one that `contact` gives.
+        let short = match single::contact_and_face(&self.a, &self.b, policy) {
+            Some((contact, face)) => Some((contact?, face)),
+            None => None,
+        };
         let room = &mut [None, None];
         let pair = self.pair(policy, room);
-        let ((contact, face), slack) = (pair.contact()?, pair.slack(Vec2::ZERO));
-        let [first, second] = pair.contact_ends(contact.normal, face);
+        let (contact, normal, face) = match short {
+            Some((contact, face)) => (contact, pair.normal_of(face), face),
+            None => {
+                let (long, face) = pair.contact()?;
+                let of_circle = self.circle_contact(policy).flatten();
+                (
+                    of_circle.unwrap_or(rounded_contact(long)),
+                    long.normal,
+                    face,
+                )
+            }
+        };
+        let ([first, second], slack) = (pair.contact_ends(normal, face), pair.slack(Vec2::ZERO));
         Some(ContactPoints {
-            contact: self
-                .short_contact(policy)
-                .unwrap_or(rounded_contact(contact)),
+            contact,
             points: [first, second].map(|end| narrow(pair.a.center() + end)),
             count: 1 + u8::from((second - first).largest() > 4.0 * slack),
         })

@@ -61,7 +61,30 @@ pub(super) fn contact<T: Scalar>(
     policy: Policy<T>,
     long: impl FnOnce() -> Option<Contact<T>>,
 ) -> Option<Contact<T>> {
-    for_pair!(a, b, policy, |simd, pair| pair.contact(simd), long)
+    for_pair!(
+        a,
+        b,
+        policy,
+        |simd, pair| pair.contact(simd).map(|it| it.0),
+        long
+    )
+}
+
+/// The same, with the face that gives it.
+#[inline(always)]
+pub(super) fn contact_and_face<T: Scalar>(
+    a: &impl Convex<T>,
+    b: &impl Convex<T>,
+    policy: Policy<T>,
+) -> Option<(Option<Contact<T>>, usize)> {
+    let unclear = || None;
+    for_pair!(
+        a,
+        b,
+        policy,
+        |simd, pair| pair.contact(simd).map(Some),
+        unclear
+    )
 }
 
 #[inline(always)]
@@ -243,7 +266,7 @@ impl<'a> Pair<'a> {
     }
 
     #[inline(always)]
-    fn contact<S: Simd, T: Scalar>(&self, simd: S) -> Answer<Contact<T>> {
+    fn contact<S: Simd, T: Scalar>(&self, simd: S) -> Result<(Option<Contact<T>>, usize), Unclear> {
         let ((depth, faces), slack) = (self.least_depth(simd)?, self.slack(Vec2::ZERO));
         if !((depth < -slack) | ((depth > slack) & faces.is_power_of_two())) {
             return Err(Unclear);
@@ -253,7 +276,8 @@ impl<'a> Pair<'a> {
             depth: same_number(depth),
             normal: same(self.normal(faces)),
         };
-        Ok(select_unpredictable(depth > 0.0, Some(contact), None))
+        let found = select_unpredictable(depth > 0.0, Some(contact), None);
+        Ok((found, faces.trailing_zeros() as usize))
     }
 
     /// `center` is A's.
