@@ -3,6 +3,9 @@
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
+/// A list this short is sorted where it stands, with no allocation.
+const SHORT: usize = 32;
+
 /// For sorts that take little of a run's time. The standard ones are compiled anew for every
 /// closure, which adds up to seconds of each build.
 pub trait Ordered<T> {
@@ -17,6 +20,16 @@ pub trait Ordered<T> {
 
 impl<T> Ordered<T> for [T] {
     fn order_by(&mut self, mut order: impl FnMut(&T, &T) -> Ordering) {
+        if self.len() <= SHORT {
+            for next in 1..self.len() {
+                let mut at = next;
+                while at > 0 && order(&self[at - 1], &self[at]).is_gt() {
+                    self.swap(at - 1, at);
+                    at -= 1;
+                }
+            }
+            return;
+        }
         let swaps = swaps(self.len(), &mut |a, b| order(&self[a], &self[b]));
         for (at, from) in swaps.into_iter().enumerate() {
             self.swap(at, from);

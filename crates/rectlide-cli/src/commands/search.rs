@@ -1,7 +1,7 @@
 //! Finds a scene's pairs, honouring its layers and the limit on their number.
 
 use anyhow::{Result, anyhow};
-use rectlide::{BodyKind, Convex, Error, Layers, Policy, pairs};
+use rectlide::{BodyKind, Convex, Error, Layers, Ordered, Policy, pairs};
 use rectlide_formats::Scene;
 
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub struct Search<'a> {
 /// Sorts pairs of pieces by their whole shapes, and gives the run for each pair of those.
 pub fn by_whole_shapes<'a>(scene: &Scene, pairs: &'a mut [[u32; 2]]) -> Vec<&'a [[u32; 2]]> {
     let wholes = |pair: &[u32; 2]| pair.map(|index| scene.pieces(index as usize).start);
-    pairs.sort_by_cached_key(wholes);
+    pairs.order_by_key(wholes);
     pairs.chunk_by(|a, b| wholes(a) == wholes(b)).collect()
 }
 

@@ -242,7 +242,7 @@ impl<'a, F: Form> Encounter<'a, F> {
                     times.filter(|&at| 1e-6 * duration < at && at < (1.0 - 1e-6) * duration),
                 );
             }
-            cuts.sort_unstable_by(f64::total_cmp);
+            cuts.order_by(f64::total_cmp);
             cuts.dedup_by(|later, earlier| *later - *earlier < 1e-9 * duration);
         }
         cuts.into_iter().chain([duration])

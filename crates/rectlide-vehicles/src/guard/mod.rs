@@ -34,7 +34,7 @@ mod uncontrolled;
 
 use std::collections::BTreeMap;
 
-use rectlide::{Aabb, Figure, Obb, Rect};
+use rectlide::{Aabb, Figure, Obb, Ordered, Rect};
 
 use crate::Error;
 use crate::footprint::Body;
@@ -230,7 +230,7 @@ impl Guard {
 /// In ascending order.
 fn repeated_ids(vehicles: &[Vehicle]) -> Vec<u32> {
     let mut ids: Vec<u32> = vehicles.iter().map(|vehicle| vehicle.id).collect();
-    ids.sort_unstable();
+    ids.order_by(Ord::cmp);
     ids.windows(2)
         .filter(|pair| pair[0] == pair[1])
         .map(|pair| pair[0])

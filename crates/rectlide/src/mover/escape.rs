@@ -7,6 +7,7 @@ use super::nearby::{Nearby, Obstacle};
 use super::walkers::{Intruder, Walker};
 use crate::bodies::{BodyKind, Handle, widen_shape};
 use crate::math::{Bound, Scalar, Vec2};
+use crate::ordered::Ordered;
 use crate::pair::faces::{Nearest, TOUCH};
 use crate::response::planes::WEDGE;
 use crate::shape::{Aabb, Shape};
@@ -251,7 +252,7 @@ impl<T: Scalar> Nearby<'_, T> {
             }
             // Of equally short ways out, the one that goes most towards +y, then +x, comes first.
             let key = |&(distance, out): &(f64, Vec2)| [distance.abs(), -out.y, -out.x, distance];
-            lines.sort_unstable_by(|p, q| {
+            lines.order_by(|p, q| {
                 key(p)
                     .partial_cmp(&key(q))
                     .unwrap_or(core::cmp::Ordering::Equal)
@@ -288,7 +289,7 @@ impl<T: Scalar> Nearby<'_, T> {
 
 /// The free points of a line that are nearest to its foot on either side, the nearer first.
 fn free_points(blocked: &mut [[f64; 3]]) -> [f64; 2] {
-    blocked.sort_unstable_by(|p, q| p[0].total_cmp(&q[0]));
+    blocked.order_by(|p, q| p[0].total_cmp(&q[0]));
     // The run of overlapping intervals that covers the foot, if any does.
     let mut run = [f64::NEG_INFINITY; 2];
     for &[low, high, skin] in blocked.iter() {

@@ -10,6 +10,7 @@ use super::nearby::{Lists, Nearby};
 use super::options::Rules;
 use crate::bodies::{Bodies, BodyKind, Handle};
 use crate::math::{Bound, Scalar, Vec2};
+use crate::ordered::Ordered;
 use crate::shape::{Aabb, Rect};
 
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +73,7 @@ impl<T: Scalar> Row<T> {
             };
             end = end.at_most(self.follow(&mut nearby, done));
             done += 1;
-            self.members[done..].sort_by(|p, q| p.start.total_cmp(&q.start));
+            self.members[done..].order_by(|p, q| p.start.total_cmp(&q.start));
         }
         self.members.truncate(done.max(1));
         let ends = self.members[1..].iter().map(|it| {

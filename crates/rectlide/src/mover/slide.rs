@@ -10,6 +10,7 @@ use super::surfaces::{Support, Touched, chief};
 use super::{Crush, Move, MoveContact, Response};
 use crate::bodies::BodyKind;
 use crate::math::{Bound, Scalar, Vec2, narrow};
+use crate::ordered::Ordered;
 use crate::pair::faces::Hit;
 use crate::response::bounce;
 use crate::response::planes::Plane;
@@ -316,7 +317,7 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
         );
         if self.moved.contacts.len() > known {
             let key = |contact: &MoveContact<T>| (contact.time.to_f64().to_bits(), contact.body);
-            self.moved.contacts[known..].sort_unstable_by_key(key);
+            self.moved.contacts[known..].order_by_key(key);
             let now = T::from_f64(self.time.at_least(since + span * share));
             self.moved.contacts.retain(|contact| contact.time <= now);
         }

@@ -186,7 +186,9 @@ impl<T: Scalar> Nearby<'_, T> {
             (side.dot(offset) + reach, side)
         };
         let mut ways = [ahead.perp(), -ahead.perp()].map(clearance);
-        ways.sort_unstable_by(|p, q| p.0.total_cmp(&q.0));
+        if ways[0].0.total_cmp(&ways[1].0).is_gt() {
+            ways.reverse();
+        }
         let (most, foothold) = (self.rules.corner_correction, self.foothold());
         // It is never nudged against the way that it is going.
         let is_near = |&(distance, side): &(f64, Vec2)| {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use crate::math::{Vec2, least_place, turn};
+use crate::ordered::Ordered;
 use crate::shape::MAX_VERTICES;
 
 const NONE: usize = usize::MAX;
@@ -46,7 +47,7 @@ impl Mesh {
             )
         };
         let mut by_ends: Vec<_> = (0..starts.len()).map(keyed).collect();
-        by_ends.sort_unstable();
+        by_ends.order_by(Ord::cmp);
         for pair in by_ends.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             (sides[pair[0].1].twin, sides[pair[1].1].twin) = (pair[1].1, pair[0].1);
         }
@@ -123,7 +124,7 @@ impl Mesh {
             (!way.dot(way).to_bits(), cut)
         };
         let mut longest_first: Vec<_> = self.cuts().map(keyed).collect();
-        longest_first.sort_unstable();
+        longest_first.order_by(Ord::cmp);
         for (_, cut) in longest_first {
             let twin = self.sides[cut].twin;
             let turns = [self.turn_without(cut), self.turn_without(twin)];

@@ -7,6 +7,7 @@ use core::mem::take;
 
 use crate::error::Error;
 use crate::math::{Vec2, crossing, segments_cross, turn};
+use crate::ordered::Ordered;
 
 /// What an edge bounds, and what a region is inside of, as bits. Two edges on one line cancel.
 const POLYGON: u8 = 1;
@@ -45,7 +46,7 @@ struct Sweep {
 pub(super) fn triangulate(rings: &[Vec<Vec2>]) -> Result<(Vec<Vec2>, Vec<[u32; 3]>), Error> {
     let order = |a: &Vec2, b: &Vec2| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y));
     let mut points = rings.concat();
-    points.sort_unstable_by(order);
+    points.order_by(order);
     points.dedup();
     let mut waiting = vec![Vec::new(); points.len()];
     for (k, ring) in rings.iter().enumerate() {
@@ -156,7 +157,7 @@ impl Sweep {
     /// leaves, and the rest waits.
     fn leaving(&mut self, point: u32) -> Vec<Waiting> {
         let mut all = take(&mut self.waiting[point as usize]);
-        all.sort_unstable_by(|a, b| self.turn(point, b.0, a.0).then(a.cmp(b)));
+        all.order_by(|a, b| self.turn(point, b.0, a.0).then(a.cmp(b)));
         let mut leaving = Vec::new();
         let mut bounds = 0;
         for (k, &(to, own)) in all.iter().enumerate().rev() {

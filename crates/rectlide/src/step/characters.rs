@@ -7,6 +7,7 @@ use super::{Stage, StepOptions};
 use crate::bodies::{BodyKind, Meeting};
 use crate::math::{Bound, Scalar, Vec2, widen};
 use crate::mover::{Intruder, Move, MoveOptions, Request, Response};
+use crate::ordered::Ordered;
 use crate::shape::{Core, Shape};
 
 impl<T: Scalar> Stage<'_, T> {
@@ -18,7 +19,7 @@ impl<T: Scalar> Stage<'_, T> {
                 bodies.is_live(index) && bodies.get(index).kind == BodyKind::Character
             };
             characters.retain(walks);
-            characters.sort_unstable_by_key(|&index| bodies.order[index as usize]);
+            characters.order_by_key(|&index| bodies.order[index as usize]);
             characters.dedup();
         }
         let mut unfinished = 0;

@@ -8,6 +8,7 @@ use crate::bodies::{ALIGNED, Bodies, Handle};
 use crate::error::{Error, check_vector};
 use crate::index::ITEM;
 use crate::math::{Scalar, Vec2};
+use crate::ordered::Ordered;
 use crate::pair::{ClosestPoints, Impact, Policy, Ray, RayHit, Touch, closest_points, distance};
 use crate::shape::{Aabb, Convex, FigureRef, Framed, Rect, Shape};
 
@@ -218,7 +219,7 @@ impl<'a, T: Scalar> Asking<'a, T> {
             T::ONE
         });
         let order = |handle: &Handle| self.bodies.order[handle.index as usize];
-        found.sort_unstable_by(|(a, p), (b, q)| {
+        found.order_by(|(a, p), (b, q)| {
             let by_fraction = p.fraction.to_f64().total_cmp(&q.fraction.to_f64());
             by_fraction.then(order(a).cmp(&order(b)))
         });

@@ -17,6 +17,7 @@ use crate::bodies::{Bodies, Body, BodyKind, Contacts, Event, Handle};
 use crate::error::{Error, check_vector};
 use crate::math::{Scalar, Vec2, widen};
 use crate::mover::{Mover, Walkers};
+use crate::ordered::Ordered;
 use crate::pair::Policy;
 use crate::shape::{Rect, Shape};
 use crate::step::Stepper;
@@ -137,7 +138,7 @@ impl<T: Scalar, D> World<T, D> {
     /// Every body's handle, in the order of insertion.
     pub fn handles(&self) -> Vec<Handle> {
         let mut indices: Vec<u32> = self.bodies.live().collect();
-        indices.sort_unstable_by_key(|&index| self.bodies.order[index as usize]);
+        indices.order_by_key(|&index| self.bodies.order[index as usize]);
         (indices.into_iter().map(|index| self.bodies.handle(index))).collect()
     }
 

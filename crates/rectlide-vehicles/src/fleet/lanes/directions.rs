@@ -36,7 +36,7 @@ impl Lanes {
         };
         let mut aisles =
             Vec::from_iter(floor.iter().copied().filter(|&it| is_single(it)).map(line));
-        aisles.sort_unstable();
+        aisles.order_by(Ord::cmp);
         aisles.dedup();
         let mut links = Vec::new();
         for &index in floor {
