@@ -4,10 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
+use rectlide_args::output::OutputFile;
 use rectlide_formats::Scene;
 use rectlide_formats::picture::{Mark, write_svg};
-
-use crate::output::OutputFile;
 
 /// The file of `--svg`, if that was given.
 pub struct Picture(Option<OutputFile>);

@@ -1,47 +1,16 @@
 //! `rectlide collide`
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use rectlide::{FigureRef, Policy, Relation, Touch, Vec2};
+use rectlide_args::commands::collide::Args;
+use rectlide_args::global::Global;
 use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Format, Row, Value};
 
-use super::policy::PolicyArgs;
-use super::search::{PairLimit, Search, by_whole_shapes, least_of};
-use crate::global::Global;
+use super::search::{Search, by_whole_shapes, least_of};
 use crate::picture::Picture;
-use crate::scene::{SceneArgs, count_of};
-use crate::{Outcome, counted, values};
-
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    policy: PolicyArgs,
-    /// Compare each shape's enclosing axis-aligned box instead
-    #[arg(long)]
-    bounds: bool,
-    /// Also list pairs that touch or are no further apart than this
-    #[arg(long, value_name = "LENGTH", value_parser = values::non_negative)]
-    within: Option<f64>,
-    /// Add each pair's shared area and intersection over union
-    #[arg(long)]
-    area: bool,
-    /// Print only the number of pairs
-    #[arg(long)]
-    count: bool,
-    /// Exit with status 1 if any pair is listed
-    #[arg(long)]
-    check: bool,
-    /// Draw the shapes, contact points and normals
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    limit: PairLimit,
-}
+use crate::{Outcome, count_of, counted};
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;

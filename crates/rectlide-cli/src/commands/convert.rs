@@ -1,23 +1,13 @@
 //! `rectlide convert`
 
 use std::iter;
-use std::path::PathBuf;
 
 use anyhow::Result;
+use rectlide_args::commands::convert::Args;
+use rectlide_args::global::Global;
 
-use crate::Outcome;
-use crate::global::Global;
 use crate::picture::Picture;
-use crate::scene::{SceneArgs, count_of};
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// Draw the shapes
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    #[command(flatten)]
-    scene: SceneArgs,
-}
+use crate::{Outcome, count_of};
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;

@@ -3,7 +3,6 @@
 pub mod collide;
 pub mod convert;
 mod event;
-mod policy;
 pub mod query;
 mod recording;
 mod search;

@@ -1,66 +1,15 @@
 //! `rectlide query`. One question is answered fastest by asking every shape, with no index.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
-use rectlide::{Aabb, Figure, Ordered, Policy, Ray, Touch, Vec2};
+use rectlide::{Aabb, Ordered, Policy, Ray, Touch, Vec2};
+use rectlide_args::commands::query::Args;
+use rectlide_args::global::Global;
 use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Value};
 
-use super::policy::PolicyArgs;
-use crate::global::Global;
 use crate::picture::Picture;
-use crate::scene::{SceneArgs, count_of};
-use crate::values::numbers;
-use crate::{Outcome, counted};
-
-#[derive(clap::Args)]
-#[command(mut_arg("touch", |arg| arg.help(
-    "Whether touching counts [default: include for a point or a ray, else exclude]"
-)))]
-pub struct Args {
-    #[command(flatten)]
-    question: Question,
-    /// With --box or --circle: only shapes wholly inside it
-    #[arg(long, conflicts_with_all = ["point", "ray", "nearest"])]
-    contained: bool,
-    #[command(flatten)]
-    policy: PolicyArgs,
-    /// Exit with status 1 if any shape is listed
-    #[arg(long)]
-    check: bool,
-    /// Draw the shapes, the question and its answer
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    #[command(flatten)]
-    scene: SceneArgs,
-}
-
-#[derive(clap::Args)]
-#[group(required = true, multiple = false)]
-struct Question {
-    /// Shapes under a point, the topmost (the file's last) first
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = numbers::<2>)]
-    point: Option<[f64; 2]>,
-    /// Shapes that collide with a region
-    #[arg(
-        long = "box",
-        value_name = "MINX,MINY,MAXX,MAXY",
-        allow_hyphen_values = true
-    )]
-    #[arg(value_parser = numbers::<4>)]
-    region: Option<[f64; 4]>,
-    /// Shapes that collide with a round region
-    #[arg(long, value_name = "X,Y,RADIUS", allow_hyphen_values = true, value_parser = numbers::<3>)]
-    circle: Option<[f64; 3]>,
-    /// Shapes on the segment from X,Y to X+DX,Y+DY, the nearest first
-    #[arg(long, value_name = "X,Y,DX,DY", allow_hyphen_values = true, value_parser = numbers::<4>)]
-    ray: Option<[f64; 4]>,
-    /// The shape nearest to a point
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = numbers::<2>)]
-    nearest: Option<[f64; 2]>,
-}
+use crate::{Outcome, count_of, counted};
 
 struct Answer {
     /// Those after `id`.
@@ -108,17 +57,6 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     })?;
     picture.commit()?;
     Ok(Outcome::of_check(args.check, !answer.hits.is_empty()))
-}
-
-impl Question {
-    fn region(&self) -> Result<Option<Figure>> {
-        if let Some([x, y, radius]) = self.circle {
-            return Ok(Some(Figure::circle([x, y], radius).context("--circle")?));
-        }
-        let region =
-            |[a, b, c, d]: [f64; 4]| Ok(Aabb::new([a, b], [c, d]).context("--box")?.into());
-        self.region.map(region).transpose()
-    }
 }
 
 /// The first piece of each shape.

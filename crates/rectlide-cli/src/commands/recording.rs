@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use rectlide::{Body, BodyKind, EventKind, Figure, Outline, Shape, Vec2};
+use rectlide_args::warnings::{self, warn};
 use rectlide_formats::Scene;
 use rectlide_formats::replay::{self, Form, Piece, Replay, Sample, State, Track};
 
 use super::event::{Event, SceneWorld};
-use crate::{warn, warnings};
 
 /// A page with more than this is slow to open.
 const MOST_SAMPLES: u64 = 1_000_000;

@@ -1,29 +1,9 @@
 //! Finds a scene's pairs, honouring its layers and the limit on their number.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use rectlide::{BodyKind, Convex, Error, Layers, Ordered, Policy, pairs};
+use rectlide_args::policy::PairLimit;
 use rectlide_formats::Scene;
-
-#[derive(clap::Args)]
-pub struct PairLimit {
-    /// Refuse to find more pairs than this
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 20_000_000,
-        help_heading = "Limits"
-    )]
-    pub max_pairs: usize,
-}
-
-impl PairLimit {
-    pub fn refusal(&self) -> anyhow::Error {
-        anyhow!(
-            "more than {} pairs; raise the limit with --max-pairs",
-            self.max_pairs
-        )
-    }
-}
 
 /// Such a pair has no impact and no contact.
 pub fn both_static(scene: &Scene, pair: [usize; 2]) -> bool {

@@ -2,92 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rectlide::{
-    Body, BodyKind, Detection, Error, EventKind, Handle, Ordered, Shape, StepOptions, Vec2, World,
+    Body, BodyKind, Error, EventKind, Handle, Ordered, Shape, StepOptions, Vec2, World,
 };
+use rectlide_args::commands::simulate::{Args, DETECTIONS};
+use rectlide_args::global::Global;
+use rectlide_args::output::OutputFile;
+use rectlide_args::warnings::warn;
 use rectlide_formats::Scene;
 use rectlide_formats::report::{Column, Format, Report, Value};
 
 use super::event::{Event, SceneWorld, WholeContacts};
 use super::recording::Recording;
-use super::search::PairLimit;
-use crate::global::Global;
-use crate::output::OutputFile;
 use crate::picture::Picture;
-use crate::scene::SceneArgs;
-use crate::values::{self, one_of};
-use crate::{Outcome, counted, progress, warn};
-
-const DETECTIONS: [(&str, Detection); 4] = [
-    ("discrete", Detection::Discrete),
-    ("substeps", Detection::Substeps),
-    ("swept", Detection::Swept),
-    ("continuous", Detection::Continuous),
-];
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// The length of a step [default: 1/60]
-    #[arg(long, value_name = "SECONDS", value_parser = values::positive)]
-    #[arg(default_value_t = 1.0 / 60.0, hide_default_value = true)]
-    dt: f64,
-    /// The number of steps
-    #[arg(long, value_name = "N", default_value_t = 60)]
-    steps: u64,
-    /// Acceleration of dynamic bodies and characters, such as 0,-9.8 [default: none]
-    #[arg(long, value_name = "GX,GY", allow_hyphen_values = true, value_parser = values::numbers::<2>)]
-    gravity: Option<[f64; 2]>,
-    /// How collisions are found; with discrete, a fast body can cross a thin wall
-    #[arg(
-        long,
-        value_name = "MODE",
-        default_value = "continuous",
-        ignore_case = true
-    )]
-    #[arg(value_parser = one_of(&DETECTIONS))]
-    detection: Detection,
-    /// Let characters stand and walk on slopes of up to 45 degrees, instead of sliding down
-    #[arg(long)]
-    grip: bool,
-    /// List only the events; CSV otherwise holds only the bodies
-    #[arg(long)]
-    events: bool,
-    /// Give the normal, point and speed of each begin in CSV too
-    #[arg(long, requires = "events")]
-    details: bool,
-    /// Exit with status 1 if any bodies came into contact
-    #[arg(long)]
-    check: bool,
-    /// Write a replay with a time slider and a list of events
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Draw the shapes after the last step, with those in contact picked out
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    limit: PairLimit,
-    /// Refuse more steps than this
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 10_000_000,
-        help_heading = "Limits"
-    )]
-    max_steps: u64,
-    /// Refuse to find more events than this
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 20_000_000,
-        help_heading = "Limits"
-    )]
-    max_events: usize,
-}
+use crate::{Outcome, counted, progress};
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let most = args.max_steps;

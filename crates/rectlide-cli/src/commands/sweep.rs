@@ -1,41 +1,20 @@
 //! `rectlide sweep`
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use rectlide::{
     BodyKind, Figure, Impact, Motion, Policy, Rect, Relation, Shape, Sweep, SweepOptions, Touch,
     Vec2,
 };
+use rectlide_args::commands::sweep::Args;
+use rectlide_args::global::Global;
+use rectlide_args::warnings::warn;
 use rectlide_formats::Scene;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Row, Value};
 
-use super::policy::PolicyArgs;
-use super::search::{PairLimit, Search, both_static, by_whole_shapes, least_of};
-use crate::global::Global;
+use super::search::{Search, both_static, by_whole_shapes, least_of};
 use crate::picture::Picture;
-use crate::scene::{SceneArgs, count_of};
-use crate::{Outcome, counted, values, warn};
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// How far ahead to look; each shape keeps its vx, vy and omega
-    #[arg(long, value_name = "SECONDS", default_value_t = 1.0, value_parser = values::non_negative)]
-    dt: f64,
-    #[command(flatten)]
-    policy: PolicyArgs,
-    /// Exit with status 1 if any pair is listed
-    #[arg(long)]
-    check: bool,
-    /// Draw the shapes, their paths and their poses at each impact
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    #[command(flatten)]
-    scene: SceneArgs,
-    #[command(flatten)]
-    limit: PairLimit,
-}
+use crate::{Outcome, count_of, counted};
 
 const COLUMNS: [Column; 6] = [
     Column::Plain("a"),

@@ -1,57 +1,22 @@
 //! `rectlide fit`.
 
 use std::io;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rectlide::{Aabb, Figure};
+use rectlide_args::commands::fit::Args;
+use rectlide_args::global::Global;
+use rectlide_args::input::Input;
+use rectlide_args::output::Referred;
+use rectlide_args::warnings::warn;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Format, Report, Value};
 use rectlide_formats::vehicles::{Graph, read_graph};
 use rectlide_formats::{Attributes, Scene};
-use rectlide_vehicles::Footprint;
-use rectlide_vehicles::fit::{Edge, FitOptions, Room, fit};
+use rectlide_vehicles::fit::{Edge, Room, fit};
 
-use crate::global::Global;
-use crate::input::Input;
-use crate::output::Referred;
 use crate::picture::Picture;
-use crate::scene::ReadArgs;
-use crate::values::{non_negative, positive};
-use crate::{Outcome, counted, warn};
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// Walls and shelves: a ROS or MovingAI map, a scene or a level; - for standard input
-    map: PathBuf,
-    /// Nav2's GeoJSON route graph, or a scenario with routes
-    #[arg(long, value_name = "FILE")]
-    graph: PathBuf,
-    /// The vehicle's size along its heading [default: the scenario's]
-    #[arg(long, value_name = "METRES", value_parser = positive)]
-    length: Option<f64>,
-    /// Its size across the heading [default: the scenario's]
-    #[arg(long, value_name = "METRES", value_parser = positive)]
-    width: Option<f64>,
-    /// The radius of a round vehicle, in place of --length and --width
-    #[arg(long, value_name = "METRES", value_parser = positive, conflicts_with_all = ["length", "width"])]
-    radius: Option<f64>,
-    /// How far ahead of its centre the point lies that follows the edges, and that it turns
-    /// about; negative for a rear axle [default: the scenario's, or 0]
-    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
-    pivot: Option<f64>,
-    /// The least clearance with which it fits
-    #[arg(long, value_name = "METRES", value_parser = non_negative, default_value_t = FitOptions::default().margin)]
-    margin: f64,
-    /// Draw the edges on the map, with the places where it does not fit
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    /// Exit with status 1 if an edge or a turn does not fit
-    #[arg(long)]
-    check: bool,
-    #[command(flatten)]
-    read: ReadArgs,
-}
+use crate::{Outcome, counted};
 
 /// An edge, or the turn from it to another.
 struct Place<'a> {
@@ -59,26 +24,6 @@ struct Place<'a> {
     /// The next edge, and the radians to it.
     turn: Option<(&'a Edge, f64)>,
     room: Room,
-}
-
-impl Args {
-    fn options(&self, graph: &Graph) -> Result<FitOptions> {
-        let [length, width] = self
-            .radius
-            .map_or([self.length, self.width], |it| [Some(2.0 * it); 2]);
-        ensure!(
-            graph.kind.is_some() || length.and(width).is_some(),
-            "give the vehicle's size with --length and --width, or --radius"
-        );
-        let mut options = FitOptions::default();
-        options.kind = graph.kind.unwrap_or_default();
-        let kind = &mut options.kind;
-        (kind.length, kind.width) = (length.unwrap_or(kind.length), width.unwrap_or(kind.width));
-        kind.pivot = self.pivot.unwrap_or(kind.pivot);
-        options.outline = self.radius.map_or(Footprint::Full, |_| Footprint::Round);
-        options.margin = self.margin;
-        Ok(options)
-    }
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {

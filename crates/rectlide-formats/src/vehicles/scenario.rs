@@ -169,6 +169,8 @@ pub fn read_scenario(
         .map_err(|error| error.spelled(options.spelling))
 }
 
+/// Inline, so that only a crate that reads scenarios compiles their deserialiser, which is large.
+#[inline]
 fn parse(
     name: &str,
     bytes: &[u8],

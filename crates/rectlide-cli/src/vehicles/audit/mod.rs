@@ -4,7 +4,6 @@ mod curve;
 mod excerpt;
 mod incident;
 mod kept;
-mod log_args;
 mod page;
 mod picture;
 mod report;
@@ -15,64 +14,19 @@ use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use rectlide_args::commands::audit::Args;
+use rectlide_args::global::Global;
+use rectlide_args::input::Input;
+use rectlide_args::output::OutputFile;
+use rectlide_args::values::flag;
+use rectlide_args::warnings::warn;
 use rectlide_formats::report::Format;
 use rectlide_formats::vehicles::{Doubts, Log, LogOptions};
 use rectlide_vehicles::audit::{Audit, AuditOptions, Findings, Obstacle, Series};
 
 use self::excerpt::Excerpt;
-use self::log_args::LogArgs;
-use crate::global::Global;
-use crate::input::Input;
-use crate::output::OutputFile;
 use crate::picture::Picture;
-use crate::scene::ReadArgs;
-use crate::values::{flag, non_negative, positive};
-use crate::{Outcome, progress, warn};
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// A trajectory log: CSV, CommonRoad XML or SUMO FCD, plain or gzipped; - for standard input
-    log: PathBuf,
-    /// Walls and shelves: a scene, level or layout in the log's coordinates; in metres unless it
-    /// names a unit
-    #[arg(long, value_name = "FILE")]
-    layout: Option<PathBuf>,
-    /// Less room than this is a near miss
-    #[arg(long, value_name = "METRES", value_parser = non_negative, default_value_t = AuditOptions::default().clearance)]
-    clearance: f64,
-    /// A time to collision under this is a near miss
-    #[arg(long, value_name = "SECONDS", value_parser = non_negative, default_value_t = AuditOptions::default().ttc)]
-    ttc: f64,
-    /// A post-encroachment time under this is a near miss: one vehicle reaches a place so soon after
-    /// another, with a heading 30° or more from its own, has left it
-    #[arg(long, value_name = "SECONDS", value_parser = positive)]
-    pet: Option<f64>,
-    /// An overlap no deeper than this is a near miss, not a collision
-    #[arg(long, value_name = "METRES", value_parser = non_negative, default_value_t = AuditOptions::default().min_depth)]
-    min_depth: f64,
-    /// Interpolate nothing between samples further apart than this
-    #[arg(long, value_name = "SECONDS", value_parser = non_negative, default_value_t = AuditOptions::default().max_gap)]
-    max_gap: f64,
-    /// Write a report with a replay of each event and its clearance curve
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Draw the tracks, with each collision and near miss marked
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    /// Write clearance and time to collision over time as CSV, for the pairs with an event
-    #[arg(long, value_name = "FILE")]
-    series: Option<PathBuf>,
-    /// Exit with status 1 if there was a collision
-    #[arg(long)]
-    check: bool,
-    /// Refuse more events than this, or more pairs close at one time
-    #[arg(long, value_name = "N", help_heading = "Limits", default_value_t = AuditOptions::default().max_events)]
-    max_events: usize,
-    #[command(flatten)]
-    reading: LogArgs,
-    #[command(flatten)]
-    read: ReadArgs,
-}
+use crate::{Outcome, progress};
 
 /// Opens the log as often as it is needed.
 struct Opener {

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use rectlide::{Figure, Ordered, Vec2};
+use rectlide_args::warnings;
 use rectlide_formats::replay::{self, Form, Replay, State, Track};
 use rectlide_formats::vehicles::Log;
 use rectlide_vehicles::audit::{AuditOptions, Findings, Sample};
@@ -13,7 +14,6 @@ use rectlide_vehicles::audit::{AuditOptions, Findings, Sample};
 use super::excerpt::{Excerpt, TIME_ROUNDING};
 use super::incident::Incident;
 use super::kept::{Kept, Spans};
-use crate::warnings;
 
 const STATES: [State; 3] = [
     State::new("clear", "#3b82c4", ""),

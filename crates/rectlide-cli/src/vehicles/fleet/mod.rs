@@ -4,127 +4,24 @@ mod page;
 mod picture;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
+use rectlide_args::commands::fleet::Args;
+use rectlide_args::global::Global;
+use rectlide_args::output::OutputFile;
+use rectlide_args::warnings::warn;
 use rectlide_formats::report::{Column, Format, Report, Value};
-use rectlide_formats::vehicles::{Fleet, LogWriter, Scenario, read_scenario};
-use rectlide_vehicles::fleet::{Event, EventKind, Floor, Simulation, Warehouse};
-use rectlide_vehicles::guard::Mode;
+use rectlide_formats::vehicles::{LogWriter, Scenario};
+use rectlide_vehicles::fleet::{Event, EventKind, Floor, Simulation};
 
 use self::page::Recording;
-use crate::global::Global;
-use crate::input::Input;
-use crate::output::{OutputFile, Referred};
 use crate::picture::Picture;
-use crate::scene::ReadArgs;
-use crate::values::{non_negative, one_of};
 use crate::{Outcome, progress};
 
 const DEFAULT_DURATION: f64 = 600.0;
 /// With more events than this, a table lists only contacts, deadlocks and starvation.
 const MOST_TABLE_EVENTS: usize = 50;
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// A TOML file with layout, vehicle types and routes; - for standard input
-    #[arg(required_unless_present = "map", conflicts_with = "map")]
-    scenario: Option<PathBuf>,
-    /// Drive seeded tasks on this layout (MovingAI, ROS or a scene), on lanes --cell wide
-    #[arg(long, value_name = "FILE", requires = "vehicles")]
-    map: Option<PathBuf>,
-    /// How many vehicles drive tasks
-    #[arg(long, value_name = "N")]
-    vehicles: Option<usize>,
-    /// Seconds to simulate, unless all arrive sooner [default: the scenario's, or 600]
-    #[arg(long, value_name = "SECONDS", value_parser = non_negative)]
-    duration: Option<f64>,
-    /// Chooses starting places and tasks [default: the scenario's, or 0]
-    #[arg(long, value_name = "K")]
-    seed: Option<u64>,
-    /// Brake in time, stop at the first overlap, or ignore one another [default: predictive]
-    #[arg(long, ignore_case = true, value_name = "MODE")]
-    #[arg(value_parser = one_of(&[Mode::Predictive, Mode::Reactive, Mode::Off].map(|mode| (mode.name(), mode))))]
-    guard: Option<Mode>,
-    /// Write every vehicle at every tick, as `rectlide audit` reads it
-    #[arg(long, value_name = "FILE.csv")]
-    log: Option<PathBuf>,
-    /// Write a replay with stopping zones, contacts and signals
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Draw the lanes with the time spent waiting, the vehicles at the end, and what went wrong
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    /// Exit with status 1 if there was a contact
-    #[arg(long)]
-    check: bool,
-    /// Exit with status 1 if there was a deadlock, or a vehicle starved
-    #[arg(long)]
-    check_flow: bool,
-    /// Refuse more ticks than this
-    #[arg(
-        long,
-        value_name = "N",
-        help_heading = "Limits",
-        default_value_t = 10_000_000
-    )]
-    max_steps: u64,
-    /// Refuse more events than this
-    #[arg(
-        long,
-        value_name = "N",
-        help_heading = "Limits",
-        default_value_t = 20_000_000
-    )]
-    max_events: usize,
-    #[command(flatten)]
-    read: ReadArgs,
-}
-
-impl Args {
-    fn path(&self) -> &Path {
-        self.map
-            .as_ref()
-            .or(self.scenario.as_ref())
-            .expect("one of them is required")
-    }
-
-    fn load(&self) -> Result<Scenario> {
-        let options = self.read.options();
-        let mut scenario = if self.map.is_some() {
-            let mut warehouse = Warehouse::default();
-            warehouse.cell = options.cell;
-            Scenario::on_map(self.read.load(self.path())?, warehouse)
-        } else {
-            if self
-                .path()
-                .extension()
-                .is_some_and(|it| ["map", "yaml", "csv"].iter().any(|layout| it == *layout))
-            {
-                bail!(
-                    "{} is not a TOML scenario; for a layout use --map FILE --vehicles N",
-                    self.path().display()
-                );
-            }
-            let input = Input::open(self.path())?;
-            let scenario = read_scenario(&input.name, input.reader, &Referred, &options)?;
-            scenario
-                .warnings
-                .iter()
-                .for_each(|warning| crate::warn(warning));
-            scenario
-        };
-        if let Fleet::Tasks(warehouse) = &mut scenario.fleet {
-            warehouse.vehicles = self.vehicles.unwrap_or(warehouse.vehicles);
-            warehouse.seed = self.seed.unwrap_or(warehouse.seed);
-        } else if self.vehicles.is_some() {
-            bail!("--vehicles needs --map or a scenario with [tasks]; this one lists its vehicles");
-        }
-        scenario.guard.mode = self.guard.unwrap_or(scenario.guard.mode);
-        Ok(scenario)
-    }
-}
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let scenario = args.load()?;
@@ -132,10 +29,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
         .start()
         .with_context(|| super::title(args.path()))?;
     let floor = simulation.floor();
-    floor
-        .iter()
-        .filter_map(cut_off)
-        .for_each(|it| crate::warn(&it));
+    floor.iter().filter_map(cut_off).for_each(|it| warn(&it));
     let duration = args
         .duration
         .or(scenario.duration)

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use rectlide::{Rect, Vec2};
+use rectlide_args::warnings::{self, warn};
 use rectlide_formats::replay::{self, Form, Replay, Sample, State, Track};
 use rectlide_formats::vehicles::Scenario;
 use rectlide_vehicles::fleet::{Event, EventKind, Simulation, VehicleState};
@@ -10,7 +11,6 @@ use rectlide_vehicles::guard::{Mode, Verdict};
 
 use super::is_incident;
 use crate::vehicles::MOST_PAGE_SAMPLES;
-use crate::{warn, warnings};
 
 /// Those of `Verdict` in its order, and then two that only an event shows.
 const STATES: [State; 6] = [

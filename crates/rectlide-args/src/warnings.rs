@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rectlide::Ordered;
@@ -13,8 +14,15 @@ thread_local! {
     static PATHS: RefCell<BTreeSet<PathBuf>> = const { RefCell::new(BTreeSet::new()) };
 }
 
-pub fn keep(warning: &str) {
-    WARNINGS.with_borrow_mut(|all| all.push(warning.to_owned()));
+/// Prints a warning on standard error, and keeps it for the command's page.
+pub fn warn(message: &str) {
+    WARNINGS.with_borrow_mut(|all| all.push(message.to_owned()));
+    tell("warning", message);
+}
+
+pub fn tell(kind: &str, message: &str) {
+    // There is nowhere left to report a closed standard error.
+    let _ = writeln!(io::stderr(), "{kind}: {}", escape::terminal(message));
 }
 
 /// Call this for each file that is read, since a warning may name it.

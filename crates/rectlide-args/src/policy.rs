@@ -1,6 +1,6 @@
-//! The flags that say what counts as touching.
+//! The flags that say which pairs count, and how many there may be.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use rectlide::{Policy, Tolerance, Touch};
 
 use crate::values::{self, one_of};
@@ -28,5 +28,26 @@ impl PolicyArgs {
             Some(length) => Tolerance::Absolute(length),
         };
         Ok(Policy::new(touch).with_tolerance(tolerance)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct PairLimit {
+    /// Refuse to find more pairs than this
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 20_000_000,
+        help_heading = "Limits"
+    )]
+    pub max_pairs: usize,
+}
+
+impl PairLimit {
+    pub fn refusal(&self) -> anyhow::Error {
+        anyhow!(
+            "more than {} pairs; raise the limit with --max-pairs",
+            self.max_pairs
+        )
     }
 }

@@ -8,14 +8,7 @@ use rectlide_formats::{Anchor, Decimal, ReadOptions, Scene, Solid, open_scene_be
 
 use crate::output::Referred;
 use crate::values::{self, one_of};
-
-/// Such as `3 boxes`, or `3 shapes` if they are not all boxes.
-pub fn count_of(scene: &Scene) -> String {
-    match scene.has_outlines() {
-        true => crate::counted(scene.whole_shapes(), "shape", "shapes"),
-        false => crate::counted(scene.whole_shapes(), "box", "boxes"),
-    }
-}
+use crate::warnings::{note_path, warn};
 
 #[derive(clap::Args)]
 pub struct SceneArgs {
@@ -119,12 +112,12 @@ impl ReadArgs {
 
     /// Reads the file and prints its warnings.
     pub fn load(&self, path: &Path) -> Result<Scene> {
-        crate::warnings::note_path(path);
+        note_path(path);
         let scene = match path.as_os_str() == "-" {
             true => read_scene("standard input", io::stdin(), &Referred, &self.options())?,
             false => open_scene_beside(path, &Referred, &self.options())?,
         };
-        scene.warnings.iter().for_each(|it| crate::warn(it));
+        scene.warnings.iter().for_each(|it| warn(it));
         Ok(scene)
     }
 }

@@ -155,6 +155,7 @@ impl OutputFile {
 }
 
 impl Write for OutputFile {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.draft.write(bytes);
         written.map_err(|error| cannot_write(&self.path, &error))
