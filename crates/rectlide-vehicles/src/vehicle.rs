@@ -38,6 +38,7 @@ impl Pose {
         Vec2::new(self.x, self.y)
     }
 
+    #[inline]
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check("x", self.x, COORDINATES)?;
         check("y", self.y, COORDINATES)?;

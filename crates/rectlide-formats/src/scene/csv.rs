@@ -39,9 +39,8 @@ impl Cells for Row<'_> {
         Row::line(self)
     }
 
-    #[inline(always)]
     fn is_empty(&self, column: &Column) -> bool {
-        self.bytes(column).is_empty()
+        Row::is_empty(self, column)
     }
 
     fn text(&self, column: &Column) -> Result<Cow<'_, str>> {

@@ -29,6 +29,8 @@ pub(super) struct Record<'a, C> {
 }
 
 impl<C: Cells> Record<'_, C> {
+    /// Most keys have no column, which costs no call.
+    #[inline(always)]
     pub fn filled(&self, key: Key) -> Option<&Column> {
         self.columns.get(key).filter(|it| !self.cells.is_empty(it))
     }
@@ -43,17 +45,23 @@ impl<C: Cells> Record<'_, C> {
 
     #[inline(always)]
     pub fn number(&self, key: Key) -> Result<Option<f64>> {
-        let Some(column) = self.filled(key) else {
-            return Ok(None);
-        };
+        match self.filled(key) {
+            Some(column) => self.scaled(key, column).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    #[inline(never)]
+    fn scaled(&self, key: Key, column: &Column) -> Result<f64> {
         let number = self.cells.number(column)? * self.columns.scale(key);
         if number.abs() > f64::LIMIT {
             let message = format!("expected a number within {:e} of zero", f64::LIMIT);
             return Err(self.error(key, &message));
         }
-        Ok(Some(number))
+        Ok(number)
     }
 
+    #[inline(always)]
     pub fn required(&self, key: Key) -> Result<f64> {
         self.number(key)?
             .ok_or_else(|| self.error(key, "expected a number"))

@@ -6,7 +6,7 @@ use super::records::Record;
 use super::{Row, Table};
 use crate::Result;
 
-const BATCH_ROWS: usize = 4096;
+const BATCH_ROWS: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
 
 /// Only the first `len` records are current; the rest keep their memory for later.

@@ -201,6 +201,11 @@ impl<'a> Row<'a> {
         self.record.cell(column.index)
     }
 
+    #[inline(never)]
+    pub fn is_empty(&self, column: &Column) -> bool {
+        self.bytes(column).is_empty()
+    }
+
     /// The cell's text, trimmed, and with the escaping of our own CSV output undone.
     #[inline]
     pub fn text(&self, column: &Column) -> Result<Cow<'a, str>> {
@@ -215,6 +220,20 @@ impl<'a> Row<'a> {
     /// The finite number in the cell.
     #[inline(always)]
     pub fn number(&self, column: &Column) -> Result<f64> {
+        match self.plain_number(column) {
+            Some(number) => Ok(number),
+            None => self.unusual_number(column),
+        }
+    }
+
+    /// Apart from the errors, so that the number comes back in a register.
+    #[inline(never)]
+    fn plain_number(&self, column: &Column) -> Option<f64> {
+        self.numbers.parse_plain(self.bytes(column))
+    }
+
+    #[cold]
+    fn unusual_number(&self, column: &Column) -> Result<f64> {
         let parsed = self.numbers.parse(self.bytes(column));
         parsed.map_err(|expected| self.error(column, "").advise(expected))
     }
@@ -223,10 +242,10 @@ impl<'a> Row<'a> {
     #[cfg(feature = "vehicles")]
     #[inline(always)]
     pub fn optional_number(&self, column: &Column) -> Result<Option<f64>> {
-        match self.bytes(column) {
-            [] => Ok(None),
-            cell => (self.numbers.parse(cell).map(Some))
-                .map_err(|expected| self.error(column, "").advise(expected)),
+        match self.plain_number(column) {
+            Some(number) => Ok(Some(number)),
+            None if self.is_empty(column) => Ok(None),
+            None => self.unusual_number(column).map(Some),
         }
     }
 

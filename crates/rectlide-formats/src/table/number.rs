@@ -98,16 +98,16 @@ impl NumberStyle {
     }
 
     /// The finite number in the cell, or words for [`Error::advise`](crate::Error::advise).
-    #[inline]
     pub fn parse(self, cell: &[u8]) -> Result<f64, &'static str> {
-        let plain = match self.mark {
-            Some(Decimal::Point) => fast_float2::parse(cell).ok(),
-            Some(Decimal::Comma) => parse_plain_comma(cell),
-            None => None,
-        };
-        match plain {
-            Some(value) if f64::is_finite(value) => Ok(value),
-            _ => self.parse_unusual(&String::from_utf8_lossy(cell)),
+        let unusual = || self.parse_unusual(&String::from_utf8_lossy(cell));
+        self.parse_plain(cell).map_or_else(unusual, Ok)
+    }
+
+    #[inline(always)]
+    pub(super) fn parse_plain(self, cell: &[u8]) -> Option<f64> {
+        match self.mark? {
+            Decimal::Point => parse_plain_point(cell),
+            Decimal::Comma => parse_plain_comma(cell),
         }
     }
 
@@ -129,6 +129,15 @@ impl NumberStyle {
     }
 }
 
+/// The one call of the library's parser, which is therefore inlined here.
+#[inline(never)]
+fn parse_plain_point(cell: &[u8]) -> Option<f64> {
+    fast_float2::parse(cell)
+        .ok()
+        .filter(|it: &f64| it.is_finite())
+}
+
+#[inline(never)]
 fn parse_plain_comma(cell: &[u8]) -> Option<f64> {
     let mut buffer = [0; 32];
     let copy = buffer.get_mut(..cell.len())?;
@@ -139,5 +148,5 @@ fn parse_plain_comma(cell: &[u8]) -> Option<f64> {
             other => other,
         };
     }
-    fast_float2::parse(copy).ok()
+    parse_plain_point(copy)
 }

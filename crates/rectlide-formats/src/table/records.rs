@@ -3,14 +3,18 @@
 use std::io::{self, BufRead};
 
 use csv_core::ReadRecordResult;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 /// A longer row is refused, so that memory stays constant whatever the input.
 const LONGEST_ROW: usize = 1 << 20;
-#[cfg(feature = "parallel")]
 const USUAL_ROW: usize = 1 << 12;
+/// The bytes that are searched for separators at once.
+const BLOCK: usize = 64;
 
 pub(super) struct Records<R> {
     source: R,
+    separator: u8,
     parser: csv_core::Reader,
     record: Record,
     next_line: u64,
@@ -21,36 +25,35 @@ pub(super) struct Records<R> {
 pub(super) struct Record {
     bytes: Vec<u8>,
     ends: Vec<usize>,
+    /// The bytes between two cells.
+    gap: usize,
     pub len: usize,
     pub line: u64,
 }
 
 impl Record {
+    #[inline(always)]
+    fn raw_cell(&self, index: usize) -> &[u8] {
+        let start = (index.checked_sub(1)).map_or(0, |before| self.ends[before] + self.gap);
+        &self.bytes[start..self.ends[index]]
+    }
+
     /// The cell without the spaces around it; empty if the row is too short to have it.
     #[inline(always)]
     pub fn cell(&self, index: usize) -> &[u8] {
         if index >= self.len {
             return &[];
         }
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        let cell = &self.bytes[start..self.ends[index]];
-        match cell {
-            [b'!'..=u8::MAX, .., b'!'..=u8::MAX] => cell,
-            // The parser leaves the quotes on when a space follows the separator.
-            [b' ', ..] => match cell.trim_ascii() {
-                [b'"', inner @ .., b'"'] => inner.trim_ascii(),
-                bare => bare,
-            },
-            _ => cell.trim_ascii(),
+        let cell = self.raw_cell(index);
+        match (cell.first(), cell.last()) {
+            (Some(b'!'..), Some(b'!'..)) | (None, _) => cell,
+            _ => trimmed(cell),
         }
     }
 
     /// The cells with any spaces and line ends around them.
     pub fn raw_cells(&self) -> impl Iterator<Item = &[u8]> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        starts
-            .zip(&self.ends[..self.len])
-            .map(|(&start, &end)| &self.bytes[start..end])
+        (0..self.len).map(|index| self.raw_cell(index))
     }
 
     /// Bytes, separators included.
@@ -59,15 +62,50 @@ impl Record {
         self.ends[..self.len].last().map_or(0, |end| end + self.len)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn is_empty_from(&self, first: usize) -> bool {
         (first..self.len).all(|index| self.cell(index).is_empty())
     }
 
+    /// Takes the cells before the first line end, and says where that is, unless a quote comes first.
+    #[inline(always)]
+    fn split(&mut self, text: &[u8], separator: u8) -> Option<usize> {
+        self.ends.clear();
+        let mut start = 0;
+        while start < USUAL_ROW {
+            let block = text.get(start..)?.first_chunk()?;
+            if self.bytes.len() < start + BLOCK {
+                self.bytes.resize(start + BLOCK, 0);
+            }
+            self.bytes[start..][..BLOCK].copy_from_slice(block);
+            let [separators, stops] = marks(block, separator);
+            let mut ends = (separators | stops) & (stops ^ stops.wrapping_sub(1));
+            while ends != 0 {
+                self.ends.push(start + ends.trailing_zeros() as usize);
+                ends &= ends - 1;
+            }
+            if let Some(&stop) = block.get(stops.trailing_zeros() as usize) {
+                (self.len, self.gap) = (self.ends.len(), 1);
+                return self.ends.last().copied().filter(|_| stop != b'"');
+            }
+            start += BLOCK;
+        }
+        None
+    }
+
     /// An empty row, a `#` comment, or the code fence around a pasted table.
-    #[inline]
+    #[inline(always)]
     fn is_filler(&self) -> bool {
         matches!(self.cell(0), [] | [b'#', ..] | b"```") && self.is_empty_from(1)
+    }
+}
+
+#[inline(never)]
+fn trimmed(cell: &[u8]) -> &[u8] {
+    match (cell.starts_with(b" "), cell.trim_ascii()) {
+        // The parser leaves the quotes on when a space follows the separator.
+        (true, [b'"', inner @ .., b'"']) => inner.trim_ascii(),
+        (_, bare) => bare,
     }
 }
 
@@ -75,6 +113,7 @@ impl<R: BufRead> Records<R> {
     pub fn new(source: R, separator: u8) -> Self {
         Self {
             source,
+            separator,
             parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
             record: Record::default(),
             next_line: 1,
@@ -111,7 +150,9 @@ impl<R: BufRead> Records<R> {
     /// Moves to the next row that holds something; false at the end.
     pub fn advance(&mut self) -> io::Result<bool> {
         while self.skip_line_ends()? {
-            self.read_record()?;
+            if !self.read_plain_record()? {
+                self.read_record()?;
+            }
             if !self.record.is_filler() {
                 return Ok(true);
             }
@@ -120,6 +161,7 @@ impl<R: BufRead> Records<R> {
     }
 
     /// The parser would skip these too, but without telling where the row starts.
+    #[inline(always)]
     fn skip_line_ends(&mut self) -> io::Result<bool> {
         loop {
             match self.source.fill_buf()?.first() {
@@ -134,10 +176,25 @@ impl<R: BufRead> Records<R> {
         }
     }
 
+    /// A row with no quotes that ends within the buffer. An audit takes a sixth longer with the
+    /// parser alone, which goes byte by byte.
+    #[inline(always)]
+    fn read_plain_record(&mut self) -> io::Result<bool> {
+        let buffer = self.source.fill_buf()?;
+        let Some(end) = self.record.split(buffer, self.separator) else {
+            return Ok(false);
+        };
+        self.record.line = self.next_line;
+        self.next_line += 1;
+        self.after_carriage_return = buffer[end] == b'\r';
+        self.source.consume(end + 1);
+        Ok(true)
+    }
+
+    #[inline(never)]
     fn read_record(&mut self) -> io::Result<()> {
         let record = &mut self.record;
-        record.line = self.next_line;
-        record.len = 0;
+        (record.len, record.gap, record.line) = (0, 0, self.next_line);
         let first_line = self.parser.line();
         let mut written = 0;
         loop {
@@ -171,12 +228,22 @@ impl<R: BufRead> Records<R> {
     }
 }
 
+/// A bit for each separator, and one for each line end or quote.
+#[inline(always)]
+fn marks(block: &[u8; BLOCK], separator: u8) -> [u64; 2] {
+    dispatch!(Level::baseline(), simd => {
+        let bytes = u8x64::from_slice(simd, block);
+        let stops = bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r') | bytes.simd_eq(b'"');
+        [bytes.simd_eq(separator).to_bitmask(), stops.to_bitmask()]
+    })
+}
+
 fn grow<T: Clone + Default>(buffer: &mut Vec<T>) -> io::Result<()> {
     if buffer.len() >= LONGEST_ROW {
         return Err(io::Error::other(
             "the row is longer than 1 MB; is a closing quote missing?",
         ));
     }
-    buffer.resize((buffer.len() * 2).max(16), T::default());
+    buffer.resize((buffer.len() * 2).clamp(16, LONGEST_ROW), T::default());
     Ok(())
 }

@@ -38,22 +38,33 @@ impl Ids {
         (0..self.ends.len()).map(|number| self.name(number))
     }
 
-    /// The number of a name that has been seen.
-    #[inline]
-    pub fn find(&mut self, name: &str) -> Option<usize> {
-        let mut number = *self.followers.get(self.last)? as usize;
+    /// The number of a name, if it follows the last one as it did before.
+    #[inline(always)]
+    pub fn find_as_expected(&mut self, name: &[u8]) -> Option<usize> {
+        let number = *self.followers.get(self.last)? as usize;
+        let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let known = &self.text.as_bytes()[start..self.ends[number]];
         // Ids are too short to be worth a call to `memcmp`.
-        if self.name(number).bytes().ne(name.bytes()) {
-            let is_it = |&known: &u32| self.name(known as usize) == name;
-            number = *self.numbers.find(self.hasher.hash_one(name), is_it)? as usize;
-            self.followers[self.last] = number as u32;
-        }
-        self.last = number;
-        Some(number)
+        let is_same = known.len() == name.len() && known.iter().zip(name).all(|(a, b)| a == b);
+        is_same.then(|| self.last = number).map(|()| number)
+    }
+
+    /// The number of a name that has been seen.
+    #[inline(always)]
+    pub fn find(&mut self, name: &str) -> Option<usize> {
+        (self.find_as_expected(name.as_bytes())).or_else(|| self.look_up(name))
+    }
+
+    fn look_up(&mut self, name: &str) -> Option<usize> {
+        let is_it = |&known: &u32| self.name(known as usize) == name;
+        let number = *self.numbers.find(self.hasher.hash_one(name), is_it)?;
+        self.followers[self.last] = number;
+        self.last = number as usize;
+        Some(self.last)
     }
 
     /// As `find`, but a new name gets the next number.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, name: &str) -> usize {
         self.find(name).unwrap_or_else(|| self.add(name))
     }

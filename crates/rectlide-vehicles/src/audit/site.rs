@@ -93,9 +93,13 @@ impl Site {
     }
 
     /// Numbers a subject's class and outline, which are mostly those of its sample `before`.
-    #[inline]
+    #[inline(always)]
     pub fn look(&mut self, subject: &Subject, before: Option<Look>) -> Result<Look, Error> {
         let mut look = before.unwrap_or_default();
+        if (look.class | look.outline) == 0 && subject.class.is_empty() && subject.pieces.is_empty()
+        {
+            return Ok(look);
+        }
         if self.class(look).bytes().ne(subject.class.bytes()) {
             look.class = self.classes.number(subject.class) as u32;
         }

@@ -36,7 +36,7 @@ impl Stride {
         (to.pose.center() - from.pose.center()) * (to.time - from.time).max(f64::EPSILON).recip()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn between(from: &Sample, to: &Sample) -> Self {
         let rate = (to.time - from.time).max(f64::EPSILON).recip();
         let drift = Self::drift(from, to);
@@ -61,6 +61,7 @@ impl Stride {
     }
 
     /// A stride without the half turn between its headings, and without speeds along those.
+    #[inline(never)]
     pub fn flipping(from: &Sample, to: &Sample) -> Self {
         let [from, mut to] = [from, to].map(|&it| Sample {
             velocity: it.velocity.filter(|_| it.speed.is_none()),
@@ -100,6 +101,7 @@ impl Stride {
     }
 
     /// A last sample, which keeps the motion of the stride that led to it.
+    #[inline(never)]
     pub fn instant(sample: &Sample, (drift, turn_rate): (Vec2, f64)) -> Self {
         let sign = sign(sample, sample, drift);
         let velocity = sample.velocity.map_or(drift, |it| Vec2::from(it) * sign);

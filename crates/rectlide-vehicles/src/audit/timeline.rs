@@ -15,7 +15,7 @@ use crate::Error;
 
 /// Time is worked through in slabs of about this many samples a vehicle. Longer slabs search
 /// for neighbours less often and find more of them. The result is the same for any length.
-const SLAB_SAMPLES: usize = 8;
+const SLAB_SAMPLES: usize = 4;
 /// A slab also ends once this many more vehicles have appeared in it than were carried over, so
 /// that vehicles which follow one another in time are not all searched together.
 const SLAB_ARRIVALS: usize = 64;
@@ -77,7 +77,7 @@ impl Track {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn judge_next(&mut self, on_jump: &mut OnJump) {
         let (from, to) = (&self.run[self.next], &self.run[self.next + 1]);
         let is_plain =
@@ -90,10 +90,7 @@ impl Track {
             });
         let verdict = match is_plain {
             true => None,
-            false => jump::judge(
-                &Vec::from_iter(self.run.iter().map(|it| &it.sample)),
-                self.next,
-            ),
+            false => self.judge_closely(),
         };
         let stride = match verdict {
             None => Stride::between(&from.sample, &to.sample),
@@ -115,6 +112,14 @@ impl Track {
         }
     }
 
+    #[inline(never)]
+    fn judge_closely(&self) -> Option<BreakKind> {
+        jump::judge(
+            &Vec::from_iter(self.run.iter().map(|it| &it.sample)),
+            self.next,
+        )
+    }
+
     fn close(&mut self, on_jump: &mut OnJump) {
         while self.run.len() > self.next + 1 {
             self.judge_next(on_jump);
@@ -128,11 +133,13 @@ impl Track {
 
     /// The strides that can share time with another's from within `times`.
     pub fn strides_in(&self, times: &Range<f64>) -> &[Stride] {
-        let first = self
-            .strides
-            .partition_point(|it| it.is_over_by(times.start));
-        let strides = &self.strides[first..];
-        &strides[..strides.partition_point(|it| it.start < times.end)]
+        let is_over = |stride: &Stride| stride.is_over_by(times.start);
+        let strides = match self.strides.first().is_some_and(is_over) {
+            true => &self.strides[self.strides.partition_point(is_over)..],
+            false => &self.strides,
+        };
+        // Unlike a binary search, this fetches the strides at once, and they are all about to be read.
+        &strides[..strides.iter().take_while(|it| it.start < times.end).count()]
     }
 }
 
@@ -237,10 +244,10 @@ impl Timeline {
         let slot = self.slot(vehicle);
         let track = &mut self.tracks[slot];
         let last = track.run.back();
-        if let Some(last) = last.map(|it| it.sample).filter(|it| it.time == time) {
-            let footprint = |it: Sample| (it.pose, it.length, it.width);
+        if let Some(last) = last.map(|it| &it.sample).filter(|it| it.time == time) {
+            let footprint = |it: &Sample| (it.pose, it.length, it.width);
             let problem = || format!("has two different poses at time {time}");
-            return (footprint(last) == footprint(sample))
+            return (footprint(last) == footprint(&sample))
                 .then_some(false)
                 .ok_or_else(|| Error::vehicle(id, problem()));
         }
@@ -269,7 +276,7 @@ impl Timeline {
         Ok(counts)
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, vehicle: usize) -> usize {
         if self.slots.len() <= vehicle {
             self.slots.resize(vehicle + 1, ABSENT);
@@ -280,7 +287,7 @@ impl Timeline {
             self.tracks.push(Track {
                 vehicle,
                 strides: Vec::new(),
-                run: VecDeque::new(),
+                run: VecDeque::with_capacity(2 * NEIGHBOURS + 2),
                 next: 0,
                 motion: (Vec2::ZERO, 0.0),
                 axis: (0.0, Vec2::from_angle(0.0)),

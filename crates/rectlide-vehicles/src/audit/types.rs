@@ -117,11 +117,11 @@ impl Sample {
         self.pose.validate()?;
         check("length", self.length, 0.0..=1e6)?;
         check("width", self.width, 0.0..=1e6)?;
-        self.velocity
-            .iter()
-            .flatten()
-            .chain(&self.speed)
-            .try_for_each(|&part| check("velocity", part, -1e9..=1e9))
+        let [vx, vy] = self.velocity.unwrap_or_default();
+        for part in [vx, vy, self.speed.unwrap_or_default()] {
+            check("velocity", part, -1e9..=1e9)?;
+        }
+        Ok(())
     }
 }
 

@@ -8,6 +8,12 @@ use crate::table::{Column, Row};
 const LATEST_SECONDS: f64 = 1e11;
 const HOUR: f64 = 3600.0;
 
+/// Cells are too short to be worth a call to `memcmp`.
+#[inline(always)]
+pub(super) fn is_same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
+}
+
 pub(super) struct Clock {
     column: Column,
     /// The column's units in a second, if that is stated.
@@ -45,10 +51,14 @@ impl Clock {
     pub fn read(&mut self, row: &Row) -> Result<f64> {
         let cell = row.bytes(&self.column);
         let date = self.date.as_ref().map_or(&[][..], |date| row.bytes(date));
-        if self.form.is_some() && cell.iter().eq(&self.last_cell) && date.iter().eq(&self.last_date)
-        {
+        if self.form.is_some() && is_same(cell, &self.last_cell) && is_same(date, &self.last_date) {
             return Ok(self.last_time);
         }
+        self.read_new(row, cell, date)
+    }
+
+    #[inline(never)]
+    fn read_new(&mut self, row: &Row, cell: &[u8], date: &[u8]) -> Result<f64> {
         let (time, form) = match row.number(&self.column) {
             Ok(number) if self.per_second.is_none() && number.abs() > LATEST_SECONDS => {
                 let error = row.error(&self.column, "too large for seconds; ");
@@ -88,7 +98,7 @@ impl Clock {
     }
 
     /// Sorting times of day would tear apart a log that runs past midnight.
-    #[inline]
+    #[inline(always)]
     pub fn check_midnight(&mut self, row: &Row, vehicle: usize) -> Result<()> {
         if self.form != Some(Form::TimeOfDay) {
             return Ok(());

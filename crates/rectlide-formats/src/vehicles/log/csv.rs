@@ -1,12 +1,14 @@
 //! Logs in CSV.
 
+use std::borrow::Cow;
+
 use rectlide_vehicles::Pose;
 use rectlide_vehicles::audit::Sample;
 
 use super::clock::Clock;
 use super::columns::{self, Columns, EDGE, GROUP, LANE, whole_number};
 use super::data_set::{DataSet, PEDESTRIAN};
-use super::header::{Header, Heading, Measure, optional};
+use super::header::{Header, Heading, Measure, Steady, optional};
 use super::record::{Names, Record, Source};
 use super::{LogField, LogOptions, sumo};
 use crate::table::{Column, Row, Table};
@@ -31,7 +33,7 @@ struct Cells {
     class: Option<Column>,
     position: [Measure; 2],
     heading: Heading,
-    size: [Option<Measure>; 2],
+    size: [Steady; 2],
     speed: Option<Measure>,
     velocity: [Option<Measure>; 2],
     /// Whether the data set has road users with no size, and whether one got the usual size.
@@ -74,7 +76,8 @@ impl<'a> Rows<'a> {
             size: [
                 header.size(LogField::Length, options.length)?,
                 header.size(LogField::Width, options.width)?,
-            ],
+            ]
+            .map(Steady::new),
             speed: header.measure(LogField::Speed)?,
             velocity: match is_chosen(LogField::Speed) && !is_chosen(LogField::Vx) {
                 true => [None, None],
@@ -145,12 +148,11 @@ impl Cells {
             return Ok(None);
         }
         let time = self.clock.read(row)?;
-        let id = row.text(&self.id)?;
-        // Fixed-width exports pad with NUL, which would split a vehicle in two.
-        let id = id.trim_end_matches('\0');
-        if id.is_empty() {
-            return Err(row.error(&self.id, "expected the vehicle's id"));
-        }
+        let known = self.expected_vehicle(row, names);
+        let text = match known {
+            Some(_) => Cow::Borrowed(""),
+            None => self.id_text(row)?,
+        };
         let class = self.class.as_ref().and_then(|it| row.text(it).ok());
         let mut class = class.as_deref().unwrap_or_default();
 
@@ -166,6 +168,45 @@ impl Cells {
         let mut sample = Sample::new(time, pose, length, width);
         (sample.velocity, sample.speed) = (velocity, optional(&self.speed, row)?);
 
+        let mut record = Record::new(known.unwrap_or(0), row.line(), sample);
+        if known.is_none() && !self.identify(row, &text, names, &mut record)? {
+            return Ok(None);
+        }
+        if !class.is_empty() {
+            record.class = names.classes.number(class) as u32;
+        }
+        self.clock.check_midnight(row, record.vehicle)?;
+        Ok(Some(record))
+    }
+
+    /// The vehicle whose turn it is, if the id is exactly its name and needs no respelling.
+    #[inline(always)]
+    fn expected_vehicle(&self, row: &Row, names: &mut Names) -> Option<usize> {
+        let id = row.bytes(&self.id);
+        let is_plain = |byte: &u8| !matches!(byte, b'\'' | b'\\' | ..=b' ' | 0x80..);
+        (self.group.is_none() && self.sumo.is_none() && id.iter().all(is_plain))
+            .then(|| names.vehicles.ids.find_as_expected(id))?
+    }
+
+    fn id_text<'r>(&self, row: &Row<'r>) -> Result<Cow<'r, str>> {
+        let text = row.text(&self.id)?;
+        match text.trim_end_matches('\0') {
+            "" => Err(row.error(&self.id, "expected the vehicle's id")),
+            _ => Ok(text),
+        }
+    }
+
+    /// Gives the record its vehicle and its group. False for a row of SUMO's that is no traffic.
+    #[inline(never)]
+    fn identify(
+        &mut self,
+        row: &Row,
+        id: &str,
+        names: &mut Names,
+        record: &mut Record,
+    ) -> Result<bool> {
+        // Fixed-width exports pad with NUL, which would split a vehicle in two.
+        let id = id.trim_end_matches('\0');
         let respelled;
         let mut id = match self
             .whole_ids_end
@@ -186,37 +227,32 @@ impl Cells {
                     .unwrap_or_default()
             });
             if lane.is_empty() && !edge.is_empty() && places[0].is_some() {
-                if traffic.is_passenger(&sample) {
-                    return Ok(None);
+                if traffic.is_passenger(&record.sample) {
+                    return Ok(false);
                 }
                 on_foot = format!("person:{id}");
                 id = &on_foot;
-            } else if !traffic.is_on_road(id, &lane, &sample) {
-                return Ok(None);
+            } else if !traffic.is_on_road(id, &lane, &record.sample) {
+                return Ok(false);
             }
         }
-        let mut record = Record::new(0, row.line(), sample);
         match &self.group {
             Some(column) => {
                 let group = row.text(column)?;
                 if group.is_empty() {
                     return Err(row.error(column, "expected the row's group"));
                 }
-                names.place(&mut record, whole_number(&group).unwrap_or(&group), id);
+                names.place(record, whole_number(&group).unwrap_or(&group), id);
             }
             None => record.vehicle = names.vehicles.ids.number(id),
         }
-        if !class.is_empty() {
-            record.class = names.classes.number(class) as u32;
-        }
-        self.clock.check_midnight(row, record.vehicle)?;
-        Ok(Some(record))
+        Ok(true)
     }
 
     /// A road user with neither size nor class gets the class of a pedestrian.
     #[inline(always)]
     fn size(&mut self, row: &Row, class: &mut &str) -> Result<[f64; 2]> {
-        let mut own = [optional(&self.size[0], row)?, optional(&self.size[1], row)?];
+        let mut own = [self.size[0].read(row)?, self.size[1].read(row)?];
         let is_bare =
             self.pedestrians.is_some() && own.iter().all(|it| it.is_none_or(|it| it == 0.0));
         if is_bare && class.is_empty() {
@@ -237,6 +273,7 @@ impl Cells {
             [Some(length), Some(width)] => Ok([length, width]),
             [length, _] => {
                 let missing = self.size[usize::from(length.is_some())]
+                    .measure
                     .as_ref()
                     .map(|it| &it.column);
                 let error = row.error(missing.or(self.class.as_ref()).unwrap_or(&self.id), "");

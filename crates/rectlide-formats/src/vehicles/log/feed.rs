@@ -15,12 +15,28 @@ impl Log<'_> {
         if rayon::current_num_threads() > 1 {
             return self.feed_in_batches(audit);
         }
-        while let Some((subject, sample)) = self.next_row()? {
-            if let Err(error) = audit.push_as(&subject, sample) {
-                return Ok(Err(error));
+        // Reading and auditing each fit the processor's cache of instructions, but not both.
+        const RUN: usize = 128;
+        self.gives_subjects = true;
+        let mut records = Vec::with_capacity(RUN);
+        loop {
+            let mut read = Ok(true);
+            while records.len() < RUN && matches!(read, Ok(true)) {
+                read = self
+                    .next_record()
+                    .map(|it| it.map(|it| records.push(it)).is_some());
             }
+            for record in &records {
+                let (subject, sample) = self.names.row(record);
+                if let Err(error) = audit.push_as(&subject, sample) {
+                    return Ok(Err(error));
+                }
+            }
+            if !read? {
+                return Ok(Ok(()));
+            }
+            records.clear();
         }
-        Ok(Ok(()))
     }
 
     fn feed_in_batches(&mut self, audit: &mut Audit) -> Result<Audited> {

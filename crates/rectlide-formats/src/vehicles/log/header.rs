@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use super::clock::Clock;
+use super::clock::{Clock, is_same};
 use super::columns::{Columns, DATE};
 use super::data_set::DataSet;
 use super::{AngleConvention, LogField, LogOptions};
@@ -31,6 +31,36 @@ pub(super) fn optional(measure: &Option<Measure>, row: &Row) -> Result<Option<f6
         return Ok(None);
     };
     Ok(row.optional_number(column)?.map(|number| number * scale))
+}
+
+/// A measure that mostly repeats from row to row, as a size does, and is then not parsed again.
+pub(super) struct Steady {
+    pub measure: Option<Measure>,
+    last_cell: Vec<u8>,
+    last_value: Option<f64>,
+}
+
+impl Steady {
+    pub fn new(measure: Option<Measure>) -> Self {
+        Self {
+            measure,
+            last_cell: Vec::new(),
+            last_value: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, row: &Row) -> Result<Option<f64>> {
+        let cell = self
+            .measure
+            .as_ref()
+            .map_or(&[][..], |it| row.bytes(&it.column));
+        if !is_same(cell, &self.last_cell) {
+            self.last_value = optional(&self.measure, row)?;
+            cell.clone_into(&mut self.last_cell);
+        }
+        Ok(self.last_value)
+    }
 }
 
 pub(super) struct Header<'t, 'a> {

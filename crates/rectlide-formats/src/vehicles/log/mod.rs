@@ -193,21 +193,7 @@ impl<'a> Log<'a> {
     #[inline(always)]
     pub fn next_row(&mut self) -> Result<Option<(Subject<'_>, Sample)>> {
         self.gives_subjects = true;
-        Ok(self.next_record()?.map(|record| {
-            let (subject, mut sample) = (self.names.subject(&record), record.sample);
-            if record.outline > 0 {
-                sample.pose.heading -= self.names.outlines[record.outline as usize].tilt;
-                let ends = subject
-                    .pieces
-                    .iter()
-                    .flat_map(|it| [it.bounds().min(), it.bounds().max()]);
-                let half = ends.fold([0.0; 2], |[x, y]: [f64; 2], it| {
-                    [x.max(it.x.abs()), y.max(it.y.abs())]
-                });
-                [sample.length, sample.width] = half.map(|it| 2.0 * it);
-            }
-            (subject, sample)
-        }))
+        Ok(self.next_record()?.map(|record| self.names.row(&record)))
     }
 
     #[inline(always)]

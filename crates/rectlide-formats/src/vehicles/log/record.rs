@@ -39,6 +39,19 @@ pub(super) struct Outline {
     pub tilt: f64,
 }
 
+impl Outline {
+    /// The sample with the vehicle's own heading, and a size that holds the pieces.
+    fn fitted(&self, mut sample: Sample) -> Sample {
+        sample.pose.heading -= self.tilt;
+        let ends = (self.pieces.iter()).flat_map(|it| [it.bounds().min(), it.bounds().max()]);
+        let half = ends.fold([0.0; 2], |[x, y]: [f64; 2], it| {
+            [x.max(it.x.abs()), y.max(it.y.abs())]
+        });
+        [sample.length, sample.width] = half.map(|it| 2.0 * it);
+        sample
+    }
+}
+
 pub(super) struct Names {
     /// In a group, a vehicle's name is the group's, a NUL and its id.
     pub vehicles: Roster,
@@ -69,15 +82,26 @@ impl Names {
         record.vehicle = self.vehicles.ids.number(&self.key);
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn row(&self, record: &Record) -> (Subject<'_>, Sample) {
+        let sample = match record.outline {
+            0 => record.sample,
+            outline => self.outlines[outline as usize].fitted(record.sample),
+        };
+        (self.subject(record), sample)
+    }
+
+    #[inline(always)]
     pub fn subject(&self, record: &Record) -> Subject<'_> {
         let mut subject = Subject::new(self.vehicles.ids.name(record.vehicle));
         if record.group > 0 {
             subject.group = self.groups.name(record.group as usize);
             subject.id = &subject.id[subject.group.len() + 1..];
         }
-        subject.class = self.classes.name(record.class as usize);
-        subject.pieces = &self.outlines[record.outline as usize].pieces;
+        if (record.class | record.outline) > 0 {
+            subject.class = self.classes.name(record.class as usize);
+            subject.pieces = &self.outlines[record.outline as usize].pieces;
+        }
         subject
     }
 }
