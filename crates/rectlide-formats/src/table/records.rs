@@ -16,6 +16,8 @@ pub(super) struct Records<R> {
     source: R,
     separator: u8,
     parser: csv_core::Reader,
+    /// The parser drops a byte-order mark from the first row that it sees, so that must be the first.
+    has_parsed: bool,
     record: Record,
     next_line: u64,
     after_carriage_return: bool,
@@ -115,6 +117,7 @@ impl<R: BufRead> Records<R> {
             source,
             separator,
             parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
+            has_parsed: false,
             record: Record::default(),
             next_line: 1,
             after_carriage_return: false,
@@ -150,8 +153,9 @@ impl<R: BufRead> Records<R> {
     /// Moves to the next row that holds something; false at the end.
     pub fn advance(&mut self) -> io::Result<bool> {
         while self.skip_line_ends()? {
-            if !self.read_plain_record()? {
+            if !(self.has_parsed && self.read_plain_record()?) {
                 self.read_record()?;
+                self.has_parsed = true;
             }
             if !self.record.is_filler() {
                 return Ok(true);
