@@ -1,5 +1,6 @@
 // Timings for the `javascript` workload. The argument is the folder where the peers are installed.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { contact, init, pairs } from "../../bindings/js/dist/index.js";
@@ -139,4 +140,8 @@ function mover() {
   );
 }
 
-console.log(JSON.stringify([oneContact(), allPairs(), mover()]));
+// Each has a process of its own: after the other two, bump-ts runs over four times slower.
+const workloads = { oneContact, allPairs, mover };
+const [script, folder, chosen] = process.argv.slice(1);
+const apart = (name) => JSON.parse(execFileSync(process.execPath, [script, folder, name], { encoding: "utf8" }));
+console.log(JSON.stringify(chosen ? workloads[chosen]() : Object.keys(workloads).map(apart)));
