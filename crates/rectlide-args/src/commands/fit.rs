@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use rectlide_formats::vehicles::Graph;
+use rectlide_formats::vehicles::{Graph, read_graph};
 use rectlide_vehicles::Footprint;
 use rectlide_vehicles::fit::FitOptions;
 
+use crate::input::Input;
+use crate::output::Referred;
 use crate::scene::ReadArgs;
 use crate::values::{non_negative, positive};
 
@@ -44,6 +46,13 @@ pub struct Args {
 }
 
 impl Args {
+    /// With the file's name, for messages.
+    pub fn graphs(&self) -> Result<(String, Vec<Graph>)> {
+        let Input { name, reader, .. } = Input::open(&self.graph)?;
+        let graphs = read_graph(&name, reader, &Referred, &self.read.options())?;
+        Ok((name, graphs))
+    }
+
     pub fn options(&self, graph: &Graph) -> Result<FitOptions> {
         let [length, width] = self
             .radius

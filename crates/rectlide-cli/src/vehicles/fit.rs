@@ -6,12 +6,10 @@ use anyhow::{Context, Result};
 use rectlide::{Aabb, Figure};
 use rectlide_args::commands::fit::Args;
 use rectlide_args::global::Global;
-use rectlide_args::input::Input;
-use rectlide_args::output::Referred;
 use rectlide_args::warnings::warn;
 use rectlide_formats::picture::Mark;
 use rectlide_formats::report::{Column, Format, Report, Value};
-use rectlide_formats::vehicles::{Graph, read_graph};
+use rectlide_formats::vehicles::Graph;
 use rectlide_formats::{Attributes, Scene};
 use rectlide_vehicles::fit::{Edge, Room, fit};
 
@@ -28,8 +26,7 @@ struct Place<'a> {
 
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let map = args.read.load(&args.map)?;
-    let input = Input::open(&args.graph)?;
-    let graphs = read_graph(&input.name, input.reader, &Referred, &args.read.options())?;
+    let (name, graphs) = args.graphs()?;
     let mut picture = Picture::create(args.svg.as_deref())?;
     map.wall_warning().iter().for_each(|it| warn(it));
     let layout = map.figures_in_meters();
@@ -38,7 +35,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let (mut edges, mut turns) = (Vec::new(), Vec::new());
     for graph in &graphs {
         let found =
-            fit(&layout, &graph.edges, &args.options(graph)?).context(input.name.clone())?;
+            fit(&layout, &graph.edges, &args.options(graph)?).context(name.clone())?;
         edges.extend(
             (graph.edges.iter().zip(found.edges)).map(|(edge, room)| Place {
                 edge,

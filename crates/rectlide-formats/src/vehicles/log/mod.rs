@@ -179,7 +179,6 @@ impl<'a> Log<'a> {
 
     /// The next sample and its vehicle's id, without groups, classes or outlines. Exact repeats
     /// are left out.
-    #[inline(always)]
     pub fn next_sample(&mut self) -> Result<Option<(&str, Sample)>> {
         Ok(self
             .next_record()?
@@ -190,13 +189,13 @@ impl<'a> Log<'a> {
     /// order of time. Exact repeats are left out.
     ///
     /// [`Audit::push_as`]: rectlide_vehicles::audit::Audit::push_as
-    #[inline(always)]
+    #[inline]
     pub fn next_row(&mut self) -> Result<Option<(Subject<'_>, Sample)>> {
         self.gives_subjects = true;
         Ok(self.next_record()?.map(|record| self.names.row(&record)))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn next_record(&mut self) -> Result<Option<Record>> {
         let record = match self.facings {
             Some(_) => self.next_facing_travel(),
