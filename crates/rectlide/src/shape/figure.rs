@@ -20,10 +20,6 @@ const FRAME_ROUNDING: f64 = 4.0;
     ))
 )]
 #[non_exhaustive]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "figures are `Copy`, and need no allocator"
-)]
 pub enum Outline<T = f64> {
     /// All of it: the figure is the box.
     #[default]
