@@ -34,8 +34,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
 
     let (mut edges, mut turns) = (Vec::new(), Vec::new());
     for graph in &graphs {
-        let found =
-            fit(&layout, &graph.edges, &args.options(graph)?).context(name.clone())?;
+        let found = fit(&layout, &graph.edges, &args.options(graph)?).context(name.clone())?;
         edges.extend(
             (graph.edges.iter().zip(found.edges)).map(|(edge, room)| Place {
                 edge,

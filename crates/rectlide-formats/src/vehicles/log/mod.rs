@@ -238,8 +238,7 @@ impl<'a> Log<'a> {
     /// A time of a log with dates, in ISO 8601 to the millisecond.
     #[doc(hidden)]
     pub fn date(time: f64) -> Option<String> {
-        let instant = jiff::Timestamp::from_millisecond((time * 1e3).round() as i64).ok()?;
-        Some(format!("{instant:.3}"))
+        time::spell(time)
     }
 
     /// What the user should know about the rows read so far.
