@@ -21,7 +21,7 @@ use crate::footprint::Body;
 use crate::guard::GuardOptions;
 use crate::layout::{Layout, around};
 use crate::path::Segment;
-use crate::vehicle::{Frame, rounding_depth, shorter_arc};
+use crate::vehicle::{Frame, closest_points, rounding_depth, shorter_arc};
 use crate::{Error, Footprint, Move, VehicleType};
 
 /// The clearance of a turn is found to within this many metres.
@@ -251,7 +251,7 @@ impl Trial {
     fn nearest(&self, figures: impl Iterator<Item = Figure>, near: &[usize]) -> (f64, Vec2) {
         let to_layout = |figure: Figure| {
             near.iter()
-                .map(move |&it| rectlide::closest_points(&figure, &self.layout.shape(it)))
+                .map(move |&it| closest_points(&figure, &self.layout.shape(it)))
         };
         let closest = figures
             .flat_map(to_layout)

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use rectlide::{Figure, Obb, Shape, Vec2};
+use rectlide::{ClosestPoints, ContactPoints, Convex, Figure, Obb, Shape, Vec2};
 
 use crate::error::{COORDINATES, Error, check};
 
@@ -159,12 +159,22 @@ pub(crate) fn reach(pieces: &[Figure]) -> f64 {
     pieces.iter().map(own).fold(0.0, f64::max)
 }
 
+/// On borrowed figures, so that it is compiled once for all types of shape.
+pub(crate) fn closest_points(a: &impl Convex, b: &impl Convex) -> ClosestPoints {
+    rectlide::closest_points(&a.figure_ref(), &b.figure_ref())
+}
+
+/// Likewise.
+pub(crate) fn contact_points(a: &impl Convex, b: &impl Convex) -> Option<ContactPoints> {
+    rectlide::contact_points(&a.figure_ref(), &b.figure_ref())
+}
+
 /// The distance, or minus the depth, and its direction from `a` towards `b`.
 pub(crate) fn separation(a: &Figure, b: &Figure) -> (f64, Vec2) {
     if let Some(contact) = rectlide::Policy::new(rectlide::Touch::Include).contact(a, b) {
         return (-contact.depth, contact.normal);
     }
-    let closest = rectlide::closest_points(a, b);
+    let closest = closest_points(a, b);
     let across = closest.on_b - closest.on_a;
     (
         closest.distance,

@@ -1,7 +1,7 @@
 //! `rectlide query`. One question is answered fastest by asking every shape, with no index.
 
 use anyhow::{Context, Result};
-use rectlide::{Aabb, Ordered, Policy, Ray, Touch, Vec2};
+use rectlide::{Aabb, Convex, Ordered, Policy, Ray, Touch, Vec2};
 use rectlide_args::commands::query::Args;
 use rectlide_args::global::Global;
 use rectlide_formats::Scene;
@@ -137,7 +137,12 @@ fn along(ray: &Ray, policy: Policy, scene: &Scene) -> Answer {
 fn nearest(spot: &Aabb, scene: &Scene) -> Answer {
     let best = (0..scene.shapes.len())
         .rev()
-        .map(|index| (index, rectlide::closest_points(spot, &scene.borrow(index))))
+        .map(|index| {
+            (
+                index,
+                rectlide::closest_points(&spot.figure_ref(), &scene.borrow(index)),
+            )
+        })
         .min_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
     let mut answer = Answer {
         columns: &[Column::Plain("distance"), Column::Vector("point")],

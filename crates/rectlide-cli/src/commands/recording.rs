@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rectlide::{Body, BodyKind, EventKind, Figure, Outline, Shape, Vec2};
+use rectlide::{Body, BodyKind, Convex, EventKind, Figure, Outline, Shape, Vec2};
 use rectlide_args::warnings::{self, warn};
 use rectlide_formats::Scene;
 use rectlide_formats::replay::{self, Form, Piece, Replay, Sample, State, Track};
@@ -206,8 +206,8 @@ impl<'a> Recording<'a> {
         let put_against_point = |guess: Vec2| {
             let center =
                 guess + normal * ((point - guess).dot(normal) - figure.project(normal).max());
-            let nearest =
-                rectlide::closest_points(&figure, &Figure::circle(point - center, 0.0).ok()?);
+            let spot = Figure::circle(point - center, 0.0).ok()?;
+            let nearest = rectlide::closest_points(&figure.figure_ref(), &spot.figure_ref());
             let center = center + nearest.on_b - nearest.on_a;
             Some(((center - guess).length(), center))
         };

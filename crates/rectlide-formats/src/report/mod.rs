@@ -142,7 +142,7 @@ impl<'a> Report<'a> {
                 if format == Format::Json {
                     text.push_str(if index == 0 { "\n    " } else { ",\n    " });
                 }
-                Row::write(format, columns, widths, text, |row| fill(item, row));
+                Row::write(format, columns, widths, text, &mut |row| fill(item, row));
                 if format != Format::Json {
                     text.push('\n');
                 }
@@ -164,7 +164,7 @@ impl<'a> Report<'a> {
             Format::Table => {
                 spell(0, &mut widths, &mut String::new());
                 let mut header = String::from(if self.started { "\n" } else { "" });
-                Row::write(format, columns, &mut widths, &mut header, |row| {
+                Row::write(format, columns, &mut widths, &mut header, &mut |row| {
                     for column in columns {
                         row.text(column.name());
                     }
@@ -267,7 +267,9 @@ impl<'a, W: Write> CsvWriter<'a, W> {
     /// Writes the row that `fill` gives.
     pub fn row(&mut self, fill: impl FnOnce(&mut Row)) -> io::Result<()> {
         self.line.clear();
-        Row::write(Format::Csv, self.columns, &mut [], &mut self.line, fill);
+        let mut fill = Some(fill);
+        let once = &mut |row: &mut Row| fill.take().map_or((), |fill| fill(row));
+        Row::write(Format::Csv, self.columns, &mut [], &mut self.line, once);
         self.line.push('\n');
         self.out.write_all(self.line.as_bytes())
     }

@@ -30,7 +30,7 @@ impl<'a> Row<'a> {
         columns: &'a [Column],
         widths: &'a mut [usize],
         out: &'a mut String,
-        fill: impl FnOnce(&mut Row),
+        fill: &mut dyn FnMut(&mut Row),
     ) {
         if format == Format::Json {
             out.push('{');

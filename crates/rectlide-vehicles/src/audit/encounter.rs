@@ -14,7 +14,7 @@ use super::episode::{Episode, Overlap, OverlapDetail};
 use super::form::Form;
 use super::measures::{Moment, Threat};
 use super::stride::Stride;
-use crate::vehicle::rounding_depth;
+use crate::vehicle::{closest_points, contact_points, rounding_depth};
 
 /// The most that the two vehicles together turn within one part, in radians.
 const PART_TURN: f64 = 0.04;
@@ -423,13 +423,13 @@ impl<'a, F: Form> Encounter<'a, F> {
     /// The middle of the gap or of the contact, in the log's coordinates, and the direction from `a` to `b`.
     fn place(&self, at: f64) -> (Vec2, Vec2) {
         let [a, b] = self.footprints(at);
-        let (ends, normal) = match rectlide::contact_points(&a, &b) {
+        let (ends, normal) = match contact_points(&a, &b) {
             Some(touch) => (
                 [touch.points()[0], touch.points()[touch.points().len() - 1]],
                 touch.contact.normal,
             ),
             None => {
-                let closest = rectlide::closest_points(&a, &b);
+                let closest = closest_points(&a, &b);
                 ([closest.on_a, closest.on_b], a.separation(&b).1)
             }
         };

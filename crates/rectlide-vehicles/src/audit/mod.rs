@@ -34,6 +34,7 @@ mod timeline;
 mod types;
 mod window;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rectlide::{Obb, Vec2};
@@ -159,7 +160,12 @@ impl Audit {
             breaks,
             samples,
         } = self.feed;
-        let rosters = timelines.into_iter().map(|it| it.roster).enumerate();
+        let mut seen = BTreeMap::new();
+        for (group, timeline) in timelines.into_iter().enumerate() {
+            if timeline.roster.iter().next().is_some() {
+                seen.insert(site.groups.name(group).to_owned(), timeline.roster);
+            }
+        }
         let mut window = Window {
             version: window::VERSION,
             options: site.options,
@@ -167,9 +173,7 @@ impl Audit {
             end: Some(site.window.end).filter(|time| time.is_finite()),
             samples,
             breaks,
-            seen: (rosters.filter(|(_, roster)| roster.iter().next().is_some()))
-                .map(|(group, roster)| (site.groups.name(group).to_owned(), roster))
-                .collect(),
+            seen,
             episodes,
             passages,
         };

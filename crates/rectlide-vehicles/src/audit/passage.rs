@@ -18,6 +18,7 @@ use super::measures::{Moment, REAR_END_ANGLE, Threat, degrees_between};
 use super::site::{Site, own_box};
 use super::stride::Stride;
 use super::timeline::for_each_shared;
+use crate::vehicle::closest_points;
 
 /// Halving ends when the footprints swing less than this many metres, or turn less than this
 /// many radians.
@@ -122,7 +123,7 @@ impl Use<'_> {
                 part.stride.axis_after(after),
             )
         });
-        let nearest = rectlide::closest_points(&a, &b);
+        let nearest = closest_points(&a, &b);
         let own_times = [0, 1].map(|it| self.parts[it].stride.start + self.after[it]);
         let between = self.between(tracks, site);
         Passage {

@@ -1,7 +1,5 @@
 //! Watches what the vehicles really do, apart from the guard: contacts and least clearance.
 
-use std::collections::BTreeSet;
-
 use rectlide::{Aabb, Motion, Obb, Ordered, Policy, Sweep, SweepOptions, Tolerance, Vec2};
 
 use super::agent::Agent;
@@ -26,7 +24,7 @@ pub(super) struct Crash {
 pub(super) struct Contacts {
     pub min_clearance: Option<f64>,
     /// The pairs that overlapped at the start of the last tick, or met during it.
-    touching: BTreeSet<[usize; 2]>,
+    touching: Vec<[usize; 2]>,
     ways: Vec<(Obb, Segment)>,
     regions: Vec<Aabb>,
 }
@@ -54,7 +52,7 @@ impl Contacts {
                 .map(|(agent, (_, way))| way.bounds(&agent.kind, least / 2.0)),
         );
 
-        let (mut crashes, mut touching) = (Vec::new(), BTreeSet::new());
+        let (mut crashes, mut touching) = (Vec::new(), Vec::new());
         for_each_pair(&self.regions, |i, j| {
             let clearance = rectlide::distance(&self.ways[i].0, &self.ways[j].0);
             least = least.min(clearance);
@@ -70,8 +68,8 @@ impl Contacts {
                 return;
             };
             least = 0.0;
-            touching.insert([i, j]);
-            if !self.touching.contains(&[i, j]) {
+            touching.push([i, j]);
+            if self.touching.binary_search(&[i, j]).is_err() {
                 let stopped_at = (fraction + STOPPING_DEPTH / closing).min(1.0);
                 crashes.push(Crash {
                     pair: [i, j],
@@ -81,6 +79,7 @@ impl Contacts {
                 });
             }
         });
+        touching.order_by(Ord::cmp);
         (self.min_clearance, self.touching) = (Some(least), touching);
         crashes.order_by(|a, b| a.fraction.total_cmp(&b.fraction).then(a.pair.cmp(&b.pair)));
         crashes

@@ -5,7 +5,7 @@ use rectlide::FigureRef;
 use super::leg::{AT_REST, Intent};
 use super::tracked::Tracked;
 use super::{Advice, Conflict, Guard, GuardOptions, Mode, Party, Vehicle, Verdict};
-use crate::vehicle::rounding_depth;
+use crate::vehicle::{contact_points, rounding_depth};
 
 impl Guard {
     pub(super) fn judge(&self, index: usize) -> Advice {
@@ -80,7 +80,7 @@ impl Guard {
         });
         let overlap = |(other, shape)| {
             let found = (self.tracked[index].pieces())
-                .filter_map(|own| rectlide::contact_points(&own, &shape))
+                .filter_map(|own| contact_points(&own, &shape))
                 .max_by(|p, q| p.contact.depth.total_cmp(&q.contact.depth))
                 .filter(|found| found.contact.depth > rounding_depth(found.points()[0]))?;
             let points = found.points();

@@ -32,8 +32,6 @@ mod tracked;
 mod types;
 mod uncontrolled;
 
-use std::collections::BTreeMap;
-
 use rectlide::{Aabb, Figure, Obb, Ordered, Rect};
 
 use crate::Error;
@@ -155,12 +153,7 @@ impl Guard {
             })?;
         }
         if !is_same_list {
-            let placed = self.tracked.drain(..).filter(|it| it.is_placed);
-            let mut known: BTreeMap<u32, Tracked> = placed.map(|it| (it.state.id, it)).collect();
-            let recall = |it: &Vehicle| known.remove(&it.id).unwrap_or_else(|| Tracked::new(it.id));
-            self.tracked.extend(vehicles.iter().map(recall));
-            self.tracked
-                .extend(known.into_values().filter(|_| fail_safe));
+            self.relist(vehicles, fail_safe);
         }
         self.faults.clear();
         for (index, tracked) in self.tracked.iter_mut().enumerate() {
@@ -224,6 +217,25 @@ impl Guard {
             }
         });
         (self.tracked.iter_mut()).for_each(|tracked| tracked.near_vehicles.sort_unstable());
+    }
+
+    /// Puts what is known of each vehicle at its index, and then any that are missing, by id.
+    fn relist(&mut self, vehicles: &[Vehicle], keeps_missing: bool) {
+        self.tracked.retain(|it| it.is_placed);
+        self.tracked.order_by_key(|it| it.state.id);
+        let ids = Vec::from_iter(self.tracked.iter().map(|it| it.state.id));
+        let mut known = Vec::from_iter(self.tracked.drain(..).map(Some));
+        for vehicle in vehicles {
+            let found = ids
+                .binary_search(&vehicle.id)
+                .ok()
+                .and_then(|at| known[at].take());
+            self.tracked
+                .push(found.unwrap_or_else(|| Tracked::new(vehicle.id)));
+        }
+        if keeps_missing {
+            self.tracked.extend(known.into_iter().flatten());
+        }
     }
 }
 

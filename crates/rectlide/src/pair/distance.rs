@@ -35,6 +35,7 @@ pub fn distance<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> T {
 }
 
 /// The [`distance`] with the two points that have it. Boxes that meet give a point of both.
+#[inline(never)]
 pub fn closest_points<T: Scalar>(a: &impl Convex<T>, b: &impl Convex<T>) -> ClosestPoints<T> {
     if let Some(found) = Policy::new(Touch::Include).contact_points(a, b) {
         let point = found.points()[0];

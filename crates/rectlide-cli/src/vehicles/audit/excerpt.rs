@@ -131,9 +131,10 @@ impl<'a> Excerpt<'a> {
     }
 
     fn gather(&mut self, mut log: Log) -> Result<()> {
-        let parties = self.incidents_by_vehicle().into_iter();
-        let mut vehicles =
-            BTreeMap::from_iter(parties.map(|(id, own)| (id.to_owned(), self.with_spans(&own))));
+        let mut vehicles = BTreeMap::new();
+        for (id, own) in self.incidents_by_vehicle() {
+            vehicles.insert(id.to_owned(), self.with_spans(&own));
+        }
         // Between its highlights, an event keeps one stride in this many seconds.
         let seconds: f64 = vehicles.values().map(|it| it.events.seconds()).sum();
         let spacing = seconds * SAMPLES_PER_STRIDE as f64 / MOST_PAGE_SAMPLES as f64;

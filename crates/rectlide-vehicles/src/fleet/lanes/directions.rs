@@ -87,13 +87,14 @@ impl Lanes {
         };
         /// A circuit on the trail, the link that led to it, and the least depth that it leads back to.
         struct Visit(usize, Option<Link>, usize);
-        let mut depths = std::collections::BTreeMap::from([(root, 0)]);
+        let mut depths = vec![None; circuit.len()];
+        depths[root] = Some(0);
         let mut trail = vec![Visit(root, None, 0)];
         while let Some(mut visit) = trail.pop() {
             let Some(link @ (index, direction)) = links.get_mut(&visit.0).and_then(Vec::pop) else {
                 if let (Some(parent), Some((index, direction))) = (trail.last_mut(), visit.1) {
                     parent.2 = parent.2.min(visit.2);
-                    if visit.2 == depths[&visit.0] {
+                    if Some(visit.2) == depths[visit.0] {
                         let next = self.neighbour(index, direction);
                         self.exits[next] |= 1 << opposite(direction);
                         (self.may_wait[index], self.may_wait[next]) = (false, false);
@@ -103,15 +104,15 @@ impl Lanes {
             };
             let (next, depth) = (self.neighbour(index, direction), trail.len());
             let mut deeper = None;
-            match depths.get(&circuit[next]) {
-                Some(&other) if other < depth && visit.1 != Some((next, opposite(direction))) => {
+            match depths[circuit[next]] {
+                Some(other) if other < depth && visit.1 != Some((next, opposite(direction))) => {
                     self.point(link);
                     visit.2 = visit.2.min(other);
                 }
                 Some(_) => {}
                 None => {
                     self.point(link);
-                    depths.insert(circuit[next], depth + 1);
+                    depths[circuit[next]] = Some(depth + 1);
                     deeper = Some(Visit(circuit[next], Some(link), depth + 1));
                 }
             }
