@@ -62,6 +62,25 @@ fn whether_a_cast_hits_agrees_with_big_integers() {
 }
 
 #[test]
+fn a_circle_that_lands_beside_a_flat_corner_gets_the_face_s_normal() {
+    let roof = Figure::<f32>::polygon(&[
+        [-2.0, -1.0],
+        [2.0, -1.0],
+        [2.0, 0.0],
+        [0.0, 1e-6],
+        [-2.0, 0.0],
+    ])
+    .unwrap();
+    for k in -200..200 {
+        let ball = Figure::circle([k as f32 * 1e-5, 3.0], 1.0).unwrap();
+        let hit = rectlide::cast(&ball, [0.0, -4.0], &roof, [0.0, 0.0])
+            .unwrap()
+            .unwrap();
+        assert!(hit.normal.x.abs() < 1e-5, "{k}: {hit:?}");
+    }
+}
+
+#[test]
 #[ignore = "long"]
 fn soak_casts_of_figures_agree_with_big_integers() {
     check_cast_verdicts::<f64>(22, 200_000, 1e-7);

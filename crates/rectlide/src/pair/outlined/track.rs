@@ -215,9 +215,10 @@ impl<T: Scalar> Track<T> {
         let looks_back = seen_from(turn, load(simd, &rim.normal_x, &rim.normal_y))
             .x
             .up_to(T::ZERO);
+        // Beside a corner, its circle ties with the face, whose normal is the true one.
         let met = select_unpredictable(
             radius > T::ZERO,
-            at_faces.up_to(entry),
+            at_faces.up_to(entry + margin),
             Register::<S, V>::bits(crosses),
         );
         let faces = met & looks_back;
