@@ -42,8 +42,20 @@ pub(crate) struct Body {
 
 impl Body {
     /// `kind` has to be valid.
-    #[inline]
-    pub fn new(mut kind: VehicleType, outline: &Footprint) -> Result<Self, Error> {
+    #[inline(always)]
+    pub fn new(kind: VehicleType, outline: &Footprint) -> Result<Self, Error> {
+        match outline {
+            Footprint::Full => Ok(Self::boxed(kind)),
+            _ => Self::outlined(kind, outline),
+        }
+    }
+
+    pub fn boxed(kind: VehicleType) -> Self {
+        let pieces = Vec::new();
+        Self { kind, pieces }
+    }
+
+    fn outlined(mut kind: VehicleType, outline: &Footprint) -> Result<Self, Error> {
         let refuse = |error| Error::Setup(format!("its outline cannot be used: {error}"));
         let pieces = match outline {
             Footprint::Full => Vec::new(),

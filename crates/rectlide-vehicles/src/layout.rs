@@ -67,6 +67,7 @@ pub(crate) fn for_each_pair(regions: &[Aabb], mut visit: impl FnMut(usize, usize
 }
 
 /// The bounds of everything within `radius` of the segment from `a` to `b`.
+#[inline(always)]
 pub(crate) fn around(a: Vec2, b: Vec2, radius: f64) -> Aabb {
     let min = [a.x.min(b.x) - radius, a.y.min(b.y) - radius];
     let max = [a.x.max(b.x) + radius, a.y.max(b.y) + radius];

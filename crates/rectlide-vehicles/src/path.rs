@@ -115,6 +115,7 @@ pub(crate) struct Segment {
 }
 
 impl Segment {
+    #[inline(always)]
     pub fn at(&self, fraction: f64) -> Frame {
         let Move { distance, turn } = self.travel.scaled(fraction);
         let Frame { pivot, axis } = self.from;
@@ -124,6 +125,12 @@ impl Segment {
                 axis,
             };
         }
+        self.round_curve(distance, turn)
+    }
+
+    #[inline(never)]
+    fn round_curve(&self, distance: f64, turn: f64) -> Frame {
+        let Frame { pivot, axis } = self.from;
         let half = Vec2::from_angle(turn / 2.0);
         let chord = axis.rotated(half);
         Frame {
@@ -140,6 +147,7 @@ impl Segment {
     }
 
     /// Bounds of the ground that the footprint, grown by `margin`, can cover.
+    #[inline(always)]
     pub fn bounds(&self, kind: &VehicleType, margin: f64) -> Aabb {
         let Move { distance, turn } = self.travel;
         let bulge = distance.abs() * (turn.abs() / 4.0).min(0.5);
@@ -151,6 +159,7 @@ impl Segment {
     }
 
     /// Adds boxes that together hold the footprint, grown by `margin`, all along the move.
+    #[inline(always)]
     pub fn cover(&self, kind: &VehicleType, margin: f64, boxes: &mut Vec<Obb>) {
         let Move { distance, turn } = self.travel;
         if turn == 0.0 {
@@ -159,8 +168,13 @@ impl Segment {
                 kind.width + 2.0 * margin,
             ];
             boxes.push(oriented(self.at(0.5).center(kind), size, self.from.axis));
-            return;
+        } else {
+            self.cover_curve(kind, margin, boxes);
         }
+    }
+
+    fn cover_curve(&self, kind: &VehicleType, margin: f64, boxes: &mut Vec<Obb>) {
+        let Move { distance, turn } = self.travel;
         let count = (turn.abs() / COVER_TURN).max(((distance * turn).abs() / COVER_BULGE).sqrt());
         let count = count.ceil().clamp(1.0, MAX_COVER_BOXES);
         // A corner's arc leaves the two chords through its start, middle and end by at most this.

@@ -114,6 +114,7 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    #[inline(always)]
     pub fn new(pose: &Pose, kind: &VehicleType) -> Self {
         let axis = Vec2::from_angle(pose.heading);
         Self {
@@ -127,6 +128,7 @@ impl Frame {
     }
 
     /// The footprint, grown by `margin` on every side.
+    #[inline(always)]
     pub fn footprint(&self, kind: &VehicleType, margin: f64) -> Obb {
         oriented(
             self.center(kind),
@@ -137,6 +139,7 @@ impl Frame {
 }
 
 /// A box from numbers that were derived from validated input.
+#[inline(always)]
 pub(crate) fn oriented(center: Vec2, size: [f64; 2], axis: Vec2) -> Obb {
     Obb::from_axis(center, size, axis).expect("validated input stays within the core's range")
 }

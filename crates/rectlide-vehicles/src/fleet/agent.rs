@@ -64,6 +64,7 @@ impl Agent {
     }
 
     /// The way from here to `progress`, within the present step.
+    #[inline(always)]
     pub fn way_to(&self, progress: f64) -> Segment {
         match self.route.steps.front() {
             Some(step) => step.between(self.progress, progress),
@@ -74,10 +75,12 @@ impl Agent {
         }
     }
 
+    #[inline(always)]
     pub fn frame(&self) -> Frame {
         self.way_to(self.progress).from
     }
 
+    #[inline(always)]
     pub fn pose(&self) -> Pose {
         let center = self.frame().center(&self.kind);
         let heading = self

@@ -36,6 +36,7 @@ pub(super) struct Step {
 
 impl Step {
     /// The part of the step between two values of progress.
+    #[inline(always)]
     pub fn between(&self, start: f64, end: f64) -> Segment {
         let unit = match self.action {
             Action::Drive => Move::straight(1.0),

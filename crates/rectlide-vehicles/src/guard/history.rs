@@ -10,7 +10,10 @@ use crate::VehicleType;
 pub(super) struct Limits(VecDeque<f64>);
 
 fn ticks(seconds: f64, tick: f64) -> usize {
-    (seconds / tick - 1e-9).ceil() as usize
+    // `ceil` is a call on x86.
+    let ticks = seconds / tick - 1e-9;
+    let whole = ticks as u32;
+    whole as usize + usize::from(f64::from(whole) < ticks)
 }
 
 impl Limits {
@@ -26,6 +29,7 @@ impl Limits {
     ///
     /// Its drive may be obeying any answer of the last reaction time. Where none is known, it
     /// may have been told anything.
+    #[inline(always)]
     pub fn since(&self, age: f64, mut speed: f64, kind: &VehicleType, tick: f64) -> (f64, f64) {
         let (mut distance, lag) = (0.0, ticks(kind.reaction_time, tick));
         for back in (0..ticks(age, tick)).rev() {

@@ -133,7 +133,6 @@ impl Guard {
         let GuardOptions {
             fail_safe, tick, ..
         } = self.options;
-        let body = |it: &Vehicle| it.validate().and_then(|()| Body::new(it.kind, &it.outline));
         let is_same_list =
             (self.tracked.iter().map(|it| it.state.id)).eq(vehicles.iter().map(|it| it.id));
         let repeated = if is_same_list && !fail_safe {
@@ -143,12 +142,12 @@ impl Guard {
         };
         let check = |it: &Vehicle| match repeated.binary_search(&it.id) {
             Ok(_) => Err(Error::Setup("its id is used twice".into())),
-            Err(_) => body(it),
+            Err(_) => it.validate(),
         };
         if !fail_safe {
             (vehicles.iter()).try_for_each(|it| {
                 check(it)
-                    .map(drop)
+                    .and_then(|()| Body::new(it.kind, &it.outline).map(drop))
                     .map_err(|error| Error::vehicle(it.id, error))
             })?;
         }
@@ -159,10 +158,9 @@ impl Guard {
         for (index, tracked) in self.tracked.iter_mut().enumerate() {
             let checked = |it: &Vehicle| {
                 if fail_safe {
-                    check(it)
-                } else {
-                    Body::new(it.kind, &it.outline)
+                    check(it)?;
                 }
+                tracked.new_body(it)
             };
             let problem = match vehicles.get(index).map(|it| (it, checked(it))) {
                 Some((vehicle, Ok(body))) => {

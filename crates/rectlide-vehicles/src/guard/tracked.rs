@@ -8,7 +8,7 @@ use super::{Advice, Conflict, GuardOptions, Mode, Signal, Stopping, Vehicle, Ver
 use crate::footprint::Body;
 use crate::layout::around;
 use crate::vehicle::{Frame, oriented};
-use crate::{Pose, VehicleType};
+use crate::{Error, Footprint, Pose, VehicleType};
 
 /// A person who has been missing for longer may be anywhere on a site.
 const LONGEST_WANDER: f64 = 3600.0;
@@ -64,46 +64,64 @@ impl Tracked {
         }
     }
 
-    /// Takes a valid state, unless it was overtaken by the one before it.
-    #[inline]
-    pub fn update(&mut self, vehicle: &Vehicle, body: Body, tick: f64) {
+    /// The body of a valid state, unless it is the one that this has.
+    #[inline(always)]
+    pub fn new_body(&self, vehicle: &Vehicle) -> Result<Option<Body>, Error> {
+        let Vehicle { kind, outline, .. } = vehicle;
+        let is_known = self.is_placed && (kind, outline) == (&self.state.kind, &self.state.outline);
+        (!is_known).then(|| Body::new(*kind, outline)).transpose()
+    }
+
+    /// Takes a valid state, and its body if that is new, unless it was overtaken by the one before it.
+    #[inline(always)]
+    pub fn update(&mut self, vehicle: &Vehicle, body: Option<Body>, tick: f64) {
         let is_overtaken = self.is_placed
             && vehicle.age > self.state.age + 1.5 * tick
             && (vehicle.pose, vehicle.speed) != (self.state.pose, self.state.speed);
         if is_overtaken {
             self.state.age += tick;
         } else {
-            // The path keeps its memory.
-            let mut path = self.state.path.take();
-            path.clone_from(&vehicle.path);
-            self.state = Vehicle {
+            let Vehicle {
+                id,
+                kind,
+                pose,
+                speed,
+                turn_rate,
                 path,
-                points: vehicle.points.clone(),
-                outline: vehicle.outline.clone(),
-                ..*vehicle
-            };
-            self.leg.body = body;
+                points,
+                age,
+                controlled,
+                outline,
+            } = vehicle;
+            // In place, so that the lists keep their memory.
+            let state = &mut self.state;
+            (state.id, state.controlled) = (*id, *controlled);
+            (state.pose, state.age) = (*pose, *age);
+            (state.speed, state.turn_rate) = (*speed, *turn_rate);
+            state.path.clone_from(path);
+            state.points.clone_from(points);
+            if let Some(body) = body {
+                (state.kind, state.outline) = (*kind, outline.clone());
+                self.leg.body = body;
+            }
         }
         (self.is_placed, self.is_held) = (true, false);
     }
 
     /// A newcomer with an invalid state holds at least its footprint, if that much is known.
     pub fn place_if_new(&mut self, vehicle: &Vehicle, options: &GuardOptions) {
-        let standing = Vehicle {
+        let mut standing = Vehicle {
+            outline: vehicle.outline.clone(),
             controlled: vehicle.controlled,
             path: Some(Vec::new()),
             ..Vehicle::new(vehicle.id, vehicle.kind, vehicle.pose)
         };
         if !self.is_placed && standing.validate().is_ok() {
-            let body = Body::new(vehicle.kind, &vehicle.outline);
-            self.update(
-                &standing,
-                body.unwrap_or(Body {
-                    kind: vehicle.kind,
-                    pieces: Vec::new(),
-                }),
-                options.tick,
-            );
+            let body = Body::new(vehicle.kind, &vehicle.outline).unwrap_or_else(|_| {
+                standing.outline = Footprint::Full;
+                Body::boxed(vehicle.kind)
+            });
+            self.update(&standing, Some(body), options.tick);
             self.survey(options, false);
         }
     }
@@ -131,8 +149,9 @@ impl Tracked {
         let (come, speed) =
             (self.limits).since(vehicle.age, vehicle.speed.abs(), &kind, options.tick);
         let permitted = self.permitted_for > 0.0;
-        let stopping =
+        self.stopping =
             Stopping::new(&kind, options.tick, speed, permitted || speed >= AT_REST).after(come);
+        let stopping = &self.stopping;
         let mut room = stopping.with_limit(kind.top_speed);
         if minds_people {
             room = room.max(
@@ -143,7 +162,6 @@ impl Tracked {
         }
         let horizon = room + speed * options.warning_time + 2.0 * options.standoff;
         self.leg.plan(vehicle, self.start, options, horizon);
-        self.stopping = stopping;
         let may_be_turning =
             self.permitted_for + vehicle.age > 0.0 || vehicle.turn_rate.abs() >= AT_REST;
         match self.leg.intent {
@@ -169,6 +187,7 @@ impl Tracked {
     }
 
     /// Bounds of all that can concern it. No vehicle takes more than `patience` to stand.
+    #[inline(always)]
     pub fn region(&self, options: &GuardOptions, patience: f64) -> Aabb {
         match options.mode {
             Mode::Predictive if !self.state.controlled => around(
@@ -218,6 +237,7 @@ impl Tracked {
     }
 
     /// Notes the answer, and gives it with the verdict that is to be shown.
+    #[inline(always)]
     pub fn remember(&mut self, now: Advice, options: &GuardOptions) -> Advice {
         let Vehicle { kind, age, .. } = &self.state;
         self.limits.push(now.safe_speed, *age, kind, options.tick);

@@ -1,7 +1,9 @@
 //! The search for a cheap way along the lanes: A*, where a turn costs as well as a cell.
 
 use std::cmp::Ordering;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
+
+use hashbrown::HashTable;
 
 use super::{DIRECTIONS, Lanes, Place};
 
@@ -10,6 +12,8 @@ const CELL_COST: u32 = 4;
 const TURN_COST: u32 = 12;
 /// Overestimating the cost to go keeps the search narrow; routes cost at most a quarter more.
 const ESTIMATED_CELL_COST: u32 = 5;
+/// Room for most searches, so that the table seldom grows.
+const USUAL_VISITS: usize = 1500;
 
 /// A place that the search has yet to go on from.
 struct Lead {
@@ -39,21 +43,44 @@ impl PartialEq for Lead {
 
 impl Eq for Lead {}
 
+/// The cheapest way to a place so far.
+struct Visit {
+    place: Place,
+    cost: u32,
+    before: Place,
+}
+
+/// Nobody chooses these keys, so one multiplication spreads them well enough.
+fn hash((cell, direction): Place) -> u64 {
+    ((cell * DIRECTIONS.len() + direction) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// A place that is new has no way to it yet.
+fn visit(visits: &mut HashTable<Visit>, place: Place) -> &mut Visit {
+    let entry = visits.entry(hash(place), |it| it.place == place, |it| hash(it.place));
+    let unreached = Visit {
+        place,
+        cost: u32::MAX,
+        before: place,
+    };
+    entry.or_insert(unreached).into_mut()
+}
+
 impl Lanes {
     /// The places after `from`, up to `goal`.
     pub fn find_way(&self, from: Place, goal: usize) -> Vec<Place> {
-        // The least cost of each place so far, and the place before it.
-        let mut reached = HashMap::from([(from, (0, from))]);
+        let mut visits = HashTable::with_capacity(USUAL_VISITS);
+        visit(&mut visits, from).cost = 0;
         let mut leads = BinaryHeap::new();
         let (mut place, mut cost) = (from, 0);
         while place.0 != goal {
-            let ((index, facing), is_current) = (place, reached[&place].0 == cost);
+            let ((index, facing), is_current) = (place, visit(&mut visits, place).cost == cost);
             for direction in DIRECTIONS.filter(|&it| is_current && self.leads(index, it)) {
                 let next = (self.neighbour(index, direction), direction);
                 let cost = cost + CELL_COST + TURN_COST * u32::from(direction != facing);
-                let known = reached.entry(next).or_insert((u32::MAX, place));
-                if cost < known.0 {
-                    *known = (cost, place);
+                let known = visit(&mut visits, next);
+                if cost < known.cost {
+                    (known.cost, known.before) = (cost, place);
                     leads.push(Lead {
                         place: next,
                         cost,
@@ -67,7 +94,7 @@ impl Lanes {
         let mut way = Vec::new();
         while place != from {
             way.push(place);
-            place = reached[&place].1;
+            place = visit(&mut visits, place).before;
         }
         way.reverse();
         way
