@@ -23,7 +23,8 @@ pub(crate) use pose::{ALIGNED, CHOOSY, STATIC};
 pub(crate) use precise::{widen_outline, widen_shape};
 
 use crate::error::Error;
-use crate::index::{ITEM, MAX_BOXES, Tree};
+use crate::index::{ITEM, MAX_BOXES, Store, Tree};
+use crate::math::simd::prefetch;
 use crate::math::{Scalar, Vec2};
 use crate::pair::Policy;
 use crate::shape::{Aabb, Figure, FigureRef, Outline, Rect, Shape};
@@ -297,10 +298,13 @@ impl<T: Scalar> Bodies<T> {
 
     pub fn sync_many(&mut self, indices: &[u32]) {
         if indices.len() > self.len / 4 {
-            return self.tree.refit(|index| {
-                let pose = &self.poses[index as usize];
-                (index | pose.flags(), pose.shape().loose_bounds())
-            });
+            return self.tree.refit(
+                |index| self.poses[index as usize].prefetch(),
+                |index| {
+                    let pose = &self.poses[index as usize];
+                    (index | pose.flags(), pose.shape().loose_bounds())
+                },
+            );
         }
         indices.iter().for_each(|&index| self.sync(index));
     }
@@ -354,5 +358,16 @@ impl<T: Scalar> Bodies<T> {
             visit(item & ITEM);
             ControlFlow::Continue(())
         });
+    }
+}
+
+impl<T: Scalar> Store for Bodies<T> {
+    #[inline(always)]
+    fn expect(&self, item: u32) {
+        let index = (item & ITEM) as usize;
+        if item & ALIGNED == 0 {
+            self.poses[index].prefetch();
+        }
+        prefetch(&self.generations[index]);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{BodyKind, Traits};
 use crate::layers::Layers;
+use crate::math::simd::prefetch;
 use crate::math::{Scalar, Vec2};
 use crate::shape::{Aabb, Obb, Rect};
 
@@ -41,6 +42,12 @@ impl<T: Scalar> Pose<T> {
         self.flags = (self.flags & ALIGNED)
             | (u32::from(is_static) * STATIC)
             | (u32::from(is_choosy) * CHOOSY);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.vectors);
+        prefetch(&self.flags);
     }
 
     #[inline(always)]

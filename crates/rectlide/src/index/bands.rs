@@ -44,41 +44,29 @@ impl<T: Scalar> Cells<T> {
 }
 
 /// A run of the boxes, sorted into bands. Threads fill one each.
-#[derive(Clone, Debug)]
-pub(super) struct Part<S> {
+#[derive(Clone, Debug, Default)]
+pub(super) struct Part {
     boxes: Range<usize>,
     /// Each box's first and last cell.
     spans: Vec<[u16; 2]>,
     /// How many boxes begin, and how many end, in each cell.
     tallies: Vec<[u32; 2]>,
-    entries: Vec<Entry<S>>,
-    /// Where each band's entries end.
+    /// Each band's boxes, as positions in the source, marked if they began in an earlier band.
+    /// Copying the boxes themselves would take seven times the memory, and longer.
+    members: Vec<u32>,
+    /// Where each band's members end.
     ends: Vec<u32>,
 }
 
-impl<S> Default for Part<S> {
-    fn default() -> Self {
-        Self {
-            boxes: 0..0,
-            spans: Vec::new(),
-            tallies: Vec::new(),
-            entries: Vec::new(),
-            ends: Vec::new(),
-        }
-    }
-}
-
-impl<S: Copy> Part<S> {
+impl Part {
     #[inline(never)]
-    pub fn count<T: Scalar>(
+    pub fn count<T: Scalar, S: Convex<T>>(
         &mut self,
         boxes: Range<usize>,
         cells: &Cells<T>,
         lens: &Lens<T>,
         source: impl Source<S>,
-    ) where
-        S: Convex<T>,
-    {
+    ) {
         self.boxes = boxes.clone();
         self.spans.clear();
         let ruler = cells.ruler;
@@ -100,9 +88,9 @@ impl<S: Copy> Part<S> {
         }
     }
 
-    /// Copies each box into every band that it reaches.
+    /// Lists each box in every band that it reaches.
     #[inline(never)]
-    pub fn fill(&mut self, band_of_cell: &[u16], transposed: bool, source: impl Source<S>) {
+    pub fn fill(&mut self, band_of_cell: &[u16], transposed: bool) {
         // Until the boxes are placed, `ends` holds where each band begins.
         self.ends.clear();
         let (mut total, mut crossing) = (0, 0);
@@ -114,24 +102,19 @@ impl<S: Copy> Part<S> {
             total += begun;
             crossing = crossing + begun - ended;
         }
-        if self.entries.len() < total as usize {
-            self.entries
-                .resize(total as usize, source.entry(self.boxes.start));
-        }
-        let (entries, ends) = (&mut self.entries[..], &mut self.ends[..]);
-        let mut place = |band: u16, entry| {
-            let end = &mut ends[usize::from(band)];
-            entries[*end as usize] = entry;
-            *end += 1;
-        };
-        for (at, span) in self.boxes.clone().zip(&self.spans) {
-            let [mut band, last] = span.map(|cell| band_of_cell[usize::from(cell)]);
-            let mut entry = source.entry(at);
-            place(band, entry);
-            entry.tag |= CONTINUED[usize::from(transposed)];
-            while band < last {
-                band += 1;
-                place(band, entry);
+        self.members.resize(total as usize, 0);
+        let (members, ends) = (&mut self.members[..], &mut self.ends[..]);
+        let mark = CONTINUED[usize::from(transposed)];
+        for (span, at) in self.spans.iter().zip(self.boxes.start as u32..) {
+            let [first, last] = span.map(|cell| usize::from(band_of_cell[usize::from(cell)]));
+            // Whether a box crosses an edge cannot be predicted. If it does not, this is written over.
+            members[ends[last] as usize] = at | mark;
+            ends[last] += u32::from(last != first);
+            members[ends[first] as usize] = at;
+            ends[first] += 1;
+            for between in first + 1..last {
+                members[ends[between] as usize] = at | mark;
+                ends[between] += 1;
             }
         }
     }
@@ -140,14 +123,22 @@ impl<S: Copy> Part<S> {
         self.ends.len()
     }
 
-    pub fn band(&self, band: usize) -> &[Entry<S>] {
+    /// Adds the boxes of a band to `out`.
+    #[inline(never)]
+    pub fn gather<S>(&self, band: usize, source: impl Source<S>, out: &mut Vec<Entry<S>>) {
         let start = band.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.entries[start as usize..self.ends[band] as usize]
+        let members = &self.members[start as usize..self.ends[band] as usize];
+        out.extend(members.iter().map(|member| {
+            let at = member % CONTINUED[0];
+            let mut entry = source.entry(at as usize);
+            entry.tag |= member - at;
+            entry
+        }));
     }
 }
 
 /// Assigns the cells to bands, from the parts' counts.
-pub(super) fn cut<S>(parts: &[Part<S>], band_of_cell: &mut Vec<u16>) {
+pub(super) fn cut(parts: &[Part], band_of_cell: &mut Vec<u16>) {
     band_of_cell.clear();
     let (mut band, mut begun, mut crossing) = (0, 0, 0);
     for cell in 0..parts[0].tallies.len() {

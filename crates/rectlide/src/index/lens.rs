@@ -39,24 +39,21 @@ impl<T: Scalar> Lens<T> {
             let size = lens.bounds_of_sample(*shape).size();
             size.x * size.y
         };
-        let larger = |a: Rect<T>, b: &Rect<T>| {
-            if area(&self, b) > area(&self, &a) {
-                *b
-            } else {
-                a
+        let (mut total, mut own, mut largest) = (T::ZERO, T::ZERO, (T::ZERO, &shapes[0]));
+        for shape in shapes {
+            let (area, size) = (area(&self, shape), shape.size());
+            (total, own) = (total + area, own + size.x * size.y);
+            if area > largest.0 {
+                largest = (area, shape);
             }
-        };
+        }
         let turned = Self {
             plain: false,
-            axis: shapes.iter().fold(shapes[0], larger).axis(),
+            axis: largest.1.axis(),
             ..self
         };
-        let total = |lens| {
-            shapes
-                .iter()
-                .fold(T::ZERO, |sum, shape| sum + area(lens, shape))
-        };
-        if total(&turned) * T::TWO < total(&self) {
+        let turned_total = || (shapes.iter()).fold(T::ZERO, |sum, it| sum + area(&turned, it));
+        if own * T::TWO < total && turned_total() * T::TWO < total {
             turned
         } else {
             self

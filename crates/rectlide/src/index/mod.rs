@@ -26,7 +26,7 @@ mod tree;
 
 pub use nms::nms;
 pub use pairs::{PairSearch, pairs, pairs_between};
-pub(crate) use tree::{ITEM, Tasks, Tree, Vicinity};
+pub(crate) use tree::{ITEM, Store, Tasks, Tree, Vicinity};
 
 /// The most boxes in one search or world. The other bits of a tag are flags.
 pub(crate) const MAX_BOXES: usize = 1 << 29;

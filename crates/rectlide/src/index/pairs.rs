@@ -154,14 +154,17 @@ impl<'a, T: Scalar, A: Convex<T>, B: Convex<T>> PairSearch<'a, T, A, B> {
         let found = AtomicUsize::new(0);
         self.check_size()?;
         self.run(Sinks::ThisThread(&mut |pairs| {
-            self.pass(pairs, &found, |[i, j]| visit(i as usize, j as usize))
+            self.pass(pairs, &found, |kept| {
+                kept.iter()
+                    .for_each(|&[i, j]| visit(i as usize, j as usize))
+            })
         }))
     }
 
     /// The pairs, sorted. With the `parallel` feature they are found on rayon's threads; the
     /// answer is the same on any number of them.
     pub fn collect(self) -> Result<Vec<[u32; 2]>, Error> {
-        let (bins, _) = self.on_all_threads(|| Bins::new(self.first.len()), Bins::push)?;
+        let (bins, _) = self.on_all_threads(|| Bins::new(self.first.len()), Bins::extend)?;
         Ok(merge(bins))
     }
 
@@ -199,20 +202,20 @@ impl<'a, T: Scalar, A: Convex<T>, B: Convex<T>> PairSearch<'a, T, A, B> {
         &self,
         pairs: &[[u32; 2]],
         found: &AtomicUsize,
-        mut take: impl FnMut([u32; 2]),
+        mut take: impl FnMut(&[[u32; 2]]),
     ) -> ControlFlow<()> {
         let mut kept = 0;
-        let mut hand_on = |pair| {
-            take(pair);
-            kept += 1;
+        let mut hand_on = |pairs: &[[u32; 2]]| {
+            take(pairs);
+            kept += pairs.len();
         };
         if self.filter.is_none() && self.layers.is_empty() {
-            pairs.iter().for_each(|&pair| hand_on(pair));
+            hand_on(pairs);
         } else {
             pairs
                 .iter()
                 .filter_map(|&pair| self.kept(pair))
-                .for_each(hand_on);
+                .for_each(|pair| hand_on(&[pair]));
         }
         if found
             .fetch_add(kept, Ordering::Relaxed)
@@ -239,12 +242,12 @@ impl<'a, T: Scalar, A: Convex<T>, B: Convex<T>> PairSearch<'a, T, A, B> {
     fn on_all_threads<W: Send>(
         &self,
         start: impl Fn() -> W,
-        gather: impl Fn(&mut W, [u32; 2]) + Sync,
+        gather: impl Fn(&mut W, &[[u32; 2]]) + Sync,
     ) -> Result<(Vec<W>, usize), Error> {
         self.check_size()?;
         let found = AtomicUsize::new(0);
         let take = |worker: &mut W, pairs: &[[u32; 2]]| {
-            self.pass(pairs, &found, |pair| gather(worker, pair))
+            self.pass(pairs, &found, |kept| gather(worker, kept))
         };
         let mut workers = alloc::vec![start()];
         #[cfg(feature = "parallel")]

@@ -47,7 +47,7 @@ pub(super) fn search<T: Scalar, S: Convex<T>>(
     let (count, nesting) = (source.count(), Nesting::outermost(wanted, source));
     let cells = Cells::over(&nesting.lens, source);
     let share = count.div_ceil(sinks.len());
-    let mut parts: Vec<Part<S>> = Vec::new();
+    let mut parts: Vec<Part> = Vec::new();
     parts.resize_with(count.div_ceil(share), Part::default);
     for_each(parts.iter_mut().enumerate(), |(at, part)| {
         let boxes = at * share..count.min((at + 1) * share);
@@ -57,7 +57,7 @@ pub(super) fn search<T: Scalar, S: Convex<T>>(
     let mut band_of_cell = Vec::new();
     cut(&parts, &mut band_of_cell);
     for_each(&mut parts, |part| {
-        part.fill(&band_of_cell, false, source);
+        part.fill(&band_of_cell, false);
         ControlFlow::Continue(())
     })?;
 
@@ -71,7 +71,7 @@ pub(super) fn search<T: Scalar, S: Convex<T>>(
             }
             band.clear();
             for part in &parts {
-                band.extend_from_slice(part.band(at));
+                part.gather(at, source, &mut band);
             }
             let nesting = nesting.after_cut(count, band.len());
             search.search_band(wanted, nesting, &band, sink)?;

@@ -40,8 +40,8 @@ impl<T> Wanted<T> {
 pub(super) struct Search<T, S> {
     scan: Scan<T>,
     band_of_cell: Vec<u16>,
-    /// One for each depth of nesting.
-    parts: Vec<Part<S>>,
+    /// For each depth of nesting, the bands and the one that is being searched.
+    parts: Vec<(Part, Vec<Entry<S>>)>,
 }
 
 impl<T: Scalar, S> Default for Search<T, S> {
@@ -115,19 +115,19 @@ impl<T: Scalar, S: Convex<T>> Search<T, S> {
         sink: &mut Sink<'_>,
     ) -> ControlFlow<()> {
         if self.parts.len() <= nesting.depth {
-            self.parts.resize_with(nesting.depth + 1, Part::default);
+            self.parts.resize_with(nesting.depth + 1, Default::default);
         }
         let (lens, count) = (&nesting.lens, source.count());
-        let mut part = core::mem::take(&mut self.parts[nesting.depth]);
+        let (mut part, mut band) = core::mem::take(&mut self.parts[nesting.depth]);
         part.count(0..count, &Cells::over(lens, source), lens, source);
         cut(core::slice::from_ref(&part), &mut self.band_of_cell);
-        part.fill(&self.band_of_cell, lens.transposed, source);
-        let outcome = (0..part.bands())
-            .map(|band| part.band(band))
-            .try_for_each(|band| {
-                self.search_band(wanted, nesting.after_cut(count, band.len()), band, sink)
-            });
-        self.parts[nesting.depth] = part;
+        part.fill(&self.band_of_cell, lens.transposed);
+        let outcome = (0..part.bands()).try_for_each(|at| {
+            band.clear();
+            part.gather(at, source, &mut band);
+            self.search_band(wanted, nesting.after_cut(count, band.len()), &band, sink)
+        });
+        self.parts[nesting.depth] = (part, band);
         outcome
     }
 

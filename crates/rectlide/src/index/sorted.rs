@@ -8,7 +8,7 @@ use crate::math::simd::set_bits;
 const BIN_WIDTH: usize = 1 << 12;
 /// Up to this many pairs that share a first number are sorted by exchanging neighbours.
 const SHORT_RUN: usize = 32;
-const BUBBLINGS: usize = 3;
+const BUBBLES: usize = 3;
 
 /// Pairs, in bins by their first number. Each thread fills its own.
 pub(super) struct Bins {
@@ -20,7 +20,7 @@ impl Bins {
     /// For first numbers below `count`.
     pub fn new(count: usize) -> Self {
         let width = count.min(BIN_WIDTH);
-        let bins = (0..count.div_ceil(BIN_WIDTH)).map(|_| Vec::with_capacity(width));
+        let bins = (0..count.div_ceil(BIN_WIDTH)).map(|_| Vec::with_capacity(width + width / 4));
         Self {
             bins: bins.collect(),
             width,
@@ -28,8 +28,11 @@ impl Bins {
     }
 
     #[inline]
-    pub fn push(&mut self, pair: [u32; 2]) {
-        self.bins[pair[0] as usize / BIN_WIDTH].push(pair);
+    pub fn extend(&mut self, pairs: &[[u32; 2]]) {
+        match &mut self.bins[..] {
+            [only] => only.extend_from_slice(pairs),
+            bins => (pairs.iter()).for_each(|&pair| bins[pair[0] as usize / BIN_WIDTH].push(pair)),
+        }
     }
 }
 
@@ -100,13 +103,18 @@ fn sort_bin(pieces: &[Vec<[u32; 2]>], width: usize, out: &mut [[u32; 2]]) {
 /// Sorts pairs that are near their places. Bubbling needs no branch, and leaves few to insert.
 fn sort_short_runs(pairs: &mut [[u32; 2]]) {
     let pair = |key: u64| [(key >> 32) as u32, key as u32];
-    for _ in 0..BUBBLINGS {
-        let mut carried = key(&pairs[0]);
-        for at in 1..pairs.len() {
-            let next = key(&pairs[at]);
-            (pairs[at - 1], carried) = (pair(carried.min(next)), carried.max(next));
-        }
-        pairs[pairs.len() - 1] = pair(carried);
+    // Each bubble trails the one before by a place. They start as zeros, which come out first.
+    let mut bubbles = [0; BUBBLES];
+    let mut rise = |next: u64| {
+        (bubbles.iter_mut()).fold(next, |next, bubble| {
+            next.min(core::mem::replace(bubble, next.max(*bubble)))
+        })
+    };
+    for at in 0..pairs.len() {
+        pairs[at.saturating_sub(BUBBLES)] = pair(rise(key(&pairs[at])));
+    }
+    for at in pairs.len()..pairs.len() + BUBBLES {
+        pairs[at.saturating_sub(BUBBLES)] = pair(rise(u64::MAX));
     }
     for mut at in 1..pairs.len() {
         while at > 0 && key(&pairs[at - 1]) > key(&pairs[at]) {

@@ -151,6 +151,14 @@ pub(crate) fn pack<S: Simd>(simd: S, values: &[u32; BLOCK], bits: u32, out: &mut
     count
 }
 
+/// Starts fetching the cache line in which a value begins. It changes no result.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub(crate) fn prefetch<V>(_value: &V) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    safe_arch::prefetch_t0(_value);
+}
+
 /// The positions of the bits that are set, lowest first.
 #[cfg(feature = "alloc")]
 #[inline(always)]

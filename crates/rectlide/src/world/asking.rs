@@ -191,7 +191,7 @@ impl<'a, T: Scalar> Asking<'a, T> {
         let exact = policy.is_exact().then_some(ray);
         self.bodies
             .tree
-            .along(&start, ray.delta, exact, |item, place| {
+            .along(&start, ray.delta, exact, self.bodies, |item, place| {
                 let index = item & ITEM;
                 if let Some(hit) = policy.raycast(ray, &self.figure_at(item, place))
                     && self.sees(index, (!hit.started_inside).then_some(-hit.surface_normal))
@@ -234,26 +234,30 @@ impl<'a, T: Scalar> Asking<'a, T> {
         let way = check_vector("move", way)?;
         let (policy, mut best) = (self.query.policy(Touch::Exclude), None);
         let start = self.leading_bounds(shape.frame(), way, policy);
-        self.bodies.tree.along(&start, way, None, |item, place| {
-            let index = item & ITEM;
-            let hit = policy
-                .cast_valid(shape, &self.figure_at(item, place), [way, Vec2::ZERO])
-                .filter(|hit| self.sees(index, hit.start.is_none().then_some(hit.normal)));
-            self.keep_least(&mut best, hit.map(|hit| (hit.time, index, hit)))
-                .unwrap_or(T::ONE)
-        });
+        self.bodies
+            .tree
+            .along(&start, way, None, self.bodies, |item, place| {
+                let index = item & ITEM;
+                let hit = policy
+                    .cast_valid(shape, &self.figure_at(item, place), [way, Vec2::ZERO])
+                    .filter(|hit| self.sees(index, hit.start.is_none().then_some(hit.normal)));
+                self.keep_least(&mut best, hit.map(|hit| (hit.time, index, hit)))
+                    .unwrap_or(T::ONE)
+            });
         Ok(best.map(|(_, index, hit)| (self.bodies.handle(index), hit)))
     }
 
     pub fn nearest(&self, point: Vec2<T>) -> Result<Option<(Handle, ClosestPoints<T>)>, Error> {
         let (point, mut best) = (Aabb::point(check_vector("point", point)?), None);
-        self.bodies.tree.outward_from(point.min, |item, place| {
-            let index = item & ITEM;
-            let apart =
-                (self.sees(index, None)).then(|| distance(&point, &self.figure_at(item, place)));
-            self.keep_least(&mut best, apart.map(|apart| (apart, index, ())))
-                .unwrap_or(T::INFINITY)
-        });
+        self.bodies
+            .tree
+            .outward_from(point.min, self.bodies, |item, place| {
+                let index = item & ITEM;
+                let apart = (self.sees(index, None))
+                    .then(|| distance(&point, &self.figure_at(item, place)));
+                self.keep_least(&mut best, apart.map(|apart| (apart, index, ())))
+                    .unwrap_or(T::INFINITY)
+            });
         let closest = |index| closest_points(&point, &self.bodies.figure(index));
         Ok(best.map(|(_, index, ())| (self.bodies.handle(index), closest(index))))
     }

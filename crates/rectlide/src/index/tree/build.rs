@@ -8,6 +8,8 @@ use crate::math::Scalar;
 use crate::math::simd::BLOCK;
 use crate::shape::Aabb;
 
+const LEAVES_AHEAD: usize = 4;
+
 impl<T: Scalar> Tree<T> {
     #[inline(never)]
     pub fn rebuild(&mut self) {
@@ -38,13 +40,14 @@ impl<T: Scalar> Tree<T> {
     fn build(&mut self, mut entries: Vec<Entry<T>>) {
         self.nodes.clear();
         self.headers.clear();
+        self.mirrors.clear();
         self.spare_nodes.clear();
         // Room for every leaf to split, so that a steady world does not allocate.
         let room = self.len / 5 + BLOCK;
         self.nodes.reserve(room);
         self.headers.reserve(room);
         self.spare_nodes.reserve(room);
-        (self.height, self.churn, self.built_girth) = (0, 0, 0.0);
+        (self.height, self.churn, self.wear, self.built_girth) = (0, 0, 0, 0.0);
         if !entries.is_empty() {
             self.height = (entries.len() - 1).max(1).ilog(BLOCK) + 1;
             self.root = self.new_node(self.height == 1);
@@ -80,40 +83,73 @@ impl<T: Scalar> Tree<T> {
     }
 
     /// Gives every item new flags and bounds. It costs less than updating a quarter of them.
-    pub fn refit(&mut self, describe: impl Fn(u32) -> (u32, Aabb<T>)) {
+    /// `expect` hears of each item a little before `describe` is asked.
+    pub fn refit(&mut self, expect: impl Fn(u32), describe: impl Fn(u32) -> (u32, Aabb<T>)) {
         if self.height == 0 {
             return;
         }
         self.changes.note_all();
-        // In the order of memory, so that the fetches for several leaves overlap.
-        for (leaf, header) in self.nodes.iter_mut().zip(&mut self.headers) {
-            header.is_mirrored = false;
-            let len = usize::from(header.len) * usize::from(header.is_leaf);
-            for lane in 0..len.min(BLOCK) {
-                let (item, bounds) = describe(leaf.children[lane] & ITEM);
-                leaf.children[lane] = item;
-                leaf.set(lane, &bounds);
-            }
+        if self.height == 1 {
+            return self.refit_leaf(self.root as usize, &describe);
         }
-        let mut leaf_girth = 0.0;
-        self.fit_parents(self.root as usize, self.height, &mut leaf_girth);
-        if self.height > 1 && leaf_girth > self.built_girth * STRETCH * STRETCH {
+        let leaf_girth = self.refit_under(self.root as usize, self.height, &expect, &describe);
+        if leaf_girth > self.built_girth * STRETCH * STRETCH || self.wears_out(self.len) {
             self.rebuild();
         }
     }
 
-    /// Fits the nodes from this one down to the leaves, which are fit already.
-    fn fit_parents(&mut self, node: usize, height: u32, leaf_girth: &mut f64) {
-        for lane in 0..usize::from(self.headers[node].len).min(BLOCK) * usize::from(height > 1) {
-            let child = self.nodes[node].children[lane] as usize;
-            if height > 2 {
-                self.fit_parents(child, height - 1, leaf_girth);
-            }
-            let fitted = self.nodes[child].bounds();
+    /// Starts fetching the items of the next leaf, and a leaf that is further on.
+    #[inline(always)]
+    fn expect_leaves(&self, leaves: &[u32], expect: &impl Fn(u32)) {
+        if let Some(&next) = leaves.get(1) {
+            let len = usize::from(self.headers[next as usize].len).min(BLOCK);
+            let items = &self.nodes[next as usize].children[..len];
+            items.iter().for_each(|item| expect(item & ITEM));
+        }
+        // A build leaves them in order, so this also reaches into the next parent.
+        if let Some(later) = self.nodes.get(leaves[0] as usize + LEAVES_AHEAD) {
+            later.prefetch();
+        }
+    }
+
+    #[inline(always)]
+    fn refit_leaf(&mut self, node: usize, describe: &impl Fn(u32) -> (u32, Aabb<T>)) {
+        let (leaf, header) = (&mut self.nodes[node], &mut self.headers[node]);
+        header.is_mirrored = false;
+        for lane in 0..usize::from(header.len).min(BLOCK) {
+            let (item, bounds) = describe(leaf.children[lane] & ITEM);
+            leaf.children[lane] = item;
+            leaf.set(lane, &bounds);
+        }
+    }
+
+    /// Returns the total girth of the leaves.
+    fn refit_under(
+        &mut self,
+        node: usize,
+        height: u32,
+        expect: &impl Fn(u32),
+        describe: &impl Fn(u32) -> (u32, Aabb<T>),
+    ) -> f64 {
+        let (children, mut leaf_girth) = (self.nodes[node].children, 0.0);
+        let children = &children[..usize::from(self.headers[node].len).min(BLOCK)];
+        for (at, &child) in children.iter().enumerate() {
             if height == 2 {
-                *leaf_girth += girth(&fitted).to_f64();
+                self.expect_leaves(&children[at..], expect);
+            }
+            match height {
+                2 => self.refit_leaf(child as usize, describe),
+                _ => leaf_girth += self.refit_under(child as usize, height - 1, expect, describe),
+            }
+        }
+        // In a loop of its own, so that the fetches for several leaves overlap.
+        for (lane, &child) in children.iter().enumerate() {
+            let fitted = self.nodes[child as usize].bounds();
+            if height == 2 {
+                leaf_girth += girth(&fitted).to_f64();
             }
             self.nodes[node].set(lane, &fitted);
         }
+        leaf_girth
     }
 }

@@ -11,11 +11,12 @@ use alloc::vec::Vec;
 
 pub(crate) use join::Tasks;
 use mirror::Mirror;
+pub(crate) use query::Store;
 use vicinity::Changes;
 pub(crate) use vicinity::Vicinity;
 
 use super::MAX_BOXES;
-use crate::math::simd::{BLOCK, Vector};
+use crate::math::simd::{BLOCK, Vector, prefetch};
 use crate::math::{Four, Lanes, Scalar, Vec2};
 use crate::shape::Aabb;
 
@@ -29,6 +30,8 @@ const STRETCH: f64 = 1.5;
 /// The tree is rebuilt once one item in so many is new, or has been removed or moved elsewhere.
 const GROWTH: usize = 2;
 const CHANGE: usize = 3;
+/// A rebuild costs as much as a tree that is due for one loses in this many moves of each item.
+const MOVES_PER_REBUILD: u64 = 4;
 
 #[derive(Clone, Debug)]
 #[repr(align(64))]
@@ -86,6 +89,14 @@ impl<T: Scalar> Node<T> {
             columns: [high, high, low, low],
             children: [NOWHERE; BLOCK],
         }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self) {
+        for line in self.columns.as_flattened().chunks(64 / size_of::<T>()) {
+            prefetch(&line[0]);
+        }
+        prefetch(&self.children);
     }
 
     #[inline(always)]
@@ -163,6 +174,8 @@ pub(crate) struct Tree<T> {
     len: usize,
     /// Insertions and removals since the last build, weighted. Each leaves the tree a little worse.
     churn: usize,
+    /// The churn at each move since the last build, added up: what not rebuilding has cost.
+    wear: u64,
     /// The leaves' total girth at the last build.
     built_girth: f64,
     build_buffer: Vec<divide::Entry<T>>,
@@ -208,6 +221,9 @@ impl<T: Scalar> Tree<T> {
     #[inline]
     pub fn update(&mut self, item: u32, bounds: Aabb<T>) {
         self.changes.note(item);
+        if self.wears_out(1) {
+            self.rebuild();
+        }
         let (mut node, lane) = split_place(self.place_of_item[(item & ITEM) as usize]);
         let old = self.nodes[node].get(lane);
         self.nodes[node].set(lane, &bounds);
@@ -239,6 +255,14 @@ impl<T: Scalar> Tree<T> {
         if self.churn > CHANGE * BLOCK + self.len {
             self.rebuild();
         }
+    }
+
+    /// A world that was filled one by one, and is now in use, soon earns a rebuild.
+    #[inline(always)]
+    fn wears_out(&mut self, moves: usize) -> bool {
+        let len = (self.len + CHANGE * BLOCK) as u64;
+        self.wear += moves as u64 * self.churn as u64;
+        self.wear > MOVES_PER_REBUILD * len * len
     }
 
     fn new_node(&mut self, is_leaf: bool) -> u32 {

@@ -13,8 +13,16 @@ use crate::shape::Aabb;
 
 /// A build makes at most 8 levels, and the insertions before the next one add at most 2.
 const MAX_HEIGHT: usize = 10;
+/// So few items stay in the cache, and nothing is fetched ahead for them.
+const CACHED: usize = 4096;
 
 type Batches<'a> = dyn FnMut(&[u32]) -> ControlFlow<()> + 'a;
+
+/// Where the items' own data is kept.
+pub(crate) trait Store {
+    /// Starts fetching what a visit to the item will read.
+    fn expect(&self, item: u32);
+}
 
 /// A lower bound of some cost, for a register of children from `lane` on. It is infinite for
 /// those that are ruled out, and for unused lanes.
@@ -143,6 +151,7 @@ impl<T: Scalar> Tree<T> {
         start: &Aabb<T>,
         way: Vec2<T>,
         ray: Option<&Ray<T>>,
+        store: &impl Store,
         mut visit: impl FnMut(u32, u32) -> T,
     ) {
         let inverse = |length: T| T::ONE / length.magnitude().greater(T::TINY).with_sign_of(length);
@@ -156,14 +165,19 @@ impl<T: Scalar> Tree<T> {
             edges: columns.map(|column| [max.x, max.y, min.x, min.y][column % 4]),
             per_length,
         };
-        self.best_first(&estimate, ray, T::ONE, &mut visit);
+        self.best_first(&estimate, ray, store, T::ONE, &mut visit);
     }
 
     /// Visits the items roughly by distance. `visit` returns the greatest that is still wanted.
-    pub fn outward_from(&self, point: Vec2<T>, mut visit: impl FnMut(u32, u32) -> T) {
+    pub fn outward_from(
+        &self,
+        point: Vec2<T>,
+        store: &impl Store,
+        mut visit: impl FnMut(u32, u32) -> T,
+    ) {
         let estimate = Apart(Aabb::point(point).grown(T::ZERO));
         let most = T::ONE / T::TINY;
-        self.best_first(&estimate, None, most, &mut |item, place| {
+        self.best_first(&estimate, None, store, most, &mut |item, place| {
             let wanted = visit(item, place) * (T::ONE + T::EPSILON * T::from_f64(32.0));
             (wanted * wanted).lesser(most)
         });
@@ -174,11 +188,12 @@ impl<T: Scalar> Tree<T> {
         &self,
         estimate: &impl Estimate<T>,
         ray: Option<&Ray<T>>,
+        store: &impl Store,
         limit: T,
         visit: &mut dyn FnMut(u32, u32) -> T,
     ) {
         if self.height > 0 {
-            dispatch!(level(), simd => self.walk_best_first(simd, estimate, ray, limit, visit));
+            dispatch!(level(), simd => self.walk_best_first(simd, estimate, ray, store, limit, visit));
         }
     }
 
@@ -188,12 +203,14 @@ impl<T: Scalar> Tree<T> {
         simd: S,
         estimate: &impl Estimate<T>,
         ray: Option<&Ray<T>>,
+        store: &impl Store,
         mut limit: T,
         visit: &mut dyn FnMut(u32, u32) -> T,
     ) {
         // On each level: the node, its children's estimates, and those that are still to do.
         let mut path = [(self.root, [T::ZERO; BLOCK], 0); MAX_HEIGHT];
         let (mut node, mut depth, leaf_depth) = (self.root, 0, self.height as usize - 1);
+        let waits_for_memory = self.len > CACHED && (ray.is_none() || self.mirrors.is_empty());
         loop {
             let (parent, (this, costs, to_do)) = (&self.nodes[node as usize], &mut path[depth]);
             if depth < leaf_depth {
@@ -203,6 +220,10 @@ impl<T: Scalar> Tree<T> {
                 (*this, *to_do) = (node, up_to(simd, costs, limit));
                 // On the way down to the start nothing is cheaper than zero, and nothing is compared.
                 let free = up_to(simd, costs, T::ZERO);
+                if waits_for_memory && depth + 1 == leaf_depth {
+                    let leaves = set_bits(*to_do).map(|lane| parent.children[lane % BLOCK]);
+                    leaves.for_each(|leaf| self.nodes[leaf as usize].prefetch());
+                }
                 if free != 0 {
                     let lane = free.trailing_zeros() as usize % BLOCK;
                     *to_do &= !(1 << lane);
@@ -222,6 +243,9 @@ impl<T: Scalar> Tree<T> {
                 // Read before it is needed, so that its cache miss overlaps with the others.
                 let items = parent.children;
                 *to_do = up_to(simd, costs, limit) & ((1 << header.len) - 1);
+                if waits_for_memory {
+                    set_bits(*to_do).for_each(|lane| store.expect(items[lane % BLOCK]));
+                }
                 while *to_do != 0 {
                     let lane = cheapest(*to_do, costs);
                     limit = visit(items[lane], node * BLOCK as u32 + lane as u32);
