@@ -49,12 +49,6 @@ impl Ids {
         is_same.then(|| self.last = number).map(|()| number)
     }
 
-    /// The number of a name that has been seen.
-    #[inline(always)]
-    pub fn find(&mut self, name: &str) -> Option<usize> {
-        (self.find_as_expected(name.as_bytes())).or_else(|| self.look_up(name))
-    }
-
     fn look_up(&mut self, name: &str) -> Option<usize> {
         let is_it = |&known: &u32| self.name(known as usize) == name;
         let number = *self.numbers.find(self.hasher.hash_one(name), is_it)?;
@@ -63,10 +57,12 @@ impl Ids {
         Some(self.last)
     }
 
-    /// As `find`, but a new name gets the next number.
+    /// The number of a name. A new one gets the next.
     #[inline(always)]
     pub fn number(&mut self, name: &str) -> usize {
-        self.find(name).unwrap_or_else(|| self.add(name))
+        (self.find_as_expected(name.as_bytes()))
+            .or_else(|| self.look_up(name))
+            .unwrap_or_else(|| self.add(name))
     }
 
     fn add(&mut self, name: &str) -> usize {

@@ -3,7 +3,7 @@
 use rectlide::{Aabb, Motion, Obb, Ordered, Policy, Sweep, SweepOptions, Tolerance, Vec2};
 
 use super::agent::Agent;
-use crate::layout::for_each_pair;
+use crate::layout::{around, for_each_pair};
 use crate::path::Segment;
 use crate::vehicle::rounding_depth;
 
@@ -27,6 +27,37 @@ pub(super) struct Contacts {
     touching: Vec<[usize; 2]>,
     ways: Vec<(Obb, Segment)>,
     regions: Vec<Aabb>,
+    neighbours: Neighbours,
+}
+
+/// The pairs of vehicles that may be near, until one of them leaves its room.
+#[derive(Debug, Default)]
+struct Neighbours {
+    rooms: Vec<Aabb>,
+    pairs: Vec<[usize; 2]>,
+}
+
+impl Neighbours {
+    /// The pairs of `regions` that overlap. It searches only once in several ticks.
+    fn overlapping<'a>(&'a mut self, regions: &'a [Aabb]) -> impl Iterator<Item = [usize; 2]> {
+        let width = |it: &Aabb| it.size().x.min(it.size().y);
+        // A room that a region has shrunk away from would keep pairs that are far apart.
+        let fits = |(room, region): (&Aabb, &Aabb)| {
+            let (below, above) = (region.min() - room.min(), room.max() - region.max());
+            let spare = 0.0..=2.0 * width(region);
+            [below.x, below.y, above.x, above.y]
+                .iter()
+                .all(|it| spare.contains(it))
+        };
+        if self.rooms.len() != regions.len() || !self.rooms.iter().zip(regions).all(fits) {
+            let room = |it: &Aabb| around(it.min(), it.max(), width(it) / 2.0);
+            self.rooms.clear();
+            self.rooms.extend(regions.iter().map(room));
+            self.pairs.clear();
+            for_each_pair(&self.rooms, |i, j| self.pairs.push([i, j]));
+        }
+        (self.pairs.iter().copied()).filter(|&[i, j]| rectlide::overlaps(&regions[i], &regions[j]))
+    }
 }
 
 impl Contacts {
@@ -38,12 +69,14 @@ impl Contacts {
                 let way = agent.way_to(target);
                 (way.from.footprint(&agent.kind, 0.0), way)
             }));
-        let [(first, _), (second, _), ..] = &self.ways[..] else {
+        // Of so many chance pairs one is close, which keeps the first search small.
+        let first_guess = || {
+            let apart = |it: &[(Obb, Segment)]| rectlide::distance(&it[0].0, &it[1].0);
+            self.ways.windows(2).map(apart).reduce(f64::min)
+        };
+        let Some(mut least) = self.min_clearance.or_else(first_guess) else {
             return Vec::new();
         };
-        let mut least = self
-            .min_clearance
-            .unwrap_or_else(|| rectlide::distance(first, second));
         self.regions.clear();
         self.regions.extend(
             agents
@@ -53,7 +86,7 @@ impl Contacts {
         );
 
         let (mut crashes, mut touching) = (Vec::new(), Vec::new());
-        for_each_pair(&self.regions, |i, j| {
+        for [i, j] in self.neighbours.overlapping(&self.regions) {
             let clearance = rectlide::distance(&self.ways[i].0, &self.ways[j].0);
             least = least.min(clearance);
             let travel = |k: usize| {
@@ -62,10 +95,10 @@ impl Contacts {
             };
             let closing = travel(i) + travel(j);
             if clearance > closing {
-                return;
+                continue;
             }
             let Some((fraction, point)) = meeting(&self.ways[i], &self.ways[j]) else {
-                return;
+                continue;
             };
             least = 0.0;
             touching.push([i, j]);
@@ -78,7 +111,7 @@ impl Contacts {
                     point,
                 });
             }
-        });
+        }
         touching.order_by(Ord::cmp);
         (self.min_clearance, self.touching) = (Some(least), touching);
         crashes.order_by(|a, b| a.fraction.total_cmp(&b.fraction).then(a.pair.cmp(&b.pair)));

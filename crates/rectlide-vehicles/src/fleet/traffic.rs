@@ -1,5 +1,7 @@
 //! Right of way: vehicles claim the blocks ahead, and never stop where they would be in the way.
 
+use std::num::NonZeroU32;
+
 use super::agent::Agent;
 use super::route::{NEGLIGIBLE, Route};
 
@@ -7,7 +9,7 @@ use super::route::{NEGLIGIBLE, Route};
 #[derive(Debug)]
 pub(super) struct Traffic {
     /// For each key, its holder and how often that vehicle's claim passes over it.
-    holders: Vec<Option<(usize, u32)>>,
+    holders: Vec<Option<(u32, NonZeroU32)>>,
     /// For each key, the other keys that share ground with it. Empty on a grid.
     rivals: Vec<Vec<usize>>,
     /// For this tick: ground that is left to drain for a vehicle that has waited long.
@@ -43,8 +45,10 @@ impl Traffic {
 
     /// The vehicles other than `me` on the ground of `key`, each with the key it holds.
     fn occupants(&self, key: usize, me: usize) -> impl Iterator<Item = (usize, usize)> {
+        let held = |key: usize| Some((self.holders[key]?.0 as usize, key));
         self.sharing(key)
-            .filter_map(move |key| self.holders[key].filter(|h| h.0 != me).map(|h| (h.0, key)))
+            .filter_map(held)
+            .filter(move |it| it.0 != me)
     }
 
     pub fn is_free(&self, key: usize) -> bool {
@@ -53,9 +57,9 @@ impl Traffic {
 
     /// Gives the route's next block to `me`.
     pub fn take(&mut self, me: usize, route: &mut Route) {
-        self.holders[route.blocks[route.held].key]
-            .get_or_insert((me, 0))
-            .1 += 1;
+        let holder = &mut self.holders[route.blocks[route.held].key];
+        let again = |(vehicle, count): (u32, NonZeroU32)| (vehicle, count.saturating_add(1));
+        *holder = Some(holder.map_or((me as u32, NonZeroU32::MIN), again));
         route.hold(route.held + 1);
     }
 
@@ -63,8 +67,7 @@ impl Traffic {
         while progress > route.leaves_first {
             let holder = &mut self.holders[route.blocks[0].key];
             *holder = holder
-                .filter(|h| h.1 > 1)
-                .map(|(vehicle, count)| (vehicle, count - 1));
+                .and_then(|(vehicle, count)| Some((vehicle, NonZeroU32::new(count.get() - 1)?)));
             route.blocks.pop_front();
             route.hold(route.held - 1);
         }

@@ -8,6 +8,7 @@ use super::{Advice, Conflict, Guard, GuardOptions, Mode, Party, Vehicle, Verdict
 use crate::vehicle::{contact_points, rounding_depth};
 
 impl Guard {
+    #[inline(always)]
     pub(super) fn judge(&self, index: usize) -> Advice {
         let vehicle = &self.tracked[index].state;
         let unhindered = Advice {

@@ -152,6 +152,7 @@ impl Leg {
     }
 
     /// Bounds of the footprint, grown by `margin`, from `start` to the end of the leg.
+    #[inline(always)]
     pub fn bounds(&self, start: Frame, margin: f64) -> Aabb {
         let standing = Segment {
             from: start,

@@ -281,13 +281,14 @@ impl<T: Scalar> Bodies<T> {
         self.placed.insert(index);
     }
 
-    /// The same shape elsewhere. The tree is stale until [`sync`](Self::sync).
-    #[inline(always)]
-    pub fn write_pose(&mut self, index: u32, shape: Rect<T>) {
+    /// The same shape elsewhere.
+    #[inline]
+    pub fn move_to(&mut self, index: u32, shape: Rect<T>) {
         let pose = &mut self.poses[index as usize];
         pose.set(shape, pose.size());
         self.moved.insert(index);
         self.placed.insert(index);
+        self.tree.update(self.item(index), shape.loose_bounds());
     }
 
     #[inline]

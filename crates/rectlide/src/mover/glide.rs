@@ -50,11 +50,11 @@ impl<T: Scalar> Nearby<'_, T> {
         {
             return Ok(false);
         }
-        let level = self.along_x(way, touched, |v| v);
-        let Some(Glide { offset, support }) = level.or_else(
-            #[inline(always)]
-            || self.along_x(way, touched, Vec2::swapped),
-        ) else {
+        let mut glide = self.along_x(way, touched, |v| v);
+        if glide.is_none() {
+            glide = self.along_x(way, touched, Vec2::swapped);
+        }
+        let Some(Glide { offset, support }) = glide else {
             return Ok(false);
         };
         moved.end_at(bodies.displaced(self.index, offset)?, offset);
@@ -78,10 +78,14 @@ impl<T: Scalar> Nearby<'_, T> {
     fn flat(
         &self,
         index: u32,
-        shape: Rect,
+        shape: Rect<T>,
         is_top: bool,
         view: impl Fn(Vec2) -> Vec2,
     ) -> Option<Flat> {
+        if shape.axis() != Vec2::X {
+            return None;
+        }
+        let shape = widen_shape(shape);
         let obb = shape.to_obb();
         let (center, half) = (view(obb.center), view(obb.half));
         let (face, low, high) = match shape {
@@ -93,7 +97,7 @@ impl<T: Scalar> Nearby<'_, T> {
                 let rise = if is_top { half.y } else { -half.y };
                 let face = center.y + rise;
                 let is_exact = face - rise == center.y && face - center.y == rise;
-                if obb.axis != Vec2::X || !is_exact || self.bodies.is_outlined(index) {
+                if !is_exact || self.bodies.is_outlined(index) {
                     return None;
                 }
                 (face, center.x - half.x, center.x + half.x)
@@ -118,7 +122,7 @@ impl<T: Scalar> Nearby<'_, T> {
     ) -> Option<Glide> {
         let (bodies, skin, way) = (self.bodies, self.skin, view(way));
         let upward = way.y > 0.0;
-        let own = self.flat(self.index, self.shape, upward, &view)?;
+        let own = self.flat(self.index, bodies.shape(self.index), upward, &view)?;
         let side = own.face;
         let flush = 2.0 * skin.epsilon * side.abs();
         if way.y.abs() <= 2.0 * flush + 1e-9 * way.x.abs() + skin.least {
@@ -130,8 +134,8 @@ impl<T: Scalar> Nearby<'_, T> {
         let (mut first, mut is_held_at_end) = (None, false);
         touched.clear();
         for &(index, response) in &self.lists.found {
-            let (traits, shape) = (bodies.get(index), widen_shape(bodies.shape(index)));
-            let other = self.flat(index, shape, !upward, &view)?;
+            let traits = bodies.get(index);
+            let other = self.flat(index, bodies.shape(index), !upward, &view)?;
             let gap = (other.face - side) * 1f64.copysign(way.y);
             let is_plain = response == Response::Slide
                 && traits.one_way.is_none()

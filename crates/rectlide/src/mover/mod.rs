@@ -103,13 +103,11 @@ impl<T: Scalar> Mover<T> {
         }
         for &(index, shape) in &self.row.shoved {
             if shape != bodies.shape(index) {
-                bodies.write_pose(index, shape);
-                bodies.sync(index);
+                bodies.move_to(index, shape);
             }
         }
         if moved.shape != start {
-            bodies.write_pose(index, moved.shape);
-            bodies.sync(index);
+            bodies.move_to(index, moved.shape);
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::options::Rules;
 use super::platform::Clock;
 use crate::bodies::{Bodies, BodyKind, Handle, widen_shape};
 use crate::index::Vicinity;
-use crate::math::{Bound, Scalar, Vec2, narrow};
+use crate::math::{Bound, Lanes, Scalar, Vec2, narrow};
 use crate::pair::envelope::Envelope;
 use crate::pair::faces::{Faces, Hit, Nearest, Skin, TOUCH};
 use crate::shape::{Aabb, Core, Obb, Rect, Shape};
@@ -111,7 +111,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         let shape = widen_shape(shape);
         let skin = Skin {
             epsilon: T::EPSILON.to_f64(),
-            least: (rules.skin.at_least(Skin::of_mover(shape.size()))).at_least(T::TINY.to_f64()),
+            least: (Skin::of_mover(shape.size()).greater(rules.skin)).greater(T::TINY.to_f64()),
         };
         Self {
             bodies,
@@ -223,11 +223,14 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             } else {
                 start
             };
-            let mut obstacle = self.obstacle(self.shape, (index, shape), response);
-            if is_platform {
-                self.set_in_motion(&mut obstacle, start);
-            }
+            let obstacle = self.obstacle(self.shape, (index, shape), response);
             self.lists.obstacles.push(obstacle);
+            // Changing it only now lets the others be built where they lie.
+            if is_platform {
+                let mut obstacle = self.lists.obstacles[at];
+                self.set_in_motion(&mut obstacle, start);
+                self.lists.obstacles[at] = obstacle;
+            }
         }
     }
 

@@ -231,7 +231,10 @@ impl<T: Scalar> Nearby<'_, T> {
 
     #[inline(always)]
     pub fn surface(&self, touched: &[Touched], side: Side) -> Option<Surface<T>> {
-        let it = chief(touched, side, self.tie())?;
+        let it = match touched {
+            [only] => Some(only).filter(|it| it.side == side)?,
+            _ => chief(touched, side, self.tie())?,
+        };
         Some(Surface {
             body: self.bodies.handle(it.index),
             normal: narrow(it.normal),

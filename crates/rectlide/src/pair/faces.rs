@@ -4,7 +4,7 @@
 //! touch at a corner is not a contact, because one of its two faces may be buried in a neighbour.
 
 use super::frame::Frame;
-use crate::math::{Bound, Four, Lanes, Vec2};
+use crate::math::{Four, Lanes, Vec2};
 use crate::shape::Rect;
 
 /// Gaps and depths up to this many skins count as touching.
@@ -37,7 +37,7 @@ impl Skin {
     /// No slab among coordinates and sizes up to `scale` has a thicker skin.
     #[inline]
     pub fn thickest(&self, scale: f64) -> f64 {
-        (16.0 * self.epsilon * scale).at_least(self.least)
+        (16.0 * self.epsilon * scale).greater(self.least)
     }
 }
 
@@ -103,7 +103,7 @@ pub(crate) struct Faces {
 }
 
 impl Faces {
-    #[inline]
+    #[inline(always)]
     pub fn new(a: Rect, b: Rect, skin: Skin) -> Self {
         let frame = Frame::new(a, b);
         let (p, q) = (a.to_obb(), b.to_obb());
@@ -116,20 +116,20 @@ impl Faces {
         );
         let parallel = frame.axis_a.cross(frame.axis_b) * frame.axis_a.dot(frame.axis_b) == 0.0;
         let count = if parallel { 2 } else { 4 };
-        let mut slabs = [Slab::default(); 4];
-        // In this order, ties fall as they do for a contact.
-        for (slab, k) in slabs.iter_mut().zip([1, 0, 3, 2]).take(count) {
+        let slab = |k: usize| {
             let rounding = skin.rounding(axes[k].abs().dot(magnitudes));
             let skin = rounding.greater(skin.least);
-            *slab = Slab {
+            Slab {
                 axis: axes[k],
                 middle: middles[k],
                 // Two flat boxes still block each other.
                 radius: radii[k].greater(2.0 * TOUCH * skin),
                 skin,
                 rounding,
-            };
-        }
+            }
+        };
+        // In this order, ties fall as they do for a contact.
+        let slabs = [slab(1), slab(0), slab(3), slab(2)];
         Self { slabs, count }
     }
 
@@ -183,9 +183,26 @@ impl Faces {
 
     /// The face that a move of `way` from `at` runs into. `way` is a difference of moves whose sizes
     /// add up to `moved`, which sets its rounding error.
-    #[inline]
+    #[inline(always)]
     pub fn hit(&self, at: Vec2, way: Vec2, moved: f64) -> Option<Hit> {
         let noise = 32.0 * f64::EPSILON * moved;
+        // Most ways miss, and finding that out needs no division.
+        for slab in self.slabs().iter().rev() {
+            let speed = slab.axis.dot(way);
+            let lead = (slab.middle - slab.axis.dot(at)) * 1f64.copysign(speed);
+            let (depth, touch, speed) = (slab.radius - lead, TOUCH * slab.skin, speed.abs());
+            if slab.radius + lead <= touch
+                || depth + speed <= 0.0
+                || (speed <= noise && depth <= touch)
+            {
+                return None;
+            }
+        }
+        self.hit_in_reach(at, way, noise)
+    }
+
+    #[inline(never)]
+    fn hit_in_reach(&self, at: Vec2, way: Vec2, noise: f64) -> Option<Hit> {
         let (mut entered, mut exit) = (None::<Hit>, f64::INFINITY);
         // The slabs that the whole move hardly gets into.
         let mut shallow = 0;
@@ -196,9 +213,6 @@ impl Faces {
                 (slab.radius - lead, slab.radius + lead, TOUCH * slab.skin);
             let normal = if speed > 0.0 { slab.axis } else { -slab.axis };
             let speed = speed.abs();
-            if way_out <= touch || depth + speed <= 0.0 || (speed <= noise && depth <= touch) {
-                return None;
-            }
             shallow += u32::from(depth + speed <= touch);
             if speed > noise {
                 exit = exit.lesser((way_out - slab.skin) / speed);

@@ -219,8 +219,7 @@ impl<T: Scalar, D> World<T, D> {
             .displaced(index, widen(check_vector("offset", offset)?))?;
         self.walkers
             .note_placement(index, || self.bodies.shape(index), shape);
-        self.bodies.write_pose(index, shape);
-        self.bodies.sync(index);
+        self.bodies.move_to(index, shape);
         Ok(())
     }
 

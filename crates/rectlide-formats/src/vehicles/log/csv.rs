@@ -189,10 +189,14 @@ impl Cells {
     }
 
     fn id_text<'r>(&self, row: &Row<'r>) -> Result<Cow<'r, str>> {
-        let text = row.text(&self.id)?;
-        match text.trim_end_matches('\0') {
-            "" => Err(row.error(&self.id, "expected the vehicle's id")),
-            _ => Ok(text),
+        let mut text = row.text(&self.id)?;
+        // Fixed-width exports pad with NUL, which would split a vehicle in two.
+        while text.ends_with('\0') {
+            text.to_mut().pop();
+        }
+        match text.is_empty() {
+            true => Err(row.error(&self.id, "expected the vehicle's id")),
+            false => Ok(text),
         }
     }
 
@@ -205,8 +209,6 @@ impl Cells {
         names: &mut Names,
         record: &mut Record,
     ) -> Result<bool> {
-        // Fixed-width exports pad with NUL, which would split a vehicle in two.
-        let id = id.trim_end_matches('\0');
         let respelled;
         let mut id = match self
             .whole_ids_end

@@ -85,7 +85,13 @@ impl<T: Scalar> Vicinity<T> {
         let (from, to) = (self.seen, tree.changes.count);
         let bounds = tree.bounds_at(tree.place_of_item[own as usize]);
         let size = bounds.size().largest();
-        let around = |sizes: f64| bounds.grown(size * T::from_f64(sizes));
+        let around = |sizes: f64| {
+            let margin = Vec2::splat(size * T::from_f64(sizes));
+            Aabb {
+                min: bounds.min - margin,
+                max: bounds.max + margin,
+            }
+        };
         self.seen = to;
         if to - from > MAX_CHANGES || way.largest() > size * T::from_f64(SHORT) {
             (self.region, self.trial) = (nothing(), 0);
