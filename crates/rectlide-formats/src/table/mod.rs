@@ -227,7 +227,7 @@ impl<'a> Row<'a> {
     }
 
     /// Apart from the errors, so that the number comes back in a register.
-    #[inline(never)]
+    #[inline(always)]
     fn plain_number(&self, column: &Column) -> Option<f64> {
         self.numbers.parse_plain(self.bytes(column))
     }

@@ -29,6 +29,8 @@ pub(super) struct Record {
     ends: Vec<usize>,
     /// The bytes between two cells.
     gap: usize,
+    /// Whether it is known to have no white space, so that no cell needs trimming.
+    is_bare: bool,
     pub len: usize,
     pub line: u64,
 }
@@ -47,6 +49,9 @@ impl Record {
             return &[];
         }
         let cell = self.raw_cell(index);
+        if self.is_bare {
+            return cell;
+        }
         match (cell.first(), cell.last()) {
             (Some(b'!'..), Some(b'!'..)) | (None, _) => cell,
             _ => trimmed(cell),
@@ -73,6 +78,7 @@ impl Record {
     #[inline(always)]
     fn split(&mut self, text: &[u8], separator: u8) -> Option<usize> {
         self.ends.clear();
+        self.is_bare = true;
         let mut start = 0;
         while start < USUAL_ROW {
             let block = text.get(start..)?.first_chunk()?;
@@ -80,8 +86,10 @@ impl Record {
                 self.bytes.resize(start + BLOCK, 0);
             }
             self.bytes[start..][..BLOCK].copy_from_slice(block);
-            let [separators, stops] = marks(block, separator);
-            let mut ends = (separators | stops) & (stops ^ stops.wrapping_sub(1));
+            let [separators, stops, blanks] = marks(block, separator);
+            let row = stops ^ stops.wrapping_sub(1);
+            let mut ends = (separators | stops) & row;
+            self.is_bare &= blanks & row & !ends == 0;
             while ends != 0 {
                 self.ends.push(start + ends.trailing_zeros() as usize);
                 ends &= ends - 1;
@@ -199,6 +207,7 @@ impl<R: BufRead> Records<R> {
     fn read_record(&mut self) -> io::Result<()> {
         let record = &mut self.record;
         (record.len, record.gap, record.line) = (0, 0, self.next_line);
+        record.is_bare = false;
         let first_line = self.parser.line();
         let mut written = 0;
         loop {
@@ -232,13 +241,13 @@ impl<R: BufRead> Records<R> {
     }
 }
 
-/// A bit for each separator, and one for each line end or quote.
+/// A bit for each separator, one for each line end or quote, and one for each blank.
 #[inline(always)]
-fn marks(block: &[u8; BLOCK], separator: u8) -> [u64; 2] {
+fn marks(block: &[u8; BLOCK], separator: u8) -> [u64; 3] {
     dispatch!(Level::baseline(), simd => {
         let bytes = u8x64::from_slice(simd, block);
         let stops = bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r') | bytes.simd_eq(b'"');
-        [bytes.simd_eq(separator).to_bitmask(), stops.to_bitmask()]
+        [bytes.simd_eq(separator).to_bitmask(), stops.to_bitmask(), bytes.simd_le(b' ').to_bitmask()]
     })
 }
 

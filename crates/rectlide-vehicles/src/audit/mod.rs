@@ -159,6 +159,7 @@ impl Audit {
             timelines,
             breaks,
             samples,
+            ..
         } = self.feed;
         let mut seen = BTreeMap::new();
         for (group, timeline) in timelines.into_iter().enumerate() {

@@ -405,6 +405,9 @@ pub(super) struct Feed {
     pub timelines: Vec<Timeline>,
     pub breaks: Breaks,
     pub samples: u64,
+    /// The last sample's group, and whether that has no name, as in most logs.
+    group: usize,
+    is_ungrouped: bool,
 }
 
 impl Feed {
@@ -414,6 +417,8 @@ impl Feed {
             timelines: Vec::new(),
             breaks: Breaks::default(),
             samples: 0,
+            group: 0,
+            is_ungrouped: false,
         }
     }
 
@@ -425,7 +430,11 @@ impl Feed {
         worker: &mut impl Worker,
     ) -> Result<(), Error> {
         (sample.validate()).map_err(|error| Error::vehicle(subject.id, error))?;
-        let group = self.site.groups.number(subject.group);
+        if !(subject.group.is_empty() && self.is_ungrouped) {
+            self.group = self.site.groups.number(subject.group);
+            self.is_ungrouped = subject.group.is_empty();
+        }
+        let group = self.group;
         if group == self.timelines.len() {
             self.timelines.push(Timeline::new(group));
         }

@@ -112,13 +112,13 @@ impl<'a> Rows<'a> {
 }
 
 impl Source for Rows<'_> {
-    fn next(&mut self, names: &mut Names) -> Result<Option<Record>> {
+    fn read(&mut self, names: &mut Names, record: &mut Record) -> Result<bool> {
         while let Some(row) = self.table.next_row()? {
-            if let Some(record) = self.cells.read(&row, names)? {
-                return Ok(Some(record));
+            if self.cells.read(&row, names, record)? {
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     fn warnings(&self, file: &str, _: bool) -> Vec<String> {
@@ -141,11 +141,11 @@ impl Source for Rows<'_> {
 }
 
 impl Cells {
-    /// `None` for a row of SUMO's that is no traffic.
+    /// False for a row of SUMO's that is no traffic.
     #[inline(always)]
-    fn read(&mut self, row: &Row, names: &mut Names) -> Result<Option<Record>> {
+    fn read(&mut self, row: &Row, names: &mut Names, record: &mut Record) -> Result<bool> {
         if self.sumo.is_some() && row.has_one_cell() {
-            return Ok(None);
+            return Ok(false);
         }
         let time = self.clock.read(row)?;
         let known = self.expected_vehicle(row, names);
@@ -168,15 +168,15 @@ impl Cells {
         let mut sample = Sample::new(time, pose, length, width);
         (sample.velocity, sample.speed) = (velocity, optional(&self.speed, row)?);
 
-        let mut record = Record::new(known.unwrap_or(0), row.line(), sample);
-        if known.is_none() && !self.identify(row, &text, names, &mut record)? {
-            return Ok(None);
+        *record = Record::new(known.unwrap_or(0), row.line(), sample);
+        if known.is_none() && !self.identify(row, &text, names, record)? {
+            return Ok(false);
         }
         if !class.is_empty() {
             record.class = names.classes.number(class) as u32;
         }
         self.clock.check_midnight(row, record.vehicle)?;
-        Ok(Some(record))
+        Ok(true)
     }
 
     /// The vehicle whose turn it is, if the id is exactly its name and needs no respelling.

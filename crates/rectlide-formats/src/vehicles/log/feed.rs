@@ -4,6 +4,7 @@ use rectlide::Figure;
 use rectlide_vehicles::audit::{Audit, Sample, Subject};
 
 use super::Log;
+use super::record::Record;
 use crate::Result;
 
 type Audited = Result<(), rectlide_vehicles::Error>;
@@ -18,15 +19,14 @@ impl Log<'_> {
         // Reading and auditing each fit the processor's cache of instructions, but not both.
         const RUN: usize = 128;
         self.gives_subjects = true;
-        let mut records = Vec::with_capacity(RUN);
+        let mut records = [Record::default(); RUN];
         loop {
-            let mut read = Ok(true);
-            while records.len() < RUN && matches!(read, Ok(true)) {
-                read = self
-                    .next_record()
-                    .map(|it| it.map(|it| records.push(it)).is_some());
+            let (mut read, mut count) = (Ok(true), 0);
+            while count < RUN && matches!(read, Ok(true)) {
+                read = self.read(&mut records[count]);
+                count += usize::from(matches!(read, Ok(true)));
             }
-            for record in &records {
+            for record in &records[..count] {
                 let (subject, sample) = self.names.row(record);
                 if let Err(error) = audit.push_as(&subject, sample) {
                     return Ok(Err(error));
@@ -35,7 +35,6 @@ impl Log<'_> {
             if !read? {
                 return Ok(Ok(()));
             }
-            records.clear();
         }
     }
 

@@ -180,9 +180,8 @@ impl<'a> Log<'a> {
     /// The next sample and its vehicle's id, without groups, classes or outlines. Exact repeats
     /// are left out.
     pub fn next_sample(&mut self) -> Result<Option<(&str, Sample)>> {
-        Ok(self
-            .next_record()?
-            .map(|it| (self.names.subject(&it).id, it.sample)))
+        let record = &mut Record::default();
+        Ok((self.read(record)?).then(|| (self.names.subject(record).id, record.sample)))
     }
 
     /// The next sample and whose it is, for [`Audit::push_as`]. The samples of each group come in
@@ -192,17 +191,19 @@ impl<'a> Log<'a> {
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<(Subject<'_>, Sample)>> {
         self.gives_subjects = true;
-        Ok(self.next_record()?.map(|record| self.names.row(&record)))
+        let record = &mut Record::default();
+        Ok(self.read(record)?.then(|| self.names.row(record)))
     }
 
+    /// Replaces `record` with the next; false at the end.
     #[inline(never)]
-    fn next_record(&mut self) -> Result<Option<Record>> {
-        let record = match self.facings {
-            Some(_) => self.next_facing_travel(),
-            None => self.next_in_order(),
+    fn read(&mut self, record: &mut Record) -> Result<bool> {
+        let read = match self.facings {
+            Some(_) => self.read_facing_travel(record),
+            None => self.read_checked(record),
         };
-        let mut record = record.map_err(|error| error.spelled(self.options.spelling))?;
-        if let (Some(record), Some(reference)) = (&mut record, self.options.reference) {
+        let is_read = read.map_err(|error| error.spelled(self.options.spelling))?;
+        if is_read && let Some(reference) = self.options.reference {
             let Sample {
                 pose,
                 length,
@@ -216,7 +217,7 @@ impl<'a> Log<'a> {
             );
             (pose.x, pose.y) = (pose.x + shift.x, pose.y + shift.y);
         }
-        Ok(record)
+        Ok(is_read)
     }
 
     /// Whether a row's meaning depends on others, so that the log cannot be read in parts.
@@ -290,8 +291,8 @@ impl<'a> Log<'a> {
     }
 
     fn sort(&mut self) -> Result<()> {
-        let mut records = Vec::new();
-        while let Some(record) = self.source.next(&mut self.names)? {
+        let (mut records, mut record) = (Vec::new(), Record::default());
+        while self.source.read(&mut self.names, &mut record)? {
             check_room(&self.file, records.len(), self.options.max_rows)?;
             records.push(record);
         }
@@ -306,15 +307,14 @@ impl<'a> Log<'a> {
     }
 
     #[inline(always)]
-    fn next_in_order(&mut self) -> Result<Option<Record>> {
+    fn read_checked(&mut self, record: &mut Record) -> Result<bool> {
         loop {
-            let record = match &mut self.sorted {
-                Some(records) => records.next(),
-                None => self.source.next(&mut self.names)?,
+            let is_read = match &mut self.sorted {
+                Some(records) => records.next().map(|next| *record = next).is_some(),
+                None => self.source.read(&mut self.names, record)?,
             };
-            match record {
-                Some(record) if !self.is_new(&record)? => {}
-                record => return Ok(record),
+            if !is_read || self.is_new(record)? {
+                return Ok(is_read);
             }
         }
     }
@@ -322,12 +322,7 @@ impl<'a> Log<'a> {
     /// Checks a row against those before it. False for an exact repeat.
     #[inline(always)]
     fn is_new(&mut self, record: &Record) -> Result<bool> {
-        let Record {
-            vehicle,
-            line,
-            sample,
-            ..
-        } = *record;
+        let (vehicle, line, sample) = (record.vehicle, record.line, &record.sample);
         let refusal = |message: String| Error::new(&self.file, message).at_line(line);
         sample
             .validate()
@@ -361,10 +356,10 @@ impl<'a> Log<'a> {
             )));
         }
         self.signs
-            .add(&sample, history.last.as_ref().map(|it| &it.0));
-        history.last = Some((sample, line));
+            .add(sample, history.last.as_ref().map(|it| &it.0));
+        history.last = Some((*sample, line));
         self.names.vehicles.see(vehicle, [sample.time; 2]);
-        if let Some((travel, seconds)) = history.course.advance(&sample) {
+        if let Some((travel, seconds)) = history.course.advance(sample) {
             let axis = match self.facings {
                 Some(_) => travel * travel.length().recip(),
                 None => history.course.axis(sample.pose.heading),
@@ -387,30 +382,27 @@ impl<'a> Log<'a> {
     }
 
     #[inline(never)]
-    fn next_facing_travel(&mut self) -> Result<Option<Record>> {
+    fn read_facing_travel(&mut self, record: &mut Record) -> Result<bool> {
         while (self.waiting.front().map(|it| it.vehicle))
             .is_none_or(|it| self.facing(it).first.is_nan())
         {
-            let Some(mut record) = self.next_in_order()? else {
+            if !self.read_checked(record)? {
                 break;
-            };
+            }
             check_room(&self.file, self.waiting.len(), self.options.max_rows)?;
             let facing = self.facing(record.vehicle);
             facing.advance(&record.sample);
             record.sample.pose.heading = facing.heading;
-            self.waiting.push_back(record);
+            self.waiting.push_back(*record);
         }
-        Ok(self.waiting.pop_front().map(|mut record| {
-            let known = [
-                record.sample.pose.heading,
-                self.facing(record.vehicle).first,
-            ];
-            record.sample.pose.heading = known
-                .into_iter()
-                .find(|it| !it.is_nan())
-                .unwrap_or(self.ahead.0);
-            record
-        }))
+        let Some(first) = self.waiting.pop_front() else {
+            return Ok(false);
+        };
+        let known = [first.sample.pose.heading, self.facing(first.vehicle).first];
+        *record = first;
+        record.sample.pose.heading =
+            (known.into_iter().find(|it| !it.is_nan())).unwrap_or(self.ahead.0);
+        Ok(true)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What every format's reader gives.
 
 use rectlide::Figure;
+use rectlide_vehicles::Pose;
 use rectlide_vehicles::audit::{Ids, Roster, Sample, Subject};
 
 use crate::Result;
@@ -27,6 +28,12 @@ impl Record {
             line,
             sample,
         }
+    }
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self::new(0, 0, Sample::new(0.0, Pose::default(), 0.0, 0.0))
     }
 }
 
@@ -108,7 +115,8 @@ impl Names {
 
 /// A format's reader.
 pub(super) trait Source: Send {
-    fn next(&mut self, names: &mut Names) -> Result<Option<Record>>;
+    /// Replaces `record` with the next; false at the end. Returning one would copy it at each call.
+    fn read(&mut self, names: &mut Names, record: &mut Record) -> Result<bool>;
 
     /// What the user should know about the rows so far.
     fn warnings(&self, file: &str, outlines_are_used: bool) -> Vec<String>;

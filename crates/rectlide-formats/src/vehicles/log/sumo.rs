@@ -293,7 +293,7 @@ impl<'a> Fcd<'a> {
 }
 
 impl Source for Fcd<'_> {
-    fn next(&mut self, names: &mut Names) -> Result<Option<Record>> {
+    fn read(&mut self, names: &mut Names, record: &mut Record) -> Result<bool> {
         while let Some(tag) = self.xml.next_tag()? {
             match tag.name.as_str() {
                 "timestep" => {
@@ -313,14 +313,15 @@ impl Source for Fcd<'_> {
                 }
                 // Deeper ones are inside a vehicle, and ride in it.
                 "vehicle" | "person" | "container" if tag.depth <= 3 => {
-                    if let Some(record) = self.record(&tag, names)? {
-                        return Ok(Some(record));
+                    if let Some(next) = self.record(&tag, names)? {
+                        *record = next;
+                        return Ok(true);
                     }
                 }
                 _ => {}
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     fn warnings(&self, file: &str, _: bool) -> Vec<String> {

@@ -22,8 +22,8 @@ pub(super) struct Trajectories {
 }
 
 impl Source for Trajectories {
-    fn next(&mut self, _: &mut Names) -> Result<Option<Record>> {
-        Ok(self.records.next())
+    fn read(&mut self, _: &mut Names, record: &mut Record) -> Result<bool> {
+        Ok(self.records.next().map(|next| *record = next).is_some())
     }
 
     fn warnings(&self, _: &str, outlines_are_used: bool) -> Vec<String> {
