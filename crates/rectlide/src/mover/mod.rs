@@ -36,11 +36,14 @@ use crate::error::{Error, check_vector};
 use crate::math::{Bound, Scalar, Vec2, narrow, widen};
 use crate::shape::Shape;
 
+/// Chooses the response to each solid. Without one, the body slides along all.
+pub(crate) type Respond<'a> = Option<&'a dyn Fn(Handle) -> Response>;
+
 pub(crate) struct Request<'a, T> {
     pub index: u32,
     pub way: Vec2<T>,
     pub options: &'a MoveOptions<T>,
-    pub respond: &'a dyn Fn(Handle) -> Response,
+    pub respond: Respond<'a>,
     /// Whether the world is one that is stepped. If not, its dynamic bodies are walls too.
     pub is_stepped: bool,
 }
@@ -89,7 +92,9 @@ impl<T: Scalar> Mover<T> {
     ) -> Result<(), Error> {
         let (index, start) = (request.index, bodies.shape(request.index));
         let walker = walkers.enrol(index, start);
-        walker.vicinity.follow(&bodies.tree, index, request.way);
+        walker
+            .vicinity
+            .follow(&bodies.tree, index, &start.loose_bounds(), request.way);
         self.plan(bodies, Some(walker), request, moved)?;
         if !moved.stuck {
             (walker.free, walker.clear_of) = (moved.shape, bodies.inserted);

@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::Response;
 use super::barrier::{Barrier, Outlined};
 use super::options::Rules;
 use super::platform::Clock;
-use crate::bodies::{Bodies, BodyKind, Handle, widen_shape};
+use super::{Respond, Response};
+use crate::bodies::{Bodies, BodyKind, widen_shape};
 use crate::index::Vicinity;
 use crate::math::{Bound, Lanes, Scalar, Vec2, narrow};
 use crate::pair::envelope::Envelope;
@@ -88,7 +88,7 @@ pub(super) struct Nearby<'a, T> {
     pub shape: Rect,
     pub lists: &'a mut Lists,
     pub rules: &'a Rules,
-    respond: &'a dyn Fn(Handle) -> Response,
+    respond: Respond<'a>,
     /// The bodies that this move shoves aside, where they end.
     pub shoved: &'a [(u32, Rect<T>)],
     pub vicinity: Option<&'a Vicinity<T>>,
@@ -105,7 +105,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         bodies: &'a Bodies<T>,
         (index, shape): (u32, Rect<T>),
         rules: &'a Rules,
-        respond: &'a dyn Fn(Handle) -> Response,
+        respond: Respond<'a>,
         lists: &'a mut Lists,
     ) -> Self {
         let shape = widen_shape(shape);
@@ -148,12 +148,18 @@ impl<'a, T: Scalar> Nearby<'a, T> {
     #[inline(always)]
     pub fn cover(&mut self, positions: Aabb) {
         if !self.covered.encloses(&positions) {
-            self.find(positions);
-            self.prepare();
+            self.fetch(positions);
         }
     }
 
+    #[inline(never)]
+    fn fetch(&mut self, positions: Aabb) {
+        self.find(positions);
+        self.prepare();
+    }
+
     /// Lists the bodies that matter at these positions.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn find(&mut self, positions: Aabb) {
         let (bodies, bounds) = (self.bodies, self.shape.loose_bounds());
         let scale = bounds.largest() + positions.largest() + bodies.largest_size.to_f64();
@@ -190,7 +196,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             }
             *response = match other.sensor || body.sensor {
                 true => Response::Cross,
-                false => (self.respond)(bodies.handle(index)),
+                false => (self.respond).map_or(Response::Slide, |ask| ask(bodies.handle(index))),
             };
             *response != Response::Ignore
         });

@@ -5,10 +5,10 @@
 
 use alloc::vec::Vec;
 
-use super::Response;
 use super::nearby::{Lists, Nearby};
 use super::options::Rules;
-use crate::bodies::{Bodies, BodyKind, Handle};
+use super::{Respond, Response};
+use crate::bodies::{Bodies, BodyKind};
 use crate::math::{Bound, Scalar, Vec2};
 use crate::ordered::Ordered;
 use crate::shape::{Aabb, Rect};
@@ -39,7 +39,7 @@ impl<T: Scalar> Row<T> {
         bodies: &Bodies<T>,
         (index, way): (u32, Vec2),
         rules: &Rules,
-        respond: &dyn Fn(Handle) -> Response,
+        respond: Respond<'_>,
         lists: &mut Lists,
     ) {
         self.members.clear();
@@ -68,8 +68,7 @@ impl<T: Scalar> Row<T> {
             let own = (member.index, bodies.shape(member.index));
             let mut nearby = match done {
                 0 => Nearby::new(bodies, own, &still, respond, lists),
-                _ => Nearby::new(bodies, own, &for_others, &|_| Response::Slide, lists)
-                    .with_dynamic_skin(),
+                _ => Nearby::new(bodies, own, &for_others, None, lists).with_dynamic_skin(),
             };
             end = end.at_most(self.follow(&mut nearby, done));
             done += 1;

@@ -1,7 +1,7 @@
 //! A new size for a body, with one face kept in place.
 
 use super::nearby::Nearby;
-use super::{MoveOptions, Mover, Response};
+use super::{MoveOptions, Mover};
 use crate::bodies::{Bodies, Face, widen_shape};
 use crate::error::{Error, check_size};
 use crate::math::{Bound, Scalar, Vec2, narrow, widen};
@@ -46,13 +46,7 @@ impl<T: Scalar> Mover<T> {
         let old = bodies.shape(index);
         let shape = bodies.framed(index, anchored(old, check_size(size)?, anchor)?)?;
         let rules = MoveOptions::<T>::default().rules()?;
-        let mut nearby = Nearby::new(
-            bodies,
-            (index, shape),
-            &rules,
-            &|_| Response::Slide,
-            &mut self.lists,
-        );
+        let mut nearby = Nearby::new(bodies, (index, shape), &rules, None, &mut self.lists);
         nearby.cover(Aabb::point(Vec2::ZERO));
         let has_room = (0..nearby.lists.obstacles.len()).all(|at| {
             let now = nearby.lists.obstacles[at];

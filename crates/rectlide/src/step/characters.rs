@@ -6,7 +6,7 @@ use super::exchange::storable;
 use super::{Stage, StepOptions};
 use crate::bodies::{BodyKind, Meeting};
 use crate::math::{Bound, Scalar, Vec2, widen};
-use crate::mover::{Intruder, Move, MoveOptions, Request, Response};
+use crate::mover::{Intruder, Move, MoveOptions, Request};
 use crate::ordered::Ordered;
 use crate::shape::{Core, Shape};
 
@@ -59,7 +59,7 @@ impl<T: Scalar> Stage<'_, T> {
             index,
             way: velocity * dt,
             options: &options,
-            respond: &|_| Response::Slide,
+            respond: None,
             is_stepped: true,
         };
         let outcome = (self.mover).make(self.bodies, self.walkers, &request, &mut moved);

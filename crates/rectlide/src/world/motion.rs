@@ -5,6 +5,8 @@ use crate::math::{Scalar, Vec2};
 use crate::mover::{Move, MoveOptions, Mover, Request, Response};
 use crate::step::{Stage, StepOptions, StepReport};
 
+type Chooser<'a, D> = dyn Fn(Handle, &D) -> Response + 'a;
+
 impl<T: Scalar, D> World<T, D> {
     /// Moves a body by `way` as far as it can go, sliding along what it meets.
     ///
@@ -30,7 +32,7 @@ impl<T: Scalar, D> World<T, D> {
         way: impl Into<Vec2<T>>,
         options: &MoveOptions<T>,
     ) -> Result<Move<T>, Error> {
-        self.move_with(handle, way, options, |_, _| Response::Slide)
+        self.walk(handle, way.into(), options, None)
     }
 
     /// As [`move_and_slide`](Self::move_and_slide), with a response chosen for each obstacle.
@@ -44,12 +46,24 @@ impl<T: Scalar, D> World<T, D> {
         options: &MoveOptions<T>,
         respond: impl Fn(Handle, &D) -> Response,
     ) -> Result<Move<T>, Error> {
+        self.walk(handle, way.into(), options, Some(&respond))
+    }
+
+    #[inline]
+    fn walk(
+        &mut self,
+        handle: Handle,
+        way: Vec2<T>,
+        options: &MoveOptions<T>,
+        respond: Option<&Chooser<'_, D>>,
+    ) -> Result<Move<T>, Error> {
         let (index, data) = (self.bodies.index(handle)?, &self.data);
+        let respond = respond.map(|respond| move |other| ask(data, other, respond));
         let request = Request {
             index,
-            way: way.into(),
+            way,
             options,
-            respond: &|other| ask(data, other, &respond),
+            respond: respond.as_ref().map(|it| it as _),
             is_stepped: self.stepper.has_run(),
         };
         let mut moved = Move::blank();
@@ -69,7 +83,7 @@ impl<T: Scalar, D> World<T, D> {
             index: self.bodies.index(handle)?,
             way: way.into(),
             options,
-            respond: &|other| ask(&self.data, other, &respond),
+            respond: Some(&|other| ask(&self.data, other, &respond)),
             is_stepped: self.stepper.has_run(),
         };
         let (walker, mut moved) = (self.walkers.get(request.index), Move::blank());

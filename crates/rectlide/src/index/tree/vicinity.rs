@@ -16,7 +16,7 @@ const MAX_ITEMS: usize = 24;
 const TRIAL: u8 = 4;
 /// In sizes of the item: the longest move that is served, and how near the edge the item may come.
 const SHORT: f64 = 0.25;
-const MARGIN: f64 = 0.3;
+const MARGIN: f64 = 0.2;
 /// The list reaches one size to every side, and this many moves further ahead.
 const MOVES_AHEAD: f64 = 16.0;
 
@@ -43,6 +43,8 @@ impl Changes {
 #[derive(Clone, Debug)]
 pub(crate) struct Vicinity<T> {
     region: Aabb<T>,
+    /// While the item keeps to this part of it, the list serves its moves.
+    core: Aabb<T>,
     seen: u64,
     trial: u8,
     /// More than `MAX_ITEMS` if they did not fit.
@@ -55,6 +57,7 @@ impl<T: Scalar> Vicinity<T> {
     pub fn new() -> Self {
         Self {
             region: nothing(),
+            core: nothing(),
             seen: 0,
             trial: 0,
             len: 0,
@@ -80,24 +83,29 @@ impl<T: Scalar> Vicinity<T> {
     }
 
     /// Brings it up to date for a move of the item `own`, which is always the same one.
+    #[inline(always)]
+    pub fn follow(&mut self, tree: &Tree<T>, own: u32, bounds: &Aabb<T>, way: Vec2<T>) {
+        // Mostly nothing but the item itself has moved, and it is still well inside.
+        let is_only_change = self.seen + 1 == tree.changes.count
+            && tree.changes.latest[(self.seen % MAX_CHANGES) as usize] == own;
+        if is_only_change && self.core.encloses(&bounds.stretched(way)) {
+            self.seen += 1;
+        } else {
+            self.catch_up(tree, own, way);
+        }
+    }
+
     #[inline(never)]
-    pub fn follow(&mut self, tree: &Tree<T>, own: u32, way: Vec2<T>) {
+    fn catch_up(&mut self, tree: &Tree<T>, own: u32, way: Vec2<T>) {
         let (from, to) = (self.seen, tree.changes.count);
         let bounds = tree.bounds_at(tree.place_of_item[own as usize]);
         let size = bounds.size().largest();
-        let around = |sizes: f64| {
-            let margin = Vec2::splat(size * T::from_f64(sizes));
-            Aabb {
-                min: bounds.min - margin,
-                max: bounds.max + margin,
-            }
-        };
         self.seen = to;
         if to - from > MAX_CHANGES || way.largest() > size * T::from_f64(SHORT) {
-            (self.region, self.trial) = (nothing(), 0);
+            (self.region, self.core, self.trial) = (nothing(), nothing(), 0);
         } else if self.trial < TRIAL {
             self.trial += 1;
-        } else if self.region.encloses(&around(MARGIN)) {
+        } else if self.core.encloses(&bounds.stretched(way)) {
             for change in from..to {
                 let item = tree.changes.latest[(change % MAX_CHANGES) as usize];
                 if item != own {
@@ -106,8 +114,10 @@ impl<T: Scalar> Vicinity<T> {
                 }
             }
         } else {
-            let region = around(1.0).stretched(way * T::from_f64(MOVES_AHEAD));
-            (self.region, self.len) = (region, 0);
+            let ahead = bounds.stretched(way * T::from_f64(MOVES_AHEAD));
+            let region = ahead.grown(size);
+            (self.region, self.core, self.len) =
+                (region, ahead.grown(size * T::from_f64(1.0 - MARGIN)), 0);
             tree.in_region(&region, |item| {
                 if item & ITEM != own {
                     self.consider(tree, item & ITEM);
