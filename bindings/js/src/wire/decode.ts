@@ -130,12 +130,16 @@ export const stepReport: Decoder<World.StepReport> = (from) => ({
   awake: number(from),
 });
 
-const surface = optional<World.MovingSurface>((from) => ({
-  body: number(from),
-  normal: vec2(from),
-  velocity: vec2(from),
-}));
-const touching = list<World.Touching>((from) => ({ body: number(from), normal: vec2(from), length: number(from) }));
+// A move is made for every character in every frame, so its parts go without the shared helpers,
+// whose calls an engine cannot inline.
+const surface: Decoder<World.MovingSurface | null> = (from) =>
+  boolean(from) ? { body: number(from), normal: vec2(from), velocity: vec2(from) } : null;
+
+const touching: Decoder<World.Touching[]> = (from) => {
+  const items = new Array<World.Touching>(number(from));
+  for (let at = 0; at < items.length; at++) items[at] = { body: number(from), normal: vec2(from), length: number(from) };
+  return items;
+};
 
 export const moveOptions: Decoder<Required<World.MoveOptions>> = (from) => ({
   up: vec2(from),
@@ -150,13 +154,19 @@ export const moveOptions: Decoder<Required<World.MoveOptions>> = (from) => ({
   skin: number(from),
 });
 
-const moveContacts = list<World.MoveContact>((from) => ({
-  body: number(from),
-  response: oneOf(from, choices.RESPONSES),
-  time: number(from),
-  normal: vec2(from),
-  position: vec2(from),
-}));
+const moveContacts: Decoder<World.MoveContact[]> = (from) => {
+  const items = new Array<World.MoveContact>(number(from));
+  for (let at = 0; at < items.length; at++) {
+    items[at] = {
+      body: number(from),
+      response: oneOf(from, choices.RESPONSES),
+      time: number(from),
+      normal: vec2(from),
+      position: vec2(from),
+    };
+  }
+  return items;
+};
 
 export const move: Decoder<Omit<World.Move, "slide">> = (from) => ({
   shape: box(from),

@@ -120,6 +120,12 @@ impl Limits {
         rows
     }
 
+    /// How many of those rows are in use, as the first of them says.
+    pub(super) fn used_rows(rows: &[[f64; 3]]) -> usize {
+        let planes = rows.first().map_or(0, |first| first[2] as usize);
+        planes.saturating_add(2).min(ROWS).min(rows.len())
+    }
+
     pub(super) fn from_numbers([up, cling, planes @ ..]: [[f64; 3]; ROWS]) -> Self {
         let vector = |[x, y, _]: [f64; 3]| Vec2::new(x, y);
         let count = (up[2] as u8).min(planes.len() as u8);

@@ -118,21 +118,30 @@ impl<T: Scalar> Move<T> {
 #[doc(hidden)]
 impl Move {
     pub fn slide_numbers(&self) -> Vec<f64> {
-        let met = |response| (self.contacts.iter()).filter(move |it| it.response == response);
-        if self.stuck || self.crush.is_some() || met(Response::Stop).next().is_some() {
+        if self.stuck || self.crush.is_some() {
             return Vec::new();
         }
-        let bounces = met(Response::Bounce).map(|it| [it.normal.x, it.normal.y, 0.0]);
-        let rows = self.limits.numbers().into_iter().chain(bounces);
-        rows.flatten().collect()
+        let rows = self.limits.numbers();
+        let mut numbers = rows[..Limits::used_rows(&rows)].as_flattened().to_vec();
+        for contact in &self.contacts {
+            match contact.response {
+                Response::Stop => return Vec::new(),
+                Response::Bounce => numbers.extend([contact.normal.x, contact.normal.y, 0.0]),
+                _ => {}
+            }
+        }
+        numbers
     }
 
     pub fn slide_by_numbers(numbers: &[f64], velocity: Vec2) -> Vec2 {
-        let Some((limits, bounces)) = numbers.as_chunks().0.split_first_chunk() else {
+        let rows = numbers.as_chunks().0;
+        let (used, bounces) = rows.split_at(Limits::used_rows(rows));
+        if used.is_empty() {
             return Vec2::ZERO;
-        };
+        }
+        let limits = core::array::from_fn(|row| used.get(row).copied().unwrap_or_default());
         let reflect = |velocity, &[x, y, _]: &[f64; 3]| bounce(velocity, Vec2::new(x, y), 1.0);
-        Limits::from_numbers(*limits).apply(bounces.iter().fold(velocity, reflect))
+        Limits::from_numbers(limits).apply(bounces.iter().fold(velocity, reflect))
     }
 }
 

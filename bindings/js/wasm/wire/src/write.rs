@@ -63,6 +63,7 @@ macro_rules! write_tuples {
 write_tuples! { A 0 B 1; A 0 B 1 C 2; }
 
 impl Write for f64 {
+    #[inline]
     fn write(&self, output: &mut Output) {
         output.0.push(*self);
     }
