@@ -26,8 +26,9 @@ fn visited<T: Scalar, S: Shape<T>>(boxes: &[S]) -> f64 {
     count as f64
 }
 
-fn sorted<S: Shape<f32>>(boxes: &[S], pool: &ThreadPool) -> f64 {
-    pool.install(|| pairs(boxes).policy(Touch::Include).collect().unwrap().len() as f64)
+/// On the threads of the pool that it is called in.
+fn sorted<S: Shape<f32>>(boxes: &[S]) -> f64 {
+    pairs(boxes).policy(Touch::Include).collect().unwrap().len() as f64
 }
 
 fn pool(threads: usize) -> ThreadPool {
@@ -125,15 +126,20 @@ pub fn hilbert_tree(boxes: &[[f32; 4]]) -> StaticAABB2DIndex<f32> {
     builder.build().unwrap()
 }
 
+/// All sides run on one and the same thread, since two cores may not be equally busy.
 fn race(name: &str, scene: &[Plain], oriented: bool) -> Vec<Value> {
+    pool(1).install(|| race_here(name, scene, oriented))
+}
+
+fn race_here(name: &str, scene: &[Plain], oriented: bool) -> Vec<Value> {
     fn ours<'a>(
         race: Race<'a>,
         narrow: Vec<impl Shape<f32> + 'a>,
         wide: Vec<impl Shape<f64> + 'a>,
     ) -> Race<'a> {
-        let (again, one_thread) = (narrow.clone(), pool(1));
+        let again = narrow.clone();
         race.ours("", move || visited(&narrow))
-            .ours("/sorted", move || sorted(&again, &one_thread))
+            .ours("/sorted", move || sorted(&again))
             .ours("/f64", move || visited(&wide))
     }
     let (input, race) = match oriented {
@@ -197,12 +203,14 @@ pub fn thousand() -> Vec<Value> {
 }
 
 fn sorted_pile() -> Vec<Value> {
-    let (boxes, one_thread) = (aabbs::<f32>(&scenes::pile()), pool(1));
+    let boxes = aabbs::<f32>(&scenes::pile());
     let input = Input::Aligned(boxes.iter().map(edges).collect());
-    Race::new("pairs-hostile/pile/both-sorted", 1, 0.0)
-        .ours("", || sorted(&boxes, &one_thread))
-        .peer("broccoli 6", || input.sorted_by_broccoli())
-        .run()
+    pool(1).install(|| {
+        Race::new("pairs-hostile/pile/both-sorted", 1, 0.0)
+            .ours("", || sorted(&boxes))
+            .peer("broccoli 6", || input.sorted_by_broccoli())
+            .run()
+    })
 }
 
 pub fn aligned() -> Vec<Value> {
@@ -236,8 +244,8 @@ pub fn hostile() -> Vec<Value> {
 pub fn threads() -> Vec<Value> {
     let (boxes, one, two) = (obbs::<f32>(&scenes::uniform(1_000_000)), pool(1), pool(2));
     Race::new("threads", 1, 0.0)
-        .ours("", || sorted(&boxes, &two))
-        .peer("rectlide on one thread", || sorted(&boxes, &one))
+        .ours("", || two.install(|| sorted(&boxes)))
+        .peer("rectlide on one thread", || one.install(|| sorted(&boxes)))
         .run()
 }
 

@@ -11,9 +11,13 @@ use crate::shape::{Convex, Framed};
 
 /// The fewest boxes worth a band of their own.
 pub(super) const SMALLEST_BAND: u32 = 64;
-/// A band ends only where this many boxes began in it for each that crosses its edge. So the
-/// copies in later bands add a sixth at most, whatever the sizes of the boxes.
-const BEGUN_PER_CROSSING: u32 = 6;
+/// A band ends only where this many boxes began in it for each that crosses its edge: the first
+/// number while it fits the cache. So the copies in later bands add a fifth at most, whatever the
+/// sizes of the boxes.
+const BEGUN_PER_CROSSING: [u32; 2] = [9, 5];
+const CACHED_BAND: u32 = 4096;
+/// A band's boxes lie all over the source, so each is fetched this many turns before it is copied.
+const BOXES_AHEAD: usize = 32;
 
 /// The fine cells in which boxes are counted.
 #[derive(Clone, Copy)]
@@ -32,15 +36,25 @@ impl<T: Scalar> Cells<T> {
     }
 
     #[inline(never)]
-    fn over_sample(boxes: usize, mut lows: [T; 32]) -> Self {
-        lows.sort_unstable_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
-        let spare = (lows[29] - lows[2]) * T::from_f64(0.3);
+    fn over_sample(boxes: usize, lows: [T; 32]) -> Self {
+        let (low, high) = (third_least(lows), -third_least(lows.map(|it| -it)));
+        let spare = (high - low) * T::from_f64(0.3);
         let count = (boxes / 16).clamp(16, 1 << 13);
         Self {
-            ruler: Ruler::new(lows[2] - spare, lows[29] + spare, count),
+            ruler: Ruler::new(low - spare, high + spare, count),
             count,
         }
     }
+}
+
+fn third_least<T: Scalar>(values: [T; 32]) -> T {
+    let mut least = [T::INFINITY; 3];
+    for mut value in values {
+        for kept in &mut least {
+            (*kept, value) = (kept.lesser(value), kept.greater(value));
+        }
+    }
+    least[2]
 }
 
 /// A run of the boxes, sorted into bands. Threads fill one each.
@@ -128,7 +142,10 @@ impl Part {
     pub fn gather<S>(&self, band: usize, source: impl Source<S>, out: &mut Vec<Entry<S>>) {
         let start = band.checked_sub(1).map_or(0, |before| self.ends[before]);
         let members = &self.members[start as usize..self.ends[band] as usize];
-        out.extend(members.iter().map(|member| {
+        out.extend(members.iter().enumerate().map(|(place, member)| {
+            if let Some(later) = members.get(place + BOXES_AHEAD) {
+                source.prefetch((later % CONTINUED[0]) as usize);
+            }
             let at = member % CONTINUED[0];
             let mut entry = source.entry(at as usize);
             entry.tag |= member - at;
@@ -142,7 +159,8 @@ pub(super) fn cut(parts: &[Part], band_of_cell: &mut Vec<u16>) {
     band_of_cell.clear();
     let (mut band, mut begun, mut crossing) = (0, 0, 0);
     for cell in 0..parts[0].tallies.len() {
-        if begun >= SMALLEST_BAND && begun / BEGUN_PER_CROSSING >= crossing {
+        let per_crossing = BEGUN_PER_CROSSING[usize::from(begun > CACHED_BAND)];
+        if begun >= SMALLEST_BAND && begun / per_crossing >= crossing {
             band += 1;
             begun = 0;
         }

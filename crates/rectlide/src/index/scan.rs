@@ -35,7 +35,8 @@ pub(super) struct Scan<T> {
     /// The buckets of each entry's `min_x` and `max_x`.
     spans: Vec<[u32; 2]>,
     bucket_ends: Vec<u32>,
-    columns: [Vec<T>; 6],
+    /// One after another. A block may be read from any row, so each runs on past the last.
+    columns: Vec<T>,
     tags: Vec<u32>,
     /// Which entry each row holds.
     entry_of_row: Vec<u32>,
@@ -143,11 +144,10 @@ impl<T: Scalar> Scan<T> {
         describe: impl Fn(&S, &Aabb<T>) -> [T; N],
     ) {
         let (count, bounds) = (band.len(), &self.bounds[..band.len()]);
-        // A block may be read from any row, so the columns run on past the last.
-        let mut columns = self
-            .columns
-            .each_mut()
-            .map(|column| &mut make_room(column, count + BLOCK)[..count]);
+        let mut room =
+            make_room(&mut self.columns, N * (count + BLOCK)).chunks_exact_mut(count + BLOCK);
+        let columns: [_; N] =
+            core::array::from_fn(|_| &mut room.next().unwrap_or_default()[..count]);
         let (tags, entries) = (
             &mut make_room(&mut self.tags, count + BLOCK)[..count],
             &self.entry_of_row[..count],
@@ -199,8 +199,9 @@ impl<T: Scalar> Scan<T> {
     ) -> usize {
         let (ranges, groups) = (&self.ranges[..], &mut self.groups[..]);
         let mut columns: [&[T]; N] = [&[]; N];
-        for (column, whole) in columns.iter_mut().zip(&self.columns) {
-            *column = &whole[..ranges.len() + BLOCK];
+        let len = ranges.len() + BLOCK;
+        for (at, column) in columns.iter_mut().enumerate() {
+            *column = &self.columns[at * len..][..len];
         }
         let (mut row, mut found) = (*next_row, 0);
         while row < ranges.len() && found < enough {
