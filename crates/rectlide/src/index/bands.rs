@@ -11,10 +11,12 @@ use crate::shape::{Convex, Framed};
 
 /// The fewest boxes worth a band of their own.
 pub(super) const SMALLEST_BAND: u32 = 64;
-/// A band ends only where this many boxes began in it for each that crosses its edge: the first
-/// number while it fits the cache. So the copies in later bands add a fifth at most, whatever the
-/// sizes of the boxes.
-const BEGUN_PER_CROSSING: [u32; 2] = [9, 5];
+/// A band ends only where this many boxes began in it for each that crosses its edge. So the copies
+/// in later bands add a quarter at most, whatever the sizes of the boxes.
+const BEGUN_PER_CROSSING: u32 = 9;
+/// The same for a band that outgrows the cache, or whose boxes meet so many that copies cost less
+/// than comparisons.
+const BEGUN_PER_CROSSING_IF_FULL: u32 = 4;
 const CACHED_BAND: u32 = 4096;
 /// A band's boxes lie all over the source, so each is fetched this many turns before it is copied.
 const BOXES_AHEAD: usize = 32;
@@ -158,8 +160,13 @@ impl Part {
 pub(super) fn cut(parts: &[Part], band_of_cell: &mut Vec<u16>) {
     band_of_cell.clear();
     let (mut band, mut begun, mut crossing) = (0, 0, 0);
+    // If more than this cross one line of a square scene, their bounds cover it four times over.
+    let dense = 2 * parts.iter().map(|it| it.boxes.len()).sum::<usize>().isqrt() as u32;
     for cell in 0..parts[0].tallies.len() {
-        let per_crossing = BEGUN_PER_CROSSING[usize::from(begun > CACHED_BAND)];
+        let per_crossing = match begun > CACHED_BAND || crossing > dense {
+            true => BEGUN_PER_CROSSING_IF_FULL,
+            false => BEGUN_PER_CROSSING,
+        };
         if begun >= SMALLEST_BAND && begun / per_crossing >= crossing {
             band += 1;
             begun = 0;
