@@ -125,7 +125,12 @@ impl<T: Scalar> Policy<T> {
             return None;
         }
         if path.frame.least_depth() >= -slack {
-            return Some(self.impact_near_start(&a.frame(), &b.frame(), moves, with_point));
+            // Returned as it is, this would make the usual answer go through memory too.
+            let near = self.impact_near_start(&a.frame(), &b.frame(), moves, with_point);
+            return Some(Impact {
+                start: near.start.map(|contact| Contact { ..contact }),
+                ..near
+            });
         }
         Some(path.impact(a.frame().center(), moves[0], slack))
     }
