@@ -1,6 +1,7 @@
 //! Which pairs are in contact, and the events when that changes.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use super::census::Census;
 use super::{ALIGNED, Bodies, CHOOSY, Event, EventKind, Handle, Links, Meeting, STATIC};
@@ -100,19 +101,11 @@ impl<T: Scalar> Contacts<T> {
             }
             return;
         }
-        let decisive = if policy.touch == Touch::Include {
-            ALIGNED
-        } else {
-            0
-        };
+        let decisive = decisive_flag(policy);
         bodies.tree.pairs(&mut self.tasks, |candidates| {
             for &[first, second] in candidates {
-                let (a, b) = (first & ITEM, second & ITEM);
-                if first & second & STATIC == 0
-                    && ((first | second) & CHOOSY == 0 || bodies.get(a).meets(bodies.get(b)))
-                    && (first & second & decisive != 0
-                        || policy.collides(&bodies.figure(a), &bodies.figure(b)))
-                {
+                if collide(bodies, policy, decisive, [first, second]) {
+                    let (a, b) = (first & ITEM, second & ITEM);
                     visit([a.min(b), a.max(b)]);
                 }
             }
@@ -176,15 +169,36 @@ fn find_partners<T: Scalar>(
     wanted: impl Fn(u32) -> bool,
     mut visit: impl FnMut([u32; 2]),
 ) {
-    let (traits, shape) = (bodies.get(index), bodies.figure(index));
-    bodies.near(&bodies.search_bounds(&shape.frame, policy), |partner| {
-        if wanted(partner)
-            && policy.collides(&shape, &bodies.figure(partner))
-            && traits.meets(bodies.get(partner))
-        {
-            visit([index, partner]);
+    let (own, decisive) = (bodies.item(index), decisive_flag(policy));
+    let bounds = bodies.search_bounds(&bodies.shape(index), policy);
+    bodies.tree.in_region(&bounds, |item| {
+        if wanted(item & ITEM) && collide(bodies, policy, decisive, [own, item]) {
+            visit([index, item & ITEM]);
         }
+        ControlFlow::Continue(())
     });
+}
+
+/// If two items have this flag, and their bounds meet, they collide.
+fn decisive_flag<T: Scalar>(policy: Policy<T>) -> u32 {
+    match policy.is_exact() && policy.touch == Touch::Include {
+        true => ALIGNED,
+        false => 0,
+    }
+}
+
+/// For two of the tree's items whose bounds meet. Their flags spare most lookups.
+#[inline(always)]
+fn collide<T: Scalar>(
+    bodies: &Bodies<T>,
+    policy: Policy<T>,
+    decisive: u32,
+    [first, second]: [u32; 2],
+) -> bool {
+    let (a, b) = (first & ITEM, second & ITEM);
+    first & second & STATIC == 0
+        && ((first | second) & CHOOSY == 0 || bodies.get(a).meets(bodies.get(b)))
+        && (first & second & decisive != 0 || policy.collides(&bodies.figure(a), &bodies.figure(b)))
 }
 
 /// When both bodies of a pair moved, the lower index sees to it.
