@@ -126,6 +126,12 @@ impl<T: Scalar> Bodies<T> {
         Handle { index, generation }
     }
 
+    /// Starts fetching the handle of a body that may be a query's answer.
+    #[inline(always)]
+    pub fn expect_handle(&self, index: u32) {
+        prefetch(&self.generations[index as usize]);
+    }
+
     #[inline(always)]
     pub fn index(&self, handle: Handle) -> Result<u32, Error> {
         let current = self.generations.get(handle.index as usize) == Some(&handle.generation);
@@ -365,10 +371,8 @@ impl<T: Scalar> Bodies<T> {
 impl<T: Scalar> Store for Bodies<T> {
     #[inline(always)]
     fn expect(&self, item: u32) {
-        let index = (item & ITEM) as usize;
         if item & ALIGNED == 0 {
-            self.poses[index].prefetch();
+            self.poses[(item & ITEM) as usize].prefetch();
         }
-        prefetch(&self.generations[index]);
     }
 }

@@ -159,6 +159,12 @@ pub(crate) fn prefetch<V>(_value: &V) {
     safe_arch::prefetch_t0(_value);
 }
 
+/// The same for values that begin at a cache line.
+#[inline(always)]
+pub(crate) fn prefetch_all<V>(values: &[V]) {
+    (values.chunks(64 / size_of::<V>())).for_each(|line| prefetch(&line[0]));
+}
+
 /// The positions of the bits that are set, lowest first.
 #[cfg(feature = "alloc")]
 #[inline(always)]

@@ -63,6 +63,7 @@ impl<'a, T: Scalar> Asking<'a, T> {
 
     #[inline(always)]
     fn figure_at(&self, item: u32, place: u32) -> FigureRef<'a, T> {
+        self.bodies.expect_handle(item & ITEM);
         FigureRef::new(
             self.bodies.shape_at(item, place),
             self.bodies.outline(item & ITEM),

@@ -89,6 +89,7 @@ impl<T: Scalar> Tree<T> {
             return;
         }
         self.changes.note_all();
+        self.mirrors.clear();
         if self.height == 1 {
             return self.refit_leaf(self.root as usize, &describe);
         }

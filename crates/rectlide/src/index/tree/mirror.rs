@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 
 use super::{ITEM, Tree, split_place};
-use crate::math::simd::{BLOCK, Vector};
+use crate::math::simd::{BLOCK, Vector, prefetch_all};
 use crate::math::{Lanes, Scalar, Vec2};
 use crate::pair::{Ray, WideFrame};
 use crate::shape::{Aabb, Obb, Rect};
@@ -17,6 +17,11 @@ use crate::shape::{Aabb, Obb, Rect};
 pub(super) struct Mirror<T>([[T; BLOCK]; 6]);
 
 impl<T: Scalar> Mirror<T> {
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch_all(self.0.as_flattened());
+    }
+
     /// For a register of boxes: no later than an exact raycast's fraction; infinite for a clear miss.
     #[inline(always)]
     pub fn earliest<S: Simd>(&self, simd: S, lane: usize, ray: &Ray<T>) -> T::Vector<S> {

@@ -16,7 +16,7 @@ use vicinity::Changes;
 pub(crate) use vicinity::Vicinity;
 
 use super::MAX_BOXES;
-use crate::math::simd::{BLOCK, Vector, prefetch};
+use crate::math::simd::{BLOCK, Vector, prefetch, prefetch_all};
 use crate::math::{Four, Lanes, Scalar, Vec2};
 use crate::shape::Aabb;
 
@@ -93,9 +93,7 @@ impl<T: Scalar> Node<T> {
 
     #[inline(always)]
     fn prefetch(&self) {
-        for line in self.columns.as_flattened().chunks(64 / size_of::<T>()) {
-            prefetch(&line[0]);
-        }
+        prefetch_all(self.columns.as_flattened());
         prefetch(&self.children);
     }
 

@@ -6,7 +6,7 @@ use core::ops::ControlFlow;
 use fearless_simd::{Simd, dispatch};
 
 use super::{Node, Tree};
-use crate::math::simd::{BLOCK, Vector, level, pack, set_bits};
+use crate::math::simd::{BLOCK, Vector, level, pack, prefetch, set_bits};
 use crate::math::{Lanes, Scalar, Vec2};
 use crate::pair::Ray;
 use crate::shape::Aabb;
@@ -213,6 +213,8 @@ impl<T: Scalar> Tree<T> {
         let waits_for_memory = self.len > CACHED && (ray.is_none() || self.mirrors.is_empty());
         loop {
             let (parent, (this, costs, to_do)) = (&self.nodes[node as usize], &mut path[depth]);
+            // These are read last, and would be waited for a second time.
+            prefetch(&parent.children);
             if depth < leaf_depth {
                 for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
                     estimate.of(simd, parent, lane).store(&mut costs[lane..]);
@@ -231,6 +233,9 @@ impl<T: Scalar> Tree<T> {
                     continue;
                 }
             } else {
+                if let Some(mirror) = ray.and(self.mirrors.get(node as usize)) {
+                    mirror.prefetch();
+                }
                 let header = &self.headers[node as usize];
                 let ray = ray.filter(|_| header.is_mirrored);
                 for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
@@ -240,8 +245,7 @@ impl<T: Scalar> Tree<T> {
                     };
                     cost.store(&mut costs[lane..]);
                 }
-                // Read before it is needed, so that its cache miss overlaps with the others.
-                let items = parent.children;
+                let items = &parent.children;
                 *to_do = up_to(simd, costs, limit) & ((1 << header.len) - 1);
                 if waits_for_memory {
                     set_bits(*to_do).for_each(|lane| store.expect(items[lane % BLOCK]));
