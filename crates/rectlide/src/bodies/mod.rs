@@ -74,6 +74,12 @@ impl IndexSet {
         }
     }
 
+    fn extend(&mut self, indices: &[u32]) {
+        if self.list.len() < self.member.len() {
+            indices.iter().for_each(|&index| self.insert(index));
+        }
+    }
+
     #[inline]
     pub fn contains(&self, index: u32) -> bool {
         self.member[index as usize]
@@ -173,7 +179,10 @@ impl<T: Scalar> Bodies<T> {
 
     #[inline(always)]
     pub fn is_outlined(&self, index: u32) -> bool {
-        !matches!(self.outline(index), Outline::Full)
+        !matches!(
+            self.outlines.get(index as usize),
+            None | Some(Outline::Full)
+        )
     }
 
     #[inline(always)]
@@ -211,6 +220,7 @@ impl<T: Scalar> Bodies<T> {
         }
         self.write(index, body);
         self.write_shape(index, shape);
+        self.note_shape(index);
         self.tree.insert(self.item(index), shape.loose_bounds());
         Ok(index)
     }
@@ -268,7 +278,7 @@ impl<T: Scalar> Bodies<T> {
         self.write(index, body);
         if shape != old.shape || body.outline != old.outline {
             self.write_shape(index, shape);
-            self.sync(index);
+            self.sync_shape(index);
         } else if (body.layers, body.kind) != (old.layers, old.kind) {
             self.moved.insert(index);
             self.sync(index);
@@ -276,13 +286,17 @@ impl<T: Scalar> Bodies<T> {
         Ok(())
     }
 
-    /// A new shape, of any size. The tree is stale until [`sync`](Self::sync).
+    /// A new shape, of any size. Nothing else knows of it until [`sync_shapes`](Self::sync_shapes).
     #[inline(always)]
     pub fn write_shape(&mut self, index: u32, shape: Rect<T>) {
         if shape.size().largest() > self.largest_size {
             self.largest_size = shape.size().largest();
         }
         self.poses[index as usize].set(shape, shape.size());
+    }
+
+    #[inline(always)]
+    fn note_shape(&mut self, index: u32) {
         self.moved.insert(index);
         self.placed.insert(index);
     }
@@ -292,9 +306,20 @@ impl<T: Scalar> Bodies<T> {
     pub fn move_to(&mut self, index: u32, shape: Rect<T>) {
         let pose = &mut self.poses[index as usize];
         pose.set(shape, pose.size());
-        self.moved.insert(index);
-        self.placed.insert(index);
+        self.note_shape(index);
         self.tree.update(self.item(index), shape.loose_bounds());
+    }
+
+    #[inline]
+    pub fn sync_shape(&mut self, index: u32) {
+        self.note_shape(index);
+        self.sync(index);
+    }
+
+    pub fn sync_shapes(&mut self, indices: &[u32]) {
+        self.moved.extend(indices);
+        self.placed.extend(indices);
+        self.sync_many(indices);
     }
 
     #[inline]

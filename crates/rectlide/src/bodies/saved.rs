@@ -118,6 +118,7 @@ impl<T: Scalar> Bodies<T> {
         ensure(body.checked_shape().ok()? == shape)?;
         self.write(index, &body);
         self.write_shape(index, shape);
+        self.note_shape(index);
         self.poses[index as usize].set(shape, size);
         self.order[index as usize] = order;
         if front != 0 {

@@ -163,7 +163,7 @@ impl<T: Scalar, D> World<T, D> {
     pub fn set_shape(&mut self, handle: Handle, shape: impl Shape<T>) -> Result<(), Error> {
         let index = self.bodies.index(handle)?;
         self.place(index, shape.rect())?;
-        self.bodies.sync(index);
+        self.bodies.sync_shape(index);
         Ok(())
     }
 
@@ -181,7 +181,7 @@ impl<T: Scalar, D> World<T, D> {
             self.changed.push(index);
             Ok(())
         });
-        self.bodies.sync_many(&self.changed);
+        self.bodies.sync_shapes(&self.changed);
         outcome
     }
 
