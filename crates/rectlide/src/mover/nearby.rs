@@ -97,6 +97,8 @@ pub(super) struct Nearby<'a, T> {
     pub size: f64,
     /// The positions for which the obstacles are complete.
     covered: Aabb,
+    /// Whether the obstacles were made for this move, and none of them follows the clock.
+    obstacles_keep: bool,
 }
 
 impl<'a, T: Scalar> Nearby<'a, T> {
@@ -125,6 +127,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             clock: Clock::WHOLE,
             skin,
             covered: Aabb::point(Vec2::splat(f64::INFINITY)),
+            obstacles_keep: false,
             size: shape.size().largest(),
         }
     }
@@ -155,7 +158,14 @@ impl<'a, T: Scalar> Nearby<'a, T> {
     #[inline(never)]
     fn fetch(&mut self, positions: Aabb) {
         self.find(positions);
-        self.prepare();
+        let Lists {
+            found, obstacles, ..
+        } = &*self.lists;
+        // A slope or a snap leaves the expected way, but seldom comes to another body.
+        let known = obstacles.iter().map(|it| (it.index, it.response));
+        if !(self.obstacles_keep && known.eq(found.iter().copied())) {
+            self.prepare();
+        }
     }
 
     /// Lists the bodies that matter at these positions.
@@ -220,6 +230,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
     pub fn prepare(&mut self) {
         self.lists.obstacles.clear();
         self.lists.outlined.clear();
+        self.obstacles_keep = true;
         for at in 0..self.lists.found.len() {
             let (index, response) = self.lists.found[at];
             let (other, start) = (self.bodies.get(index), widen_shape(self.stored(index)));
@@ -233,6 +244,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             self.lists.obstacles.push(obstacle);
             // Changing it only now lets the others be built where they lie.
             if is_platform {
+                self.obstacles_keep = false;
                 let mut obstacle = self.lists.obstacles[at];
                 self.set_in_motion(&mut obstacle, start);
                 self.lists.obstacles[at] = obstacle;
