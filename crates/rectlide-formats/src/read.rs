@@ -1,7 +1,7 @@
 //! Tells the kinds of file apart, by their contents, and hands each to its reader.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs::{File, Metadata};
 use std::io::{Read, Seek};
 use std::path::Path;
@@ -235,7 +235,7 @@ fn read_json(source: &Source) -> Result<Level> {
     read_json_level(source, &keys).ok_or_else(|| Error::new(source.name, expected))?
 }
 
-type Keys<'a> = BTreeMap<String, &'a RawValue>;
+type Keys<'a> = HashMap<String, &'a RawValue>;
 
 fn json_keys<'a>(source: &Source<'a>) -> Result<Keys<'a>> {
     serde_json::from_str(source.text).map_err(|error| invalid_json(source.name, &error))

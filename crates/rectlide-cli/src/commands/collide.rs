@@ -12,6 +12,7 @@ use super::search::{Search, by_whole_shapes, least_of};
 use crate::picture::Picture;
 use crate::{Outcome, count_of, counted};
 
+#[inline(never)]
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;
     let mut scene = args.scene.load()?;

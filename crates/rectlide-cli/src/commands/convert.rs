@@ -9,6 +9,7 @@ use rectlide_args::global::Global;
 use crate::picture::Picture;
 use crate::{Outcome, count_of};
 
+#[inline(never)]
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;
     let scene = args.scene.load()?;

@@ -1,6 +1,6 @@
 //! `rectlide simulate`
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, ensure};
@@ -19,6 +19,7 @@ use super::recording::Recording;
 use crate::picture::Picture;
 use crate::{Outcome, counted, progress};
 
+#[inline(never)]
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let most = args.max_steps;
     ensure!(
@@ -119,7 +120,7 @@ fn advance(
     let mut events = Vec::new();
     let (mut capped, mut held_back) = (0, 0);
     let (mut contacts, mut whole_contacts) = (0_usize, WholeContacts::default());
-    let mut crushes = BTreeSet::new();
+    let mut crushes = HashSet::new();
     for step in 0..args.steps {
         let in_step = || format!("in step {}", step + 1);
         let start = step as f64 * args.dt;

@@ -25,6 +25,7 @@ const COLUMNS: [Column; 6] = [
     Column::Plain("status"),
 ];
 
+#[inline(never)]
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut picture = Picture::create(args.svg.as_deref())?;
     let scene = args.scene.load()?;

@@ -24,6 +24,7 @@ struct Place<'a> {
     room: Room,
 }
 
+#[inline(never)]
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let map = args.read.load(&args.map)?;
     let (name, graphs) = args.graphs()?;

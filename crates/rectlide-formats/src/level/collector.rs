@@ -90,7 +90,8 @@ pub(super) struct Collector<'a> {
     cells: u64,
     uses_of_id: HashMap<String, usize>,
     /// How often each befell, and the first few places.
-    troubles: BTreeMap<Trouble, (usize, Vec<String>)>,
+    /// In order, each with its count and some places.
+    troubles: Vec<(Trouble, usize, Vec<String>)>,
 }
 
 pub(super) fn shorten(name: &str) -> String {
@@ -108,7 +109,7 @@ impl<'a> Collector<'a> {
             blocks: 0,
             cells: 0,
             uses_of_id: HashMap::new(),
-            troubles: BTreeMap::new(),
+            troubles: Vec::new(),
         })
     }
 
@@ -138,7 +139,11 @@ impl<'a> Collector<'a> {
     }
 
     pub fn trouble(&mut self, trouble: Trouble, place: impl FnOnce() -> String) {
-        let (count, examples) = self.troubles.entry(trouble).or_default();
+        let at = self.troubles.partition_point(|it| it.0 < trouble);
+        if self.troubles.get(at).is_none_or(|it| it.0 != trouble) {
+            self.troubles.insert(at, (trouble, 0, Vec::new()));
+        }
+        let (_, count, examples) = &mut self.troubles[at];
         *count += 1;
         if examples.len() <= EXAMPLES {
             examples.extend(Some(place()).filter(|place| !examples.contains(place)));
@@ -362,7 +367,7 @@ impl<'a> Collector<'a> {
             self.level.survey.rules = self.selector.choices();
             return Ok(self.level);
         }
-        for (trouble, (count, mut examples)) in std::mem::take(&mut self.troubles) {
+        for (trouble, count, mut examples) in std::mem::take(&mut self.troubles) {
             if let Some(further) = examples.get_mut(EXAMPLES) {
                 "...".clone_into(further);
             }

@@ -1,7 +1,7 @@
 //! Scene files in JSON.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
 
 use serde_core::de::{Deserialize, Deserializer, MapAccess, Visitor};
@@ -14,7 +14,7 @@ use crate::source::{Source, invalid_json};
 use crate::table::{Column, NumberStyle, Schema};
 use crate::{Error, Result, Scene};
 
-pub(crate) fn read_document(source: &Source, keys: &BTreeMap<String, &RawValue>) -> Result<Scene> {
+pub(crate) fn read_document(source: &Source, keys: &HashMap<String, &RawValue>) -> Result<Scene> {
     let version = keys.get("version").map_or("1", |raw| raw.get());
     if version.trim_matches('"').parse() != Ok(1.0) {
         let error = Error::new(source.name, "this rectlide reads version 1 of scene files");

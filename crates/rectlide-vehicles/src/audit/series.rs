@@ -1,6 +1,6 @@
 //! Clearance and time to collision over time, for the pairs that an audit found.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use rectlide::Ordered;
@@ -41,7 +41,7 @@ pub struct Series {
 }
 
 /// By vehicle: each other party's id, and its side if it is an obstacle.
-type Partners = HashMap<String, BTreeSet<(String, Option<Side>)>>;
+type Partners = HashMap<String, Vec<(String, Option<Side>)>>;
 
 #[derive(Debug, Default)]
 struct Watch {
@@ -98,10 +98,13 @@ impl Series {
                 (a, b)
             };
             let partners = watch.partners.entry(group.clone()).or_default();
-            partners
-                .entry(vehicle.clone())
-                .or_default()
-                .insert((other.clone(), obstacle));
+            let (own, partner) = (
+                partners.entry(vehicle.clone()).or_default(),
+                (other.clone(), obstacle),
+            );
+            if let Err(at) = own.binary_search(&partner) {
+                own.insert(at, partner);
+            }
         }
         for (index, piece) in site.standing.iter().enumerate() {
             let id = site.obstacle_ids[piece.obstacle].clone();

@@ -1,6 +1,6 @@
 //! Vehicles on fixed routes: checks the routes, and finds where they cross.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use rectlide::{Obb, Shape, Vec2};
 
@@ -48,7 +48,7 @@ pub(super) fn build(
     margin: f64,
 ) -> Result<(Vec<Agent>, Work, Traffic), Error> {
     let mut ground = Ground::default();
-    let mut ids = BTreeSet::new();
+    let mut ids = HashSet::new();
     let (mut agents, mut laps) = (Vec::new(), Vec::new());
     for (index, vehicle) in vehicles.iter().enumerate() {
         let refuse = |problem: String| Error::vehicle(&vehicle.id, problem);

@@ -1,8 +1,8 @@
 //! Where vehicles wait, and the reports of those that wait too long.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-use rectlide::Vec2;
+use rectlide::{Ordered, Vec2};
 
 use super::{EventKind, Simulation, Wait, Work};
 use crate::guard::Verdict;
@@ -13,7 +13,7 @@ const STARVED_AFTER: f64 = 180.0;
 const SQUARE: f64 = 1.0;
 
 /// Ticks of waiting, by the bits of a square's centre.
-pub(super) type Waiting = BTreeMap<[u64; 2], u64>;
+pub(super) type Waiting = HashMap<[u64; 2], u64>;
 
 impl Simulation {
     /// Where vehicles have waited so far. On a map the squares are its cells.
@@ -27,7 +27,9 @@ impl Simulation {
             side,
             seconds: self.time_after(ticks as f64),
         };
-        self.waiting.iter().map(square).collect()
+        let mut waits = Vec::from_iter(self.waiting.iter().map(square));
+        waits.order_by_key(|it| it.center.map(f64::to_bits));
+        waits
     }
 
     pub(super) fn watch_waits(&mut self) {

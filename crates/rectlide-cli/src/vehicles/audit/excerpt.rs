@@ -158,8 +158,11 @@ impl<'a> Excerpt<'a> {
                 kept.offer(sample, subject.pieces, is_wanted || is_of_event);
             }
         }
-        vehicles.retain(|_, kept| !kept.samples.is_empty());
-        self.vehicles = vehicles;
+        for (id, kept) in vehicles {
+            if !kept.samples.is_empty() {
+                self.vehicles.insert(id, kept);
+            }
+        }
         Ok(())
     }
 }

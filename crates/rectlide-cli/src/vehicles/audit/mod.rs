@@ -71,6 +71,7 @@ impl Opener {
     }
 }
 
+#[inline(never)]
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let mut options = AuditOptions::default();
     (options.clearance, options.ttc, options.min_depth) =

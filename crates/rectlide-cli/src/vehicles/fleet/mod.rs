@@ -23,6 +23,7 @@ const DEFAULT_DURATION: f64 = 600.0;
 /// With more events than this, a table lists only contacts, deadlocks and starvation.
 const MOST_TABLE_EVENTS: usize = 50;
 
+#[inline(never)]
 pub fn run(args: &Args, global: &Global) -> Result<Outcome> {
     let scenario = args.load()?;
     let mut simulation = scenario

@@ -43,7 +43,7 @@ impl Element {
     }
 
     fn take(&mut self, key: &str) -> Value {
-        self.members.remove(key).unwrap_or_default()
+        self.members.get_mut(key).map_or(Value::Null, Value::take)
     }
 
     fn append(&mut self, key: &str, item: impl Into<Value>) {
@@ -77,7 +77,10 @@ impl Tree for Element {
                 self.append("layers", child.members);
             }
             ("data" | "chunk", "tile") => {
-                self.append("data", child.members.remove("gid").unwrap_or(json!(0)));
+                self.append(
+                    "data",
+                    child.members.get_mut("gid").map_or(json!(0), Value::take),
+                );
             }
             (_, "tileset" | "tile" | "object" | "chunk") => {
                 self.append(&(name + "s"), child.members)

@@ -1,6 +1,6 @@
 //! What a log does not say about itself.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io::Read;
 
 use rectlide::Vec2;
@@ -188,7 +188,7 @@ pub struct LogOptions {
     #[doc(hidden)]
     pub spelling: Spelling,
     /// Length and width of each SUMO vehicle type, where known.
-    pub(super) types: BTreeMap<String, [Option<f64>; 2]>,
+    pub(super) types: HashMap<String, [Option<f64>; 2]>,
 }
 
 impl Default for LogOptions {
@@ -209,7 +209,7 @@ impl Default for LogOptions {
             size: Vec::new(),
             survey_rows: None,
             spelling: as_field,
-            types: BTreeMap::new(),
+            types: HashMap::new(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! SUMO's floating car data, and the vehicle types that give its sizes.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use rectlide::Vec2;
 use rectlide_vehicles::Pose;
@@ -54,7 +54,7 @@ fn built_in_size(name: &str) -> Option<[f64; 2]> {
     })
 }
 
-fn listed_size(types: &BTreeMap<String, [Option<f64>; 2]>, name: &str) -> [Option<f64>; 2] {
+fn listed_size(types: &HashMap<String, [Option<f64>; 2]>, name: &str) -> [Option<f64>; 2] {
     let built_in = || built_in_size(name).map(|size| size.map(Some));
     types
         .get(name)
@@ -78,7 +78,7 @@ pub(super) fn type_size(options: &LogOptions, name: &str) -> [Option<f64>; 2] {
 
 pub(super) fn read_types(
     mut xml: Xml,
-    types: &mut BTreeMap<String, [Option<f64>; 2]>,
+    types: &mut HashMap<String, [Option<f64>; 2]>,
 ) -> Result<()> {
     let mut found = false;
     while let Some(tag) = xml.next_tag()? {

@@ -1,5 +1,7 @@
 //! Which way each lane runs.
 
+use std::collections::HashMap;
+
 use rectlide::Ordered;
 
 use super::{DIRECTIONS, Lanes};
@@ -66,7 +68,7 @@ impl Lanes {
     /// circuit lead down and all others lead back up.
     fn connect(&mut self, floor: &[usize]) {
         let circuit = self.circuits(floor);
-        let mut links = std::collections::BTreeMap::<usize, Vec<Link>>::new();
+        let mut links = HashMap::<usize, Vec<Link>>::new();
         for (&index, direction) in floor
             .iter()
             .flat_map(|index| DIRECTIONS.map(move |it| (index, it)))
@@ -82,7 +84,7 @@ impl Lanes {
         // They are taken from the end: first those that already lead the right way.
         (links.values_mut())
             .for_each(|own| own.order_by_key(|&(index, direction)| self.leads(index, direction)));
-        let Some(root) = links.iter().max_by_key(|it| it.1.len()).map(|it| *it.0) else {
+        let Some((_, root)) = links.iter().map(|it| (it.1.len(), *it.0)).max() else {
             return;
         };
         /// A circuit on the trail, the link that led to it, and the least depth that it leads back to.

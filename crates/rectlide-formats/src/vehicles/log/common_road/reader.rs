@@ -13,7 +13,7 @@ pub(super) struct Reader<'x, 'a> {
     /// What was approximated.
     pub notes: BTreeSet<String>,
     /// What it is, where that is no rectangle.
-    pub kinds: BTreeSet<&'static str>,
+    pub kinds: BTreeSet<String>,
 }
 
 impl<'x, 'a> Reader<'x, 'a> {
@@ -88,7 +88,7 @@ impl<'x, 'a> Reader<'x, 'a> {
 
     pub fn group(&mut self, tag: &Tag, mut parts: Vec<Shape>, facing: f64) -> Result<Shape> {
         if parts.len() > 1 {
-            self.kinds.insert("group of shapes");
+            self.kinds.insert("group of shapes".into());
             return Shape::union(&parts, facing, Frame::tight_around)
                 .map_err(|it| self.xml.error_in(tag, it));
         }
@@ -118,7 +118,7 @@ impl<'x, 'a> Reader<'x, 'a> {
                 let radius = self.number(tag, "radius")?;
                 let circle =
                     Figure::circle(center, radius).map_err(|it| self.xml.error_in(tag, it))?;
-                self.kinds.insert("circle");
+                self.kinds.insert("circle".into());
                 Ok(Shape {
                     pieces: vec![circle],
                     ..upright(Vec2::new(2.0, 2.0) * radius).into()
@@ -130,7 +130,7 @@ impl<'x, 'a> Reader<'x, 'a> {
                 let frame = Frame::tight_around(&points);
                 match rectlide::split_polygon(&points) {
                     Ok(pieces) => {
-                        self.kinds.insert("polygon");
+                        self.kinds.insert("polygon".into());
                         Ok(Shape {
                             frame,
                             pieces,
@@ -172,7 +172,7 @@ impl<'x, 'a> Reader<'x, 'a> {
             size,
             angle: hitch_angle,
         };
-        self.kinds.insert("truck with a trailer");
+        self.kinds.insert("truck with a trailer".into());
         Shape::union(&[truck.into(), trailer.into()], 0.0, |corners| {
             Frame::around(corners, 0.0)
         })
