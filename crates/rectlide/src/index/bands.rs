@@ -12,8 +12,9 @@ use crate::shape::{Convex, Framed};
 /// The fewest boxes worth a band of their own.
 pub(super) const SMALLEST_BAND: u32 = 64;
 /// A band ends only where this many boxes began in it for each that crosses its edge. So the copies
-/// in later bands add a quarter at most, whatever the sizes of the boxes.
-const BEGUN_PER_CROSSING: u32 = 9;
+/// in later bands add a quarter at most, whatever the sizes of the boxes. The second number is for
+/// `f64`, whose comparisons cost twice as much.
+const BEGUN_PER_CROSSING: [u32; 2] = [9, 6];
 /// The same for a band that outgrows the cache, or whose boxes meet so many that copies cost less
 /// than comparisons.
 const BEGUN_PER_CROSSING_IF_FULL: u32 = 4;
@@ -157,7 +158,7 @@ impl Part {
 }
 
 /// Assigns the cells to bands, from the parts' counts.
-pub(super) fn cut(parts: &[Part], band_of_cell: &mut Vec<u16>) {
+pub(super) fn cut<T: Scalar>(parts: &[Part], band_of_cell: &mut Vec<u16>) {
     band_of_cell.clear();
     let (mut band, mut begun, mut crossing) = (0, 0, 0);
     // If more than this cross one line of a square scene, their bounds cover it four times over.
@@ -165,7 +166,7 @@ pub(super) fn cut(parts: &[Part], band_of_cell: &mut Vec<u16>) {
     for cell in 0..parts[0].tallies.len() {
         let per_crossing = match begun > CACHED_BAND || crossing > dense {
             true => BEGUN_PER_CROSSING_IF_FULL,
-            false => BEGUN_PER_CROSSING,
+            false => BEGUN_PER_CROSSING[usize::from(size_of::<T>() > size_of::<f32>())],
         };
         if begun >= SMALLEST_BAND && begun / per_crossing >= crossing {
             band += 1;

@@ -55,7 +55,7 @@ pub(super) fn search<T: Scalar, S: Convex<T>>(
         ControlFlow::Continue(())
     })?;
     let mut band_of_cell = Vec::new();
-    cut(&parts, &mut band_of_cell);
+    cut::<T>(&parts, &mut band_of_cell);
     for_each(&mut parts, |part| {
         part.fill(&band_of_cell, false);
         ControlFlow::Continue(())

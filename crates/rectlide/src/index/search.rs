@@ -120,7 +120,7 @@ impl<T: Scalar, S: Convex<T>> Search<T, S> {
         let (lens, count) = (&nesting.lens, source.count());
         let (mut part, mut band) = core::mem::take(&mut self.parts[nesting.depth]);
         part.count(0..count, &Cells::over(lens, source), lens, source);
-        cut(core::slice::from_ref(&part), &mut self.band_of_cell);
+        cut::<T>(core::slice::from_ref(&part), &mut self.band_of_cell);
         part.fill(&self.band_of_cell, lens.transposed);
         let outcome = (0..part.bands()).try_for_each(|at| {
             band.clear();

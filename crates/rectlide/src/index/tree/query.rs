@@ -213,8 +213,6 @@ impl<T: Scalar> Tree<T> {
         let waits_for_memory = self.len > CACHED && (ray.is_none() || self.mirrors.is_empty());
         loop {
             let (parent, (this, costs, to_do)) = (&self.nodes[node as usize], &mut path[depth]);
-            // These are read last, and would be waited for a second time.
-            prefetch(&parent.children);
             if depth < leaf_depth {
                 for lane in (0..BLOCK).step_by(T::Vector::<S>::LEN) {
                     estimate.of(simd, parent, lane).store(&mut costs[lane..]);
@@ -233,6 +231,8 @@ impl<T: Scalar> Tree<T> {
                     continue;
                 }
             } else {
+                // The header, the boxes and the items would be three waits in a row.
+                prefetch(&parent.children);
                 if let Some(mirror) = ray.and(self.mirrors.get(node as usize)) {
                     mirror.prefetch();
                 }
