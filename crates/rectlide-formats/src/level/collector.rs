@@ -90,7 +90,6 @@ pub(super) struct Collector<'a> {
     cells: u64,
     uses_of_id: HashMap<String, usize>,
     /// How often each befell, and the first few places.
-    /// In order, each with its count and some places.
     troubles: Vec<(Trouble, usize, Vec<String>)>,
 }
 

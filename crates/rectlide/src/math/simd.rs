@@ -160,6 +160,7 @@ pub(crate) fn prefetch<V>(_value: &V) {
 }
 
 /// The same for values that begin at a cache line.
+#[cfg(feature = "alloc")]
 #[inline(always)]
 pub(crate) fn prefetch_all<V>(values: &[V]) {
     (values.chunks(64 / size_of::<V>())).for_each(|line| prefetch(&line[0]));

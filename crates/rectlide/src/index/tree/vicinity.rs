@@ -14,7 +14,7 @@ const MAX_CHANGES: u64 = 16;
 const MAX_ITEMS: usize = 24;
 /// A list pays only if it lasts, so it is made after this many moves that it would have outlasted.
 const TRIAL: u8 = 4;
-/// In sizes of the item: the longest move that is served, and how near the edge the item may come.
+/// In sizes of the item: the longest move that earns a list, and how near the edge the item may come.
 const SHORT: f64 = 0.25;
 const MARGIN: f64 = 0.2;
 /// The list reaches one size to every side, and this many moves further ahead.
