@@ -137,7 +137,8 @@ const surface: Decoder<World.MovingSurface | null> = (from) =>
 
 const touching: Decoder<World.Touching[]> = (from) => {
   const items = new Array<World.Touching>(number(from));
-  for (let at = 0; at < items.length; at++) items[at] = { body: number(from), normal: vec2(from), length: number(from) };
+  for (let at = 0; at < items.length; at++)
+    items[at] = { body: number(from), normal: vec2(from), length: number(from) };
   return items;
 };
 
