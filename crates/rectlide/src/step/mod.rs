@@ -21,6 +21,8 @@ use crate::stored::ensure;
 const MAX_SECONDS: f64 = 1e6;
 /// A step is refused if it has this many pairs to test for each contact allowed and each body.
 const NEAR_PAIRS: usize = 16;
+/// A pair takes about 160 bytes, so a high limit earns no more than this many spare ones.
+const MAX_SPARE_PAIRS: usize = 1 << 22;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stepper {
@@ -121,9 +123,10 @@ impl<T: Scalar> Stage<'_, T> {
 
     /// Hands the changes to the engine, unless they make more than `limit` contacts.
     fn admit(&mut self, limit: usize) -> Result<(), Error> {
-        let most = limit
-            .saturating_add(self.bodies.len)
-            .saturating_mul(NEAR_PAIRS);
+        let spare = limit.saturating_mul(NEAR_PAIRS - 1).min(MAX_SPARE_PAIRS);
+        let most = (self.bodies.len.saturating_mul(NEAR_PAIRS))
+            .saturating_add(limit)
+            .saturating_add(spare);
         self.hand_over_edits(most);
         let engine = &mut self.stepper.engine;
         if limit != usize::MAX {
