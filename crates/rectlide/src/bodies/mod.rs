@@ -286,7 +286,7 @@ impl<T: Scalar> Bodies<T> {
         Ok(())
     }
 
-    /// A new shape, of any size. Nothing else knows of it until [`sync_shapes`](Self::sync_shapes).
+    /// A new shape, of any size. Nothing else knows of it until [`sync_shape`](Self::sync_shape).
     #[inline(always)]
     pub fn write_shape(&mut self, index: u32, shape: Rect<T>) {
         if shape.size().largest() > self.largest_size {

@@ -19,7 +19,7 @@ use crate::mover::{Mover, Walkers};
 use crate::stored::ensure;
 
 const MAX_SECONDS: f64 = 1e6;
-/// A step is refused if it has this many pairs to test for each contact allowed and each body.
+/// A step may have this many pairs to test for each body, and at most for each contact allowed.
 const NEAR_PAIRS: usize = 16;
 /// A pair takes about 160 bytes, so a high limit earns no more than this many spare ones.
 const MAX_SPARE_PAIRS: usize = 1 << 22;

@@ -158,6 +158,7 @@ impl<'a> Excerpt<'a> {
                 kept.offer(sample, subject.pieces, is_wanted || is_of_event);
             }
         }
+        // `retain` would compile all of the map's code for removal.
         for (id, kept) in vehicles {
             if !kept.samples.is_empty() {
                 self.vehicles.insert(id, kept);

@@ -13,7 +13,7 @@ use crate::shape::Aabb;
 
 /// A build makes at most 8 levels, and the insertions before the next one add at most 2.
 const MAX_HEIGHT: usize = 10;
-/// So few items stay in the cache, so their leaves and poses are not fetched ahead.
+/// Up to this many items stay in the cache, so their leaves and poses are not fetched ahead.
 const CACHED: usize = 4096;
 
 type Batches<'a> = dyn FnMut(&[u32]) -> ControlFlow<()> + 'a;
