@@ -194,7 +194,8 @@ impl<'a> Reader<'a> {
                 "group" => Ok(self.layers(map, node, layer.offset, &layer.traits)?),
                 "tilelayer" => {
                     let outcome = self.tile_layer(&layer);
-                    self.out.end_layer(&layer.name).and(outcome)
+                    self.out.forgive(&layer.traits, outcome)?;
+                    self.out.end_layer(&layer.name)
                 }
                 "objectgroup" => self.object_layer(&layer),
                 "imagelayer" => {
