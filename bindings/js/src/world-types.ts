@@ -104,7 +104,7 @@ export interface StepOptions {
   detection?: Detection;
   maxSubsteps?: number;
   maxImpacts?: number;
-  /** With more contacts than this, the step throws and changes nothing. No limit by default. */
+  /** With more contacts, or far more pairs to test, the step throws. No limit by default. */
   maxPairs?: number;
   /** How characters move. The step sets `dt`, and sets `up` against gravity. */
   character?: MoveOptions;

@@ -356,6 +356,16 @@ impl<T: Scalar> Bodies<T> {
         });
     }
 
+    /// So that the stepper looks at every slot again.
+    pub fn mark_all_as_new(&mut self) {
+        for index in 0..self.traits.len() as u32 {
+            self.edited.insert(index);
+            if self.is_live(index) {
+                self.placed.insert(index);
+            }
+        }
+    }
+
     pub fn optimize(&mut self) {
         self.tree.rebuild();
         self.tree.mirror(|index| self.poses[index as usize].shape());

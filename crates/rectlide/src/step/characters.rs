@@ -11,8 +11,8 @@ use crate::ordered::Ordered;
 use crate::shape::{Core, Shape};
 
 impl<T: Scalar> Stage<'_, T> {
-    /// Returns how many went less far than they should.
-    pub(super) fn move_characters(&mut self, dt: T, options: &StepOptions<T>) -> usize {
+    /// Returns how many went less far than they should, or none if they make too many pairs.
+    pub(super) fn move_characters(&mut self, dt: T, options: &StepOptions<T>) -> Option<usize> {
         let (bodies, characters) = (&*self.bodies, &mut self.stepper.characters);
         if core::mem::take(&mut self.stepper.are_characters_stale) {
             let walks = |&index: &u32| {
@@ -30,13 +30,15 @@ impl<T: Scalar> Stage<'_, T> {
                 self.walkers.set_ahead(index);
             }
         }
-        self.hand_over_edits(usize::MAX);
+        if !self.hand_over_edits(self.budget(options.max_pairs)) {
+            return None;
+        }
         self.stepper.engine.notice_placements();
         for at in 0..self.stepper.characters.len() {
             self.report_move(self.stepper.characters[at], dt);
         }
         self.walkers.catch_up();
-        unfinished
+        Some(unfinished)
     }
 
     /// Returns whether the move was made to its end.

@@ -1,10 +1,10 @@
 //! Gives the engine what has changed in the world, and the world what the engine has done.
 
 use super::Stage;
-use super::engine::{Edit, Happening};
+use super::engine::{Budget, Edit, Happening};
 use crate::bodies::{BodyKind, widen_outline};
 use crate::math::{Scalar, Vec2, narrow, widen};
-use crate::shape::Outline;
+use crate::shape::{Aabb, Outline};
 
 /// Keeps a velocity within what a body may store.
 #[inline(always)]
@@ -14,8 +14,8 @@ pub(super) fn storable<T: Scalar>(velocity: Vec2) -> Vec2<T> {
 }
 
 impl<T: Scalar> Stage<'_, T> {
-    /// Past `most` near pairs, the other edits are left for another time.
-    pub(super) fn hand_over_edits(&mut self, most: usize) {
+    /// False if the pairs outgrow `budget`. The other edits are then left for another time.
+    pub(super) fn hand_over_edits(&mut self, mut budget: Budget) -> bool {
         let (bodies, stepper) = (&mut *self.bodies, &mut *self.stepper);
         stepper.engine.make_room(bodies.traits.len());
         stepper.slots.clear();
@@ -36,9 +36,14 @@ impl<T: Scalar> Stage<'_, T> {
                 stepper.engine.remove(index);
             }
         }
+        let mut all = bodies.live().map(|index| {
+            let (bounds, traits) = (bodies.shape(index).loose_bounds(), bodies.get(index));
+            let (min, max) = (widen(bounds.min), widen(bounds.max));
+            (Aabb { min, max }, (traits.layers, traits.kind))
+        });
         for &index in stepper.slots.iter().filter(|&&index| bodies.is_live(index)) {
-            if stepper.engine.near_pairs() > most {
-                return;
+            if !budget.allows(stepper.engine.near_pairs(), &mut all) {
+                return false;
             }
             let (actor, traits) = (&stepper.engine.actors[index as usize], bodies.get(index));
             let outline = bodies
@@ -59,8 +64,10 @@ impl<T: Scalar> Stage<'_, T> {
             };
             stepper.engine.apply(index, &edit);
         }
+        drop(all);
         bodies.edited.clear();
         bodies.placed.clear();
+        true
     }
 
     /// Returns the number of bodies that could not be stored, as they would leave the range of

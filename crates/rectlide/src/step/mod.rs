@@ -9,20 +9,17 @@ mod options;
 
 use alloc::vec::Vec;
 
-use engine::{Engine, Settings};
+use engine::{Budget, Engine, Settings};
 pub use options::{Detection, StepOptions, StepReport};
 
 use crate::bodies::{Bodies, BodyKind, Contacts};
 use crate::error::{Error, check, check_vector};
 use crate::math::{Scalar, widen};
 use crate::mover::{Mover, Walkers};
+use crate::pair::{Policy, Touch};
 use crate::stored::ensure;
 
 const MAX_SECONDS: f64 = 1e6;
-/// A step may have this many pairs to test for each body, and at most for each contact allowed.
-const NEAR_PAIRS: usize = 16;
-/// A pair takes about 160 bytes, so a high limit earns no more than this many spare ones.
-const MAX_SPARE_PAIRS: usize = 1 << 22;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stepper {
@@ -109,31 +106,50 @@ impl<T: Scalar> Stage<'_, T> {
             epsilon: T::EPSILON.to_f64(),
             tiny: T::TINY.to_f64(),
         });
-        self.admit(options.max_pairs)?;
+        let limit = options.max_pairs;
+        self.admit(limit)?;
         self.stepper.has_run = true;
         self.contacts.open(self.bodies);
         self.stepper.engine.notice_placements();
-        let unfinished = self.move_characters(dt, options);
-        let mut report = self.stepper.engine.run();
-        report.held_back += unfinished + self.store_bodies();
+        let Some(mut report) = self.move_all(dt, options) else {
+            self.give_up();
+            return Err(Error::TooManyPairs { limit });
+        };
+        report.held_back += self.store_bodies();
         self.store_events();
         self.contacts.close();
         Ok(report)
     }
 
+    /// None if there come to be too many pairs.
+    fn move_all(&mut self, dt: T, options: &StepOptions<T>) -> Option<StepReport> {
+        let unfinished = self.move_characters(dt, options)?;
+        let mut report = self.stepper.engine.run(self.budget(options.max_pairs))?;
+        report.held_back += unfinished;
+        Some(report)
+    }
+
+    fn budget(&self, limit: usize) -> Budget {
+        Budget::new(limit, self.bodies.len, self.stepper.engine.near_pairs())
+    }
+
+    /// Drops the engine in mid-step. The next step takes every body as new, and the contacts as
+    /// found by hand.
+    #[cold]
+    fn give_up(&mut self) {
+        self.stepper.engine = Engine::default();
+        self.stepper.start_afresh(true);
+        self.bodies.mark_all_as_new();
+        self.contacts.policy = Some(Policy::new(Touch::Exclude));
+        self.contacts.close();
+    }
+
     /// Hands the changes to the engine, unless they make more than `limit` contacts.
     fn admit(&mut self, limit: usize) -> Result<(), Error> {
-        let spare = limit.saturating_mul(NEAR_PAIRS - 1).min(MAX_SPARE_PAIRS);
-        let most = (self.bodies.len.saturating_mul(NEAR_PAIRS))
-            .saturating_add(limit)
-            .saturating_add(spare);
-        self.hand_over_edits(most);
+        let is_taken = self.hand_over_edits(self.budget(limit));
         let engine = &mut self.stepper.engine;
-        if limit != usize::MAX {
-            engine.look_ahead(most);
-            if engine.near_pairs() > most || engine.has_more_contacts_than(limit) {
-                return Err(Error::TooManyPairs { limit });
-            }
+        if !is_taken || engine.has_more_contacts_than(limit) {
+            return Err(Error::TooManyPairs { limit });
         }
         if self.contacts.policy.take().is_some() {
             engine.adopt(&self.contacts.links);

@@ -31,7 +31,9 @@ pub struct StepOptions<T = f64> {
     /// The most contacts that a step may begin with; no limit by default.
     ///
     /// With more, the step fails with [`Error::TooManyPairs`](crate::Error::TooManyPairs) and
-    /// changes nothing. So does one with a pile that has far more pairs to test.
+    /// changes nothing. So does one that begins with too many pairs to test: over 65,536, over 64 for
+    /// each body and over a quarter of this limit. One that gathers too many on its way fails when only
+    /// the characters have moved.
     pub max_pairs: usize,
     /// How characters move, unless they have [their own](crate::World::set_move_options). The step
     /// sets `dt`, and sets `up` against gravity. With no gravity, no slope is too steep.

@@ -4,6 +4,7 @@
 //! from impact to impact (`sweep`, `impact`, `shove`), and it alone keeps them out of one another.
 
 mod actor;
+mod budget;
 mod contact;
 mod edit;
 mod energy;
@@ -30,6 +31,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use actor::Actor;
+pub(super) use budget::Budget;
 pub(super) use edit::Edit;
 use energy::Gain;
 use group::Part;
@@ -102,6 +104,9 @@ pub(super) struct Engine {
     max_impacts: u32,
     epsilon: f64,
     tiny: f64,
+    /// No limit, except while it runs.
+    budget: Budget,
+    has_given_up: bool,
     is_untangling: bool,
     is_solving: bool,
     /// Whether the queue may hold a prediction that a new one has to void.
@@ -176,35 +181,6 @@ impl Engine {
         self.links.len()
     }
 
-    /// Finds the pairs that the awake bodies may have in this step, but stops past `most` of them.
-    pub fn look_ahead(&mut self, most: usize) {
-        for at in 0..self.awake.len() {
-            let index = self.awake[at];
-            let actor = &mut self.actors[index as usize];
-            if !actor.is_live || self.links.len() > most {
-                continue;
-            }
-            let velocity = actor.velocity;
-            actor.velocity += self.gravity * (actor.gravity_scale * self.dt);
-            if actor.turns {
-                self.measure(index);
-            }
-            self.cover(index, 0.0);
-            self.actors[index as usize].velocity = velocity;
-        }
-    }
-
-    /// Whether more than `most` pairs are touching.
-    pub fn has_more_contacts_than(&self, most: usize) -> bool {
-        let touches = |&(id, _): &(u32, u32)| {
-            let pair = &self.pairs[id as usize];
-            self.is_touching(pair, &self.nearest(pair, 0.0))
-        };
-        let own = |index| self.links.of(index).filter(move |pair| pair.1 > index);
-        let pairs = (0..self.actors.len() as u32).flat_map(own);
-        self.links.len() > most && pairs.filter(touches).nth(most).is_some()
-    }
-
     #[inline(always)]
     fn fall(&mut self, index: u32) {
         let actor = &mut self.actors[index as usize];
@@ -214,7 +190,9 @@ impl Engine {
         actor.owed += 0.5 * pull.dot(pull);
     }
 
-    pub fn run(&mut self) -> StepReport {
+    /// None if the pairs outgrow `budget`. The engine is then of no more use.
+    pub fn run(&mut self, budget: Budget) -> Option<StepReport> {
+        self.budget = budget;
         self.tick += 1;
         self.report = StepReport {
             substeps: 1,
@@ -226,15 +204,22 @@ impl Engine {
         }
         if self.dt >= SHORTEST_STEP {
             self.start();
+            if self.has_given_up {
+                return None;
+            }
             self.solve_islands();
             self.carry_riders();
             self.is_solving = false;
             self.sweep();
             self.push_out_unseen();
         }
+        if self.has_given_up {
+            return None;
+        }
+        self.budget = Budget::default();
         self.update_touches(self.dt, self.dt);
         self.finish();
-        self.report
+        Some(self.report)
     }
 
     fn start(&mut self) {

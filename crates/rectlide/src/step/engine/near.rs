@@ -8,6 +8,7 @@ use core::ops::ControlFlow;
 use super::actor::Actor;
 use super::{Engine, NONE};
 use crate::bodies::BodyKind;
+use crate::layers::Layers;
 use crate::math::{Bound, Vec2};
 use crate::shape::Aabb;
 
@@ -29,15 +30,24 @@ const ROUNDINGS: f64 = 64.0;
 const TOUCHING: f64 = 1e-5;
 
 #[inline(always)]
-fn around(from: Vec2, to: Vec2, reach: Vec2) -> Aabb {
+pub(super) fn around(from: Vec2, to: Vec2, reach: Vec2) -> Aabb {
     Aabb {
         min: from.min(to) - reach,
         max: from.max(to) + reach,
     }
 }
 
-fn meets(a: &Actor, b: &Actor) -> bool {
-    a.layers.meets(b.layers) && !(a.kind == BodyKind::Static && b.kind == BodyKind::Static)
+/// What decides whether two bodies have a pair.
+pub(in crate::step) type Party = (Layers, BodyKind);
+
+pub(super) fn can_meet(a: Party, b: Party) -> bool {
+    a.0.meets(b.0) && !(a.1 == BodyKind::Static && b.1 == BodyKind::Static)
+}
+
+impl Actor {
+    pub(super) fn party(&self) -> Party {
+        (self.layers, self.kind)
+    }
 }
 
 impl Engine {
@@ -69,6 +79,9 @@ impl Engine {
     /// Gives an actor new fat bounds, and the pairs that go with them.
     #[inline(never)]
     pub(super) fn refit(&mut self, index: u32, time: f64) {
+        if self.is_over_budget() {
+            return;
+        }
         let actor = &self.actors[index as usize];
         let has_travelled = actor.center.largest() > 2.0 * actor.magnitude + actor.size();
         if has_travelled {
@@ -95,7 +108,10 @@ impl Engine {
         let (marks, stamp, actors) = (&self.marks, self.stamp, &self.actors);
         self.found.retain(|&other| {
             marks[other as usize] != stamp
-                && meets(&actors[index as usize], &actors[other as usize])
+                && can_meet(
+                    actors[index as usize].party(),
+                    actors[other as usize].party(),
+                )
         });
         // So that the tree's shape decides nothing.
         self.found.sort_unstable();
@@ -171,9 +187,10 @@ impl Engine {
 
     /// Drops an actor's pairs that its layers or its kind rule out now.
     pub(super) fn drop_strangers(&mut self, index: u32) {
+        let party = self.actors[index as usize].party();
         let mut cursor = self.links.start(index);
         while let Some((id, other)) = self.links.next(&mut cursor) {
-            if !meets(&self.actors[index as usize], &self.actors[other as usize]) {
+            if !can_meet(party, self.actors[other as usize].party()) {
                 self.part_pair(id, 0.0);
                 self.drop_pair(id);
             }

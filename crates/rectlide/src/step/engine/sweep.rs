@@ -55,7 +55,9 @@ impl Engine {
         }
         let mut now = 0f64;
         self.has_impacts = true;
-        while let Some(Reverse((_, number))) = self.queue.pop() {
+        while let Some(Reverse((_, number))) = self.queue.pop()
+            && !self.has_given_up
+        {
             let (time, due) = self.dues[number as usize];
             match due {
                 Due::Horizon(index) if self.actors[index as usize].horizon == time => {

@@ -220,6 +220,53 @@ fn a_step_past_the_limit_on_contacts_is_refused_and_changes_nothing() {
     assert_eq!(level.count(EventKind::Begin), 10);
 }
 
+/// Sensors that all reach the origin at `time`, beside a crate on a floor.
+fn converging(count: usize, time: f64) -> (Level, Vec<Handle>) {
+    let mut level = Level::new(PLAIN);
+    let mut bodies = vec![level.solid(floor()), level.add(unit_crate(-5.0, 0.0, 0.0))];
+    level.step();
+    for x in (0..count).map(|it| 2.0 * it as f64) {
+        let mut body = unit_crate(x, 50.0, 0.0).with_velocity([-x / time, 0.0]);
+        (body.kind, body.sensor) = (BodyKind::Kinematic, true);
+        bodies.push(level.add(body));
+    }
+    (level, bodies)
+}
+
+#[test]
+fn a_step_that_gathers_too_many_pairs_is_given_up_and_the_world_goes_on() {
+    for time in [DT, DT / 2.0] {
+        let (mut level, bodies) = converging(600, time);
+        let places: Vec<_> = bodies.iter().map(|&it| level.feet(it)).collect();
+        level.options.max_pairs = 1000;
+        let refusal = Err(Error::TooManyPairs { limit: 1000 });
+        assert_eq!(level.world.step(DT, &level.options), refusal);
+        assert!(bodies.iter().map(|&it| level.feet(it)).eq(places));
+
+        level.world = World::from_bytes(&level.world.to_bytes()).unwrap();
+        for &body in &bodies[4..] {
+            level.world.remove(body).unwrap();
+        }
+        level.world.step(DT, &level.options).unwrap();
+        let begun = level.world.events().iter();
+        let begun = begun.filter(|it| it.kind == EventKind::Begin);
+        assert!(begun.map(|it| [it.a, it.b]).eq([[bodies[2], bodies[3]]]));
+        assert!(level.world.contacts_of(bodies[1]).unwrap().eq([bodies[0]]));
+    }
+}
+
+#[test]
+fn a_limit_that_is_not_passed_changes_nothing() {
+    let outcomes = [600 * 599 / 2 + 1, usize::MAX].map(|limit| {
+        let (mut level, _) = converging(600, DT);
+        level.options.max_pairs = limit;
+        level.world.step(DT, &level.options).unwrap();
+        (level.world.events().len(), level.world.checksum())
+    });
+    assert_eq!(outcomes[0], outcomes[1]);
+    assert_eq!(outcomes[0].0, 600 * 599 / 2);
+}
+
 #[test]
 fn a_fast_body_puts_no_distant_stack_through_its_substeps() {
     let track = |speed: f64| {
