@@ -5,6 +5,10 @@ use rectlide::{Aabb, Convex, Motion, Obb, Shape, Sweep, SweepOptions, Vec2};
 use crate::layout::around;
 use crate::vehicle::{Frame, VehicleType, oriented};
 
+/// Below this turn the centre of an arc is too far away to compute with, and the arc leaves its
+/// tangent by less than a millionth of its length.
+const LEAST_TURN: f64 = 1e-6;
+
 /// One part of a planned path: the pivot travels an arc while the heading turns evenly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -48,10 +52,8 @@ impl Move {
         }
     }
 
-    /// Below this turn the centre of the arc is too far away to compute with, and the arc
-    /// leaves its tangent by less than a millionth of its length.
     fn is_straight(self) -> bool {
-        self.turn.abs() < 1e-6
+        self.turn.abs() < LEAST_TURN
     }
 }
 

@@ -25,6 +25,13 @@ const LEAST_TURN: f64 = 1e-4;
 /// Either search narrows its interval to a billionth.
 const BISECTIONS: u32 = 30;
 const GOLDEN_SECTIONS: u32 = 44;
+/// A time to collision within this share of the threshold is not below it.
+const TTC_TIE: f64 = 1e-7;
+/// Shares of an interval: what belongs to either end, and what does not part two cuts.
+const END: f64 = 1e-6;
+const SAME_CUT: f64 = 1e-9;
+/// A lesser change of the gap is rounding.
+const LEAST_RISE: f64 = 1e-13;
 /// A collision further off than this many seconds, and than the threshold, is none.
 const TTC_HORIZON: f64 = 1000.0;
 
@@ -143,7 +150,7 @@ impl<'a, F: Form> Encounter<'a, F> {
             return;
         }
         let mut ttc = self.time_to_collision(&first, &second, approach, options);
-        let is_urgent = ttc.is_some_and(|ttc| ttc < options.ttc * (1.0 - 1e-7));
+        let is_urgent = ttc.is_some_and(|ttc| ttc < options.ttc * (1.0 - TTC_TIE));
         if !may_be_near && !is_urgent {
             return;
         }
@@ -238,12 +245,10 @@ impl<'a, F: Form> Encounter<'a, F> {
                 let to_parallel = (-angle * rate.signum()).rem_euclid(F::PERIOD);
                 let times =
                     (0..4).map(|turns| (to_parallel + f64::from(turns) * F::PERIOD) / rate.abs());
-                cuts.extend(
-                    times.filter(|&at| 1e-6 * duration < at && at < (1.0 - 1e-6) * duration),
-                );
+                cuts.extend(times.filter(|&at| END * duration < at && at < (1.0 - END) * duration));
             }
             cuts.order_by(f64::total_cmp);
-            cuts.dedup_by(|later, earlier| *later - *earlier < 1e-9 * duration);
+            cuts.dedup_by(|later, earlier| *later - *earlier < SAME_CUT * duration);
         }
         cuts.into_iter().chain([duration])
     }
@@ -320,14 +325,14 @@ impl<'a, F: Form> Encounter<'a, F> {
             return from;
         }
         // Where the gap rises from its lower end, that end is the dip.
-        let step = span * 1e-6;
+        let step = span * END;
         let least = if from.gap <= to.gap + self.noise {
-            if self.read(from.at + step).gap > from.gap - 1e-13 {
+            if self.read(from.at + step).gap > from.gap - LEAST_RISE {
                 from
             } else {
                 self.dip(from, to)
             }
-        } else if self.read(to.at - step).gap > to.gap + 1e-13 {
+        } else if self.read(to.at - step).gap > to.gap + LEAST_RISE {
             to
         } else {
             self.dip(from, to)

@@ -28,6 +28,10 @@ const SURGE: (f64, f64) = (20.0, 3.0);
 const STRAIGHT: f64 = PI / 12.0;
 /// In rad/s. Half a turn any quicker is a flip, whatever else the vehicle does.
 const FASTEST_SPIN: f64 = 2.0 * PI;
+/// Turning round on the spot takes more seconds than this.
+const TIME_TO_TURN: f64 = 1.01;
+/// A vehicle drives on while its velocity changes by less than this share.
+const STEADY: f64 = 0.25;
 
 /// What two successive samples say of the time between them.
 #[derive(Clone, Copy)]
@@ -181,11 +185,11 @@ fn is_flip(step: Step, others: &[Step]) -> bool {
     if step.turn() > FASTEST_SPIN * step.seconds() {
         return nearly_all(others, |it| it.is_straight());
     }
-    // In a long stride there is time to turn round, but not while driving on. On the spot it
-    // takes over a second.
+    // In a long stride there is time to turn round, but not while driving on.
     let is_steady = |it: &Step| {
-        it.is_straight() && (it.drift() - step.drift()).length() <= 0.25 * step.speed() + LEAST_HOP
+        it.is_straight()
+            && (it.drift() - step.drift()).length() <= STEADY * step.speed() + LEAST_HOP
     };
-    let could_turn = step.seconds() > 1.01 && step.speed() <= LEAST_HOP;
+    let could_turn = step.seconds() > TIME_TO_TURN && step.speed() <= LEAST_HOP;
     step.is_straight() && !could_turn && !others.is_empty() && others.iter().all(is_steady)
 }

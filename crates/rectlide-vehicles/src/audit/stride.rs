@@ -9,6 +9,8 @@ use crate::vehicle::shorter_arc;
 /// Keeps the region of an absurdly fast vehicle inside the core's range, and still over every
 /// legal position.
 const FARTHEST: f64 = 1e11;
+/// More than the rounding of any legal position, in metres.
+const SLACK: f64 = 1e-3;
 
 /// The centre moves in a straight line and the heading turns by the shorter arc. A sample with
 /// no successor is a stride that takes no time.
@@ -159,7 +161,7 @@ impl Stride {
         let offset =
             b.center_after(start - b.start, a.center) - a.center_after(start - a.start, a.center);
         let approach = a.velocity_at(start) - b.velocity_at(start);
-        let reach = a.radius + b.radius + 1e-3;
+        let reach = a.radius + b.radius + SLACK;
         passes_within(
             offset,
             (a.drift - b.drift) * (end - start),
@@ -172,7 +174,7 @@ impl Stride {
     pub fn may_share_ground(&self, other: &Self) -> bool {
         let [a, b] = [self, other].map(|it| it.drift * ((it.end - it.start) / 2.0));
         let offset = other.center - self.center + (b - a);
-        let reach = self.radius + other.radius + 1e-3;
+        let reach = self.radius + other.radius + SLACK;
         offset.x.abs() <= a.x.abs() + b.x.abs() + reach
             && offset.y.abs() <= a.y.abs() + b.y.abs() + reach
     }
@@ -181,7 +183,7 @@ impl Stride {
     fn widen(&self, region: &mut Region, margin: f64, seconds_ahead: f64) {
         let duration = self.end - self.start;
         let last = self.center + self.drift * duration;
-        let reach = self.radius + margin + 1e-3;
+        let reach = self.radius + margin + SLACK;
         for (center, velocity) in [
             (self.center, self.velocity),
             (last, self.velocity + self.acceleration * duration),

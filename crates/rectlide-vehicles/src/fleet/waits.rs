@@ -9,6 +9,10 @@ use crate::guard::Verdict;
 
 /// Seconds of waiting after which a vehicle is starved.
 const STARVED_AFTER: f64 = 180.0;
+/// Seconds after which a ring of waiting vehicles is a deadlock. On tasks it is given time to
+/// dissolve: a detour may only be waiting for room.
+const DEADLOCK_ON_ROUTES: f64 = 10.0;
+const DEADLOCK_ON_TASKS: f64 = 60.0;
 /// On fixed routes, waiting is added up in squares of this side.
 const SQUARE: f64 = 1.0;
 
@@ -66,10 +70,9 @@ impl Simulation {
     }
 
     fn report_deadlocks(&mut self) {
-        // On tasks a ring is given time to dissolve: a detour may only be waiting for room.
         let patience = match self.work {
-            Work::Routes(_) => 10.0,
-            Work::Tasks(_) => 60.0,
+            Work::Routes(_) => DEADLOCK_ON_ROUTES,
+            Work::Tasks(_) => DEADLOCK_ON_TASKS,
         };
         let mut deadlocks = std::mem::take(&mut self.deadlocks);
         for vehicles in deadlocks.end(&self.agents) {

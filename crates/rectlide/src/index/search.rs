@@ -19,6 +19,11 @@ const CROWDED: u64 = 96;
 const ONE_BAND: usize = 200;
 /// Bands nested deeper than this are scanned as they are: slowly perhaps, but correctly.
 const DEEPEST: usize = 12;
+/// Fewer boxes are not sampled for a direction that they share.
+const WORTH_TURNING: usize = 256;
+/// A pile may take this many comparisons for each pair allowed, and this many in any case.
+const COMPARISONS_PER_PAIR: u64 = 50;
+const FREE_COMPARISONS: u64 = 100_000_000;
 
 /// Which pairs are wanted.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +37,9 @@ pub(super) struct Wanted<T> {
 impl<T> Wanted<T> {
     /// A pile may report nothing, if its boxes are flat or filtered out, and still take hours.
     fn max_comparisons(&self) -> u64 {
-        (self.max_pairs as u64).saturating_mul(50).max(100_000_000)
+        (self.max_pairs as u64)
+            .saturating_mul(COMPARISONS_PER_PAIR)
+            .max(FREE_COMPARISONS)
     }
 }
 
@@ -66,7 +73,7 @@ pub(super) struct Nesting<T> {
 impl<T: Scalar> Nesting<T> {
     pub fn outermost<S: Convex<T>>(wanted: &Wanted<T>, source: impl Source<S>) -> Self {
         let mut lens = Lens::new(wanted.policy, wanted.within);
-        if source.count() >= 256 {
+        if source.count() >= WORTH_TURNING {
             lens =
                 lens.aligned_with(&sample(source.count()).map(|at| source.entry(at).shape.frame()));
         }

@@ -13,6 +13,9 @@ use crate::math::{Lanes, Scalar, Vec2, narrow};
 use crate::pair::faces::TOUCH;
 use crate::shape::{Rect, Shape};
 
+/// A move at a lesser slope to a surface may not count as pressing on it.
+const GRAZING: f64 = 1e-9;
+
 /// A move along a surface, and the face that it presses on.
 struct Glide {
     offset: Vec2,
@@ -125,7 +128,7 @@ impl<T: Scalar> Nearby<'_, T> {
         let own = self.flat(self.index, bodies.shape(self.index), upward, &view)?;
         let side = own.face;
         let flush = 2.0 * skin.epsilon * side.abs();
-        if way.y.abs() <= 2.0 * flush + 1e-9 * way.x.abs() + skin.least {
+        if way.y.abs() <= 2.0 * flush + GRAZING * way.x.abs() + skin.least {
             return None;
         }
         let offset = view(Vec2::new(way.x + 0.0, 0.0));

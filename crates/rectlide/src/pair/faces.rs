@@ -9,6 +9,8 @@ use crate::shape::Rect;
 
 /// Gaps and depths up to this many skins count as touching.
 pub(crate) const TOUCH: f64 = 4.0;
+/// An axis lies across a normal if the sine between them is greater.
+pub(crate) const ACROSS: f64 = 0.5;
 
 /// How much rounding to overlook.
 #[derive(Clone, Copy, Debug)]
@@ -22,10 +24,13 @@ impl Skin {
     /// The least skin of a dynamic body, as a share of its size.
     pub const OF_DYNAMIC: f64 = 1e-9;
 
-    /// The least skin of a moving body of this size: about a millionth of it.
+    /// And of a body that is moved and slid.
+    pub const OF_MOVER: f64 = 1e-6;
+
+    /// The least skin of a moving body of this size.
     #[inline]
     pub fn of_mover(size: Vec2) -> f64 {
-        0.5e-6 * size.taxicab()
+        0.5 * Self::OF_MOVER * size.taxicab()
     }
 
     /// The part of a slab's skin that coordinates of this size make necessary.
@@ -174,7 +179,7 @@ impl Faces {
 
     #[inline]
     pub fn is_corner(&self, at: Vec2, normal: Vec2) -> bool {
-        let across = |slab: &&Slab| slab.axis.cross(normal).abs() > 0.5;
+        let across = |slab: &&Slab| slab.axis.cross(normal).abs() > ACROSS;
         self.slabs()
             .iter()
             .filter(across)

@@ -4,6 +4,9 @@ use super::frame::Frame;
 use crate::math::simd::Vector;
 use crate::math::{Four, Lanes, Scalar, Vec2};
 
+/// Boxes with a lesser sine between them would divide by next to nothing.
+const OBLIQUE: f64 = 0.02;
+
 /// A pair as seen from each of its four axes, one to a lane: x points out of the face of the box
 /// that owns the axis, and y runs along it. Working on all four spares the wait for the winner.
 #[derive(Clone, Copy)]
@@ -164,8 +167,7 @@ impl<T: Scalar> FaceViews<T> {
         let high = (first + first_reach)
             .lesser(second + second_reach)
             .lesser(half.y);
-        // Nearly parallel boxes would divide by next to nothing.
-        let is_oblique = zero.constant(0.02).below(axis.y.magnitude());
+        let is_oblique = zero.constant(OBLIQUE).below(axis.y.magnitude());
         (
             [Vec2::new(far, low), Vec2::new(far, high)],
             T::Four::bits(T::Four::both(is_oblique, low.at_most(high))),

@@ -5,6 +5,9 @@ use crate::math::{Bound, Vec2};
 /// Between two faces, a body is squeezed along at most this many times as fast as they move. A
 /// narrower wedge leaves it no room.
 pub(crate) const WEDGE: f64 = 4.0;
+/// The sines below which two planes are parallel: if they leave no room, and in any case.
+const NEARLY_PARALLEL: f64 = 1e-3;
+const PARALLEL: f64 = 1e-12;
 
 /// Allows the velocities with `velocity · normal <= limit`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,7 +46,7 @@ pub(crate) fn nearest_allowed(wanted: Vec2, planes: &[Plane]) -> Result<Vec2, Co
                 other.limit - foot.dot(other.normal),
             );
             // Nearly opposite planes would squeeze the body out at a boundless speed.
-            let parallel = slope.abs() < 1e-3 && room < -noise || slope.abs() < 1e-12;
+            let parallel = slope.abs() < NEARLY_PARALLEL && room < -noise || slope.abs() < PARALLEL;
             if !parallel && slope > 0.0 {
                 high = high.at_most(room / slope);
             } else if !parallel {

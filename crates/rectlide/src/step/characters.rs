@@ -8,6 +8,7 @@ use crate::bodies::{BodyKind, Meeting};
 use crate::math::{Bound, Scalar, Vec2, widen};
 use crate::mover::{Intruder, Move, MoveOptions, Request};
 use crate::ordered::Ordered;
+use crate::pair::faces::Skin;
 use crate::shape::{Core, Shape};
 
 impl<T: Scalar> Stage<'_, T> {
@@ -100,7 +101,7 @@ impl<T: Scalar> Stage<'_, T> {
             let cores = [index, other].map(|index| Core::new(bodies.figure(index)));
             let (from, skin) = (
                 widen(contact.position),
-                1e-6 * widen(moved.shape.size()).largest(),
+                Skin::OF_MOVER * widen(moved.shape.size()).largest(),
             );
             let offset = center + foreseen - from;
             let (arm, _) =

@@ -27,6 +27,8 @@ pub(crate) const ITEM: u32 = MAX_BOXES as u32 - 1;
 
 /// A node may grow to this many times its size before what stretches it is moved elsewhere.
 const STRETCH: f64 = 1.5;
+/// What a child's own size counts against its growth, as an item chooses one.
+const SIZE_WEIGHT: f64 = 0.01;
 /// The tree is rebuilt once one item in so many is new, or has been removed or moved elsewhere.
 const GROWTH: usize = 2;
 const CHANGE: usize = 3;
@@ -121,7 +123,7 @@ impl<T: Scalar> Node<T> {
             let cost = |axis: usize, min: T, max: T| {
                 let (low, high) = (column(axis), column(axis + 2));
                 let grown = high.greater(T::Four::all(max)) - low.lesser(T::Four::all(min));
-                grown - (high - low) * low.constant(0.99)
+                grown - (high - low) * low.constant(1.0 - SIZE_WEIGHT)
             };
             cost(0, bounds.min.x, bounds.max.x) + cost(1, bounds.min.y, bounds.max.y)
         });

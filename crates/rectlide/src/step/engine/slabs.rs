@@ -3,7 +3,7 @@
 //! An offset is B's centre seen from A's, and its rate is B's velocity less A's.
 
 use crate::math::{Lanes, Vec2};
-use crate::pair::faces::{Faces, Nearest, TOUCH};
+use crate::pair::faces::{ACROSS, Faces, Nearest, TOUCH};
 
 /// Wider than any scene: the slab of an axis that repeats another.
 const BOUNDLESS: f64 = 1e200;
@@ -122,7 +122,7 @@ impl Slabs {
         let (leads, across) = (self.along(offset), self.along(normal.perp()));
         (0..4).fold(false, |found, k| {
             let depth = self.radii[k] - leads[k].abs();
-            found | ((across[k].abs() > 0.5) & (depth <= TOUCH * self.skins[k] + slop))
+            found | ((across[k].abs() > ACROSS) & (depth <= TOUCH * self.skins[k] + slop))
         })
     }
 

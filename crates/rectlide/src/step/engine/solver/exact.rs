@@ -15,6 +15,8 @@ use crate::math::{Bound, Vec2};
 /// the search, add up to no more than `WIDTH_SQUARED` for each and `SMALL` besides.
 const WIDTH_SQUARED: usize = 6;
 const SMALL: usize = 120;
+/// The light bodies feel this share of the rounding of the heavy ones' impulses.
+const FELT_ROUNDING: f64 = 1e-4;
 /// A spring's stiffness, over the island's mass times its count. Each round leaves one such share
 /// of the give; a stiffer one would drown the light bodies in rounding.
 const STIFFNESS: f64 = 1e4;
@@ -117,8 +119,8 @@ impl Exact {
             let moved = self.balance(members, stiffness);
             let (changed, slipped) = self.mend_guesses(stiffness, noise);
             is_stale = changed;
-            // The light bodies feel the rounding of the heavy ones' impulses.
-            if !changed && moved.at_least(slipped / mass) <= noise * (1.0 + 1e-4 * mass / lightest)
+            if !changed
+                && moved.at_least(slipped / mass) <= noise * (1.0 + FELT_ROUNDING * mass / lightest)
             {
                 for spring in &self.springs {
                     let row = &mut rows[spring.row];
