@@ -1,6 +1,6 @@
 """Speed limits for vehicles that speak VDA 5050 (version 2), from a recording of their messages.
 
-    pip install rectlide jsonschema vda5050-sdk
+    pip install . jsonschema vda5050-sdk    # in the clone
     python examples/vda5050_guard.py examples/vda5050-crossing.jsonl
 
 Each line of the recording is {"topic": ..., "message": ...}, and each line of the output is one

@@ -393,10 +393,10 @@ typedef struct RectlideQuery {
 } RectlideQuery;
 
 // A ray's hit on a body, which is 0 if there is none.
-typedef struct RectlideBodyHit {
+typedef struct RectlideBodyRayHit {
   RectlideHandle body;
   struct RectlideRayHit ray;
-} RectlideBodyHit;
+} RectlideBodyRayHit;
 
 // Where a shape is, for drawing. It is all that lies within `radius` of its vertices and of what is
 // between them.
@@ -672,14 +672,14 @@ enum RectlideStatus rectlide_world_raycast(const struct RectlideWorld *world,
                                            struct RectlideVec2 origin,
                                            struct RectlideVec2 delta,
                                            const struct RectlideQuery *query,
-                                           struct RectlideBodyHit *hit);
+                                           struct RectlideBodyRayHit *hit);
 
 // Every body on the segment, nearest first.
 enum RectlideStatus rectlide_world_raycast_all(const struct RectlideWorld *world,
                                                struct RectlideVec2 origin,
                                                struct RectlideVec2 delta,
                                                const struct RectlideQuery *query,
-                                               struct RectlideBodyHit *hits,
+                                               struct RectlideBodyRayHit *hits,
                                                size_t capacity,
                                                size_t *count);
 

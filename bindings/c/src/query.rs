@@ -78,12 +78,12 @@ unsafe fn ask<A>(
 
 /// A ray's hit on a body, which is 0 if there is none.
 #[repr(C)]
-pub struct RectlideBodyHit {
+pub struct RectlideBodyRayHit {
     pub body: RectlideHandle,
     pub ray: RectlideRayHit,
 }
 
-impl From<Option<(Handle, RayHit)>> for RectlideBodyHit {
+impl From<Option<(Handle, RayHit)>> for RectlideBodyRayHit {
     fn from(found: Option<(Handle, RayHit)>) -> Self {
         let (body, ray) = found.unzip();
         Self {
@@ -181,7 +181,7 @@ pub unsafe extern "C" fn rectlide_world_raycast(
     origin: RectlideVec2,
     delta: RectlideVec2,
     query: *const RectlideQuery,
-    hit: *mut RectlideBodyHit,
+    hit: *mut RectlideBodyRayHit,
 ) -> RectlideStatus {
     guard(|| {
         let ray = Ray::new(origin, delta)?;
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn rectlide_world_raycast_all(
     origin: RectlideVec2,
     delta: RectlideVec2,
     query: *const RectlideQuery,
-    hits: *mut RectlideBodyHit,
+    hits: *mut RectlideBodyRayHit,
     capacity: usize,
     count: *mut usize,
 ) -> RectlideStatus {

@@ -70,7 +70,7 @@ impl RectlideShape {
             _ if outline == RectlideOutline::Hull as u32 => {
                 let wrong = || invalid(format!("point_count is {point_count}; the most is 8"));
                 let points = self.points.get(..point_count as usize).ok_or_else(wrong)?;
-                Ok(Outline::Hull(Hull::around(self.origin, points)?))
+                Ok(Outline::Hull(Hull::with_origin(self.origin, points)?))
             }
             _ => Err(invalid(format!(
                 "outline is {outline}; expected a RectlideOutline"

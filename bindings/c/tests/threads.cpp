@@ -12,7 +12,7 @@ static void ask(const RectlideWorld *world, uint64_t wanted) {
   RectlideQuery query;
   OK(rectlide_query_init(&query, sizeof query));
   query.policy.touch = static_cast<uint32_t>(10 + wanted);
-  RectlideBodyHit hit;
+  RectlideBodyRayHit hit;
   FAILS(INVALID_ARGUMENT, "touch", rectlide_world_raycast(world, {-1, 0}, {16, 0}, &query, &hit));
 
   query.policy = {};

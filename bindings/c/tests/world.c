@@ -80,7 +80,7 @@ static void queries(void) {
   RectlideClosestPoints closest;
   OK(rectlide_world_nearest(world, vec(3.5, 8), NULL, found, &closest));
   CHECK(found[0] == wall && closest.distance == 1.5);
-  RectlideBodyHit hits[4];
+  RectlideBodyRayHit hits[4];
   OK(rectlide_world_raycast_all(world, vec(-3, 3), vec(16, 0), NULL, hits, 4, &count));
   CHECK(count == 2 && hits[0].body == hero && hits[1].ray.fraction == 0.5);
 

@@ -54,7 +54,7 @@ export interface Level extends Scene {
 }
 
 /** One map, or one level of an LDtk project. */
-export interface Area {
+export interface SurveyedLevel {
   /** Empty for a map that is in no world. */
   name: string;
   /** What the option `level` knows it by. */
@@ -69,7 +69,7 @@ export interface Survey {
   /** For `solid` and `sensor`: its layers, classes, grid values and properties, up to 41 of each. */
   rules: string[];
   /** None if the file is a scene or a layout. */
-  levels: Area[];
+  levels: SurveyedLevel[];
   /** The paths that `files` did not give. A file that only those refer to is not known yet. */
   missing: string[];
 }

@@ -43,7 +43,7 @@ export interface Body {
   gravityScale?: number;
 }
 
-/** Any of a body's fields. */
+/** Any of a body's fields, with a box for a shape. {@link BodyFields} also takes a figure. */
 export interface BodyChange extends Partial<Omit<Body, "shape" | "layers" | "outline">> {
   shape?: Box;
   outline?: Outline;

@@ -212,8 +212,8 @@ export class World<Data = void> {
   }
 
   /** Five numbers for each body, as {@link setShapes} takes them: cx, cy, width, height, angle. */
-  poses(handles: readonly Handle[] = this.handles()): Float64Array {
-    return this.#owned.inner.poses(sendHandles(handles));
+  shapes(handles: readonly Handle[] = this.handles()): Float64Array {
+    return this.#owned.inner.shapes(sendHandles(handles));
   }
 
   /** Two numbers for each body: vx, vy. */

@@ -12,7 +12,7 @@ await Promise.all([init(), initLevel()]);
 function run(world, steps) {
   return Array.from({ length: steps }, () => {
     world.step(1 / 60, { gravity: vec(0.3, -9.8) });
-    return [world.poses(), world.events(), world.checksum()];
+    return [world.shapes(), world.events(), world.checksum()];
   });
 }
 

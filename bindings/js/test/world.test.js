@@ -188,10 +188,10 @@ test("a shoved crate slides and sleeps, and is read in bulk", () => {
   const drone = world.insert({ shape: box(-9, 5, 1, 1), velocity: vec(0, 2), gravityScale: 0 });
   const reports = Array.from({ length: 150 }, () => world.step(1 / 60, { gravity: vec(0, -10) }));
   same([reports[0].awake, reports.at(-1).awake, world.isAsleep(crate)], [2, 1, true]);
-  near(world.poses([crate])[0], 5 ** 2 / (2 * 0.5 * 10), 0.05);
-  same([...world.poses()].slice(10), Object.values(world.body(drone).shape));
+  near(world.shapes([crate])[0], 5 ** 2 / (2 * 0.5 * 10), 0.05);
+  same([...world.shapes()].slice(10), Object.values(world.body(drone).shape));
   same([...world.velocities([drone, crate])], [0, 2, 0, 0]);
-  assert.throws(() => world.poses([99]), /handle/);
+  assert.throws(() => world.shapes([99]), /handle/);
   assert.throws(() => world.step(1 / 60, { maxPairs: 0 }), /maxPairs/);
 });
 

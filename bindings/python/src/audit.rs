@@ -127,7 +127,7 @@ pub fn series_of_file<'py>(
     let (readings, _) = read_file(py, path, log_options(columns, reading)?, |log| {
         let series = Series::new(&findings, &[&walls, log.obstacles()].concat(), options);
         let (mut series, mut readings) = (series.map_err(invalid)?, Vec::<Reading>::new());
-        while let Some((subject, sample)) = log.next_row().map_err(invalid)? {
+        while let Some((subject, sample)) = log.next_with_subject().map_err(invalid)? {
             readings.extend(series.push_as(&subject, sample).map_err(invalid)?);
         }
         readings.extend(series.finish().map_err(invalid)?);

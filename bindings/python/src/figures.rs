@@ -27,7 +27,7 @@ pub fn from_row(row: ArrayView1<f64>) -> Result<Figure, Error> {
         count => {
             let points: [_; Hull::<f64>::MAX_VERTICES] =
                 std::array::from_fn(|k| point(POINTS + 2 * k));
-            Outline::Hull(Hull::around(
+            Outline::Hull(Hull::with_origin(
                 point(KIND + 1),
                 &points[..count.min(points.len())],
             )?)
@@ -121,7 +121,7 @@ pub fn outline(value: &Bound<'_, PyAny>) -> PyResult<Outline> {
     }
     let hull: PyResult<([f64; 2], Vec<[f64; 2]>)> = value.extract();
     let (origin, points) = hull.or_else(|_| value.extract().map(|offsets| ([0.0; 2], offsets)))?;
-    Hull::around(origin, &points)
+    Hull::with_origin(origin, &points)
         .map(Outline::Hull)
         .map_err(invalid)
 }
@@ -168,7 +168,7 @@ pub fn make_figures<'py>(
         ("polygon", |it| Figure::polygon(points(it))),
         ("round", |it| framed(it, Outline::Round)),
         ("hull", |it| {
-            let hull = Hull::around([it[KIND], it[KIND + 1]], points(&it[KIND + 2..]))?;
+            let hull = Hull::with_origin([it[KIND], it[KIND + 1]], points(&it[KIND + 2..]))?;
             framed(it, Outline::Hull(hull))
         }),
         ("translated", |it| {

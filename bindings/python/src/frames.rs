@@ -135,7 +135,7 @@ pub fn read_frame<'py>(
         };
         Log::read_in_order(&mut options, open, |log| {
             let (mut names, mut numbers, mut values) = (Ids::default(), Vec::new(), Vec::new());
-            while let Some((subject, it)) = log.next_row()? {
+            while let Some((subject, it)) = log.next_with_subject()? {
                 numbers
                     .extend([subject.id, subject.group, subject.class].map(|it| names.number(it)));
                 let ([vx, vy], speed) = (

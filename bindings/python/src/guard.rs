@@ -54,7 +54,7 @@ impl Guard {
             .map(|options| depythonize(options))
             .transpose()
             .map_err(invalid)?;
-        let guard = guard::Guard::among(&walls, options.unwrap_or_default());
+        let guard = guard::Guard::with_figures(&walls, options.unwrap_or_default());
         Ok(Self {
             guard: guard.map_err(invalid)?,
             vehicles: 0,

@@ -85,6 +85,7 @@ impl Error {
 
     /// The first option that the message names, such as `max_boxes`: a field of
     /// [`ReadOptions`](crate::ReadOptions) or `LogOptions`, or `types` for `LogOptions::read_types`.
+    #[doc(hidden)]
     pub fn option(&self) -> Option<&str> {
         self.0.message.iter().find_map(|piece| piece.option)
     }

@@ -22,7 +22,7 @@ use crate::guard::GuardOptions;
 use crate::layout::{Layout, around};
 use crate::path::Segment;
 use crate::vehicle::{Frame, closest_points, rounding_depth, shorter_arc};
-use crate::{Error, Footprint, Move, VehicleType};
+use crate::{Error, Move, VehicleOutline, VehicleType};
 
 /// The clearance of a turn is found to within this many metres.
 const ACCURACY: f64 = 1e-4;
@@ -88,7 +88,7 @@ pub struct FitOptions {
     /// Its length, width and pivot.
     pub kind: VehicleType,
     /// Its shape.
-    pub outline: Footprint,
+    pub outline: VehicleOutline,
     /// The least clearance with which it fits. By default the guard's margin.
     pub margin: f64,
 }
@@ -97,7 +97,7 @@ impl Default for FitOptions {
     fn default() -> Self {
         Self {
             kind: VehicleType::default(),
-            outline: Footprint::Full,
+            outline: VehicleOutline::Full,
             margin: GuardOptions::default().margin,
         }
     }

@@ -15,7 +15,7 @@ use crate::{Error, VehicleType};
     serde(rename_all = "lowercase")
 )]
 #[non_exhaustive]
-pub enum Footprint {
+pub enum VehicleOutline {
     /// The whole rectangle of its length and width.
     #[default]
     Full,
@@ -43,9 +43,9 @@ pub(crate) struct Body {
 impl Body {
     /// `kind` has to be valid.
     #[inline(always)]
-    pub fn new(kind: VehicleType, outline: &Footprint) -> Result<Self, Error> {
+    pub fn new(kind: VehicleType, outline: &VehicleOutline) -> Result<Self, Error> {
         match outline {
-            Footprint::Full => Ok(Self::boxed(kind)),
+            VehicleOutline::Full => Ok(Self::boxed(kind)),
             _ => Self::outlined(kind, outline),
         }
     }
@@ -55,15 +55,15 @@ impl Body {
         Self { kind, pieces }
     }
 
-    fn outlined(mut kind: VehicleType, outline: &Footprint) -> Result<Self, Error> {
+    fn outlined(mut kind: VehicleType, outline: &VehicleOutline) -> Result<Self, Error> {
         let refuse = |error| Error::Setup(format!("its outline cannot be used: {error}"));
         let pieces = match outline {
-            Footprint::Full => Vec::new(),
-            Footprint::Round => {
+            VehicleOutline::Full => Vec::new(),
+            VehicleOutline::Round => {
                 let frame = oriented(Vec2::ZERO, [kind.length, kind.width], Vec2::new(1.0, 0.0));
                 vec![Figure::new(frame, Outline::Round).map_err(refuse)?]
             }
-            Footprint::Polygon(corners) => {
+            VehicleOutline::Polygon(corners) => {
                 check(
                     "the outline's count of corners",
                     corners.len() as f64,

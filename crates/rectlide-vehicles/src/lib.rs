@@ -19,7 +19,7 @@ mod path;
 mod vehicle;
 
 pub use error::Error;
-pub use footprint::Footprint;
+pub use footprint::VehicleOutline;
 pub use path::Move;
 pub use vehicle::{Pose, VehicleType};
 

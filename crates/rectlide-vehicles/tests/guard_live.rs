@@ -9,7 +9,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use oracle::{Corners, Random, assert_near, corners, gap};
 use rectlide::{Figure, Shape};
 use rectlide_vehicles::guard::{Advice, Guard, GuardOptions, Party, Vehicle, Verdict};
-use rectlide_vehicles::{Footprint, Move, Pose, VehicleType};
+use rectlide_vehicles::{Move, Pose, VehicleOutline, VehicleType};
 
 const TICK: f64 = 0.1;
 const SUBSTEPS: usize = 5;
@@ -224,7 +224,7 @@ fn cart(id: u32, x: f64, y: f64) -> Vehicle {
 }
 
 fn first(vehicles: &[Vehicle], layout: &[Figure]) -> Advice {
-    Guard::among(layout, GuardOptions::default())
+    Guard::with_figures(layout, GuardOptions::default())
         .unwrap()
         .tick(vehicles)
         .unwrap()[0]
@@ -305,7 +305,7 @@ fn a_person_stops_a_turn_on_the_spot() {
 #[test]
 fn outlines_meet_where_they_are() {
     let post = [Figure::circle([2.0, 0.8], 0.5).unwrap()];
-    let free = |outline: Footprint, layout: &[Figure]| {
+    let free = |outline: VehicleOutline, layout: &[Figure]| {
         let mut vehicle = cart(1, 0.0, 0.0);
         (vehicle.kind.length, vehicle.kind.width, vehicle.outline) = (1.0, 1.0, outline);
         vehicle.speed = 1.5;
@@ -313,7 +313,7 @@ fn outlines_meet_where_they_are() {
     };
     // The centres are then the two radii and the margin apart.
     assert_near(
-        free(Footprint::Round, &post).unwrap(),
+        free(VehicleOutline::Round, &post).unwrap(),
         2.0 - (1.05f64.powi(2) - 0.64).sqrt(),
         1e-6,
     );
@@ -329,7 +329,7 @@ fn outlines_meet_where_they_are() {
     ];
     let between = [Figure::circle([2.0, 0.0], 0.1).unwrap()];
     assert_near(
-        free(Footprint::Polygon(forks), &between).unwrap(),
+        free(VehicleOutline::Polygon(forks), &between).unwrap(),
         2.0 - 0.1 - 0.05,
         1e-6,
     );
@@ -337,7 +337,8 @@ fn outlines_meet_where_they_are() {
     // Two round vehicles turn side by side, where their squares could not.
     let turning = [0, 1].map(|id| {
         let mut vehicle = cart(id, 1.1 * f64::from(id), 0.0);
-        (vehicle.kind.length, vehicle.kind.width, vehicle.outline) = (1.0, 1.0, Footprint::Round);
+        (vehicle.kind.length, vehicle.kind.width, vehicle.outline) =
+            (1.0, 1.0, VehicleOutline::Round);
         vehicle.path = Some(vec![Move::spin(PI)]);
         vehicle
     });

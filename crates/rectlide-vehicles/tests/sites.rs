@@ -7,7 +7,7 @@ use rectlide::{Aabb, Figure, Obb, Rect};
 use rectlide_vehicles::fit::{Edge, FitOptions, Node, fit};
 use rectlide_vehicles::fleet::{EventKind, RoutedVehicle, Simulation, Warehouse};
 use rectlide_vehicles::guard::GuardOptions;
-use rectlide_vehicles::{Footprint, Pose, VehicleType};
+use rectlide_vehicles::{Pose, VehicleOutline, VehicleType};
 
 const CELL: f64 = 1.6;
 
@@ -278,7 +278,7 @@ fn a_round_vehicle_turns_where_its_square_cannot() {
     (options.kind.length, options.kind.width) = (1.0, 1.0);
     let square = fit(&wall, &edges, &options).unwrap();
     assert!(square.edges.iter().all(|it| it.fits) && square.turns.iter().all(|it| !it.room.fits));
-    options.outline = Footprint::Round;
+    options.outline = VehicleOutline::Round;
     let round = fit(&wall, &edges, &options).unwrap();
     assert_eq!(round.turns.len(), 2);
     [round.edges[0], round.turns[1].room]

@@ -257,7 +257,7 @@ fn take_hull<T: Scalar>(count: usize, from: &mut &[u8]) -> Option<Hull<T>> {
         *point = take(from)?;
     }
     // Checking may begin at another corner, and which one is first decides ties.
-    let checked = Hull::around(origin, points).ok()?;
+    let checked = Hull::with_origin(origin, points).ok()?;
     let onward = checked
         .points()
         .cycle()

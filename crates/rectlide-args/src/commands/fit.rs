@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use rectlide_formats::vehicles::{Graph, read_graph};
-use rectlide_vehicles::Footprint;
+use rectlide_vehicles::VehicleOutline;
 use rectlide_vehicles::fit::FitOptions;
 
 use crate::input::Input;
@@ -66,7 +66,9 @@ impl Args {
         let kind = &mut options.kind;
         (kind.length, kind.width) = (length.unwrap_or(kind.length), width.unwrap_or(kind.width));
         kind.pivot = self.pivot.unwrap_or(kind.pivot);
-        options.outline = self.radius.map_or(Footprint::Full, |_| Footprint::Round);
+        options.outline = self
+            .radius
+            .map_or(VehicleOutline::Full, |_| VehicleOutline::Round);
         options.margin = self.margin;
         Ok(options)
     }

@@ -6,7 +6,7 @@ use rectlide::{Aabb, BodyKind, Figure, Rect, Vec2};
 
 use super::drawing::Drawing;
 use super::select::{Role, Selector};
-use super::survey::Area;
+use super::survey::SurveyedLevel;
 use super::traits::Traits;
 use super::{Info, Level, LevelObject};
 use crate::cells::Cells;
@@ -169,7 +169,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Notes a map or level, and how reading it went. A survey goes on without its file.
-    pub fn area(&mut self, area: Area, outcome: Result<()>) -> Result<()> {
+    pub fn area(&mut self, area: SurveyedLevel, outcome: Result<()>) -> Result<()> {
         self.level.survey.levels.push(area);
         match outcome {
             Err(error) if self.source.options.surveys && error.option().is_none() => Ok(()),

@@ -9,7 +9,7 @@ use super::Level;
 use super::collector::{Collector, Part, shorten};
 use super::drawing::Drawing;
 use super::node::{Node, parse_json};
-use super::survey::Area;
+use super::survey::SurveyedLevel;
 use super::traits::Traits;
 use crate::source::Source;
 use crate::{ReadOptions, Result, side_files};
@@ -49,10 +49,10 @@ pub(crate) fn read(source: &Source) -> Result<Level> {
     reader.out.finish()
 }
 
-fn area(level: Node, origin: Vec2, grid: Option<f64>) -> Area {
+fn area(level: Node, origin: Vec2, grid: Option<f64>) -> SurveyedLevel {
     let (name, iid) = (level.text("identifier"), level.text("iid"));
     let size = level.point("pxWid", "pxHei").ok();
-    Area {
+    SurveyedLevel {
         id: if iid.is_empty() { &name } else { &iid }.to_string(),
         name: name.into(),
         bounds: size.and_then(|size| Aabb::from_corner_size(origin, size).ok()),

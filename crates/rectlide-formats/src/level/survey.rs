@@ -8,12 +8,12 @@ use rectlide::{Aabb, Vec2};
 pub struct Survey {
     /// The rules that would match something: layers, classes, grid values, and then properties.
     pub rules: Vec<String>,
-    pub levels: Vec<Area>,
+    pub levels: Vec<SurveyedLevel>,
 }
 
 /// One map, or one level of an LDtk project.
 #[derive(Clone, Debug, Default)]
-pub struct Area {
+pub struct SurveyedLevel {
     /// Empty for a map that is in no world.
     pub name: String,
     /// What `ReadOptions::level` knows it by.

@@ -88,7 +88,7 @@ pub(super) fn parse(text: &str, scale: f64) -> Result<Outline, String> {
         .zip(points(origin))
         .filter(|(_, origin)| origin.len() == 1)
         .ok_or(EXPECTED)?;
-    (Hull::around(origin[0], &list).map(Outline::Hull)).map_err(|error| error.to_string())
+    (Hull::with_origin(origin[0], &list).map(Outline::Hull)).map_err(|error| error.to_string())
 }
 
 /// What [`parse`] reads back with nothing lost. A box has no text.

@@ -82,10 +82,10 @@ impl Scenario {
     pub fn start(&self) -> Result<Simulation, rectlide_vehicles::Error> {
         match &self.fleet {
             Fleet::Routes(vehicles) => {
-                Simulation::on_routes_among(&self.figures(), vehicles, self.guard)
+                Simulation::on_routes_with_figures(&self.figures(), vehicles, self.guard)
             }
             Fleet::Tasks(warehouse) => {
-                Simulation::in_warehouse_among(&self.figures(), warehouse, self.guard)
+                Simulation::in_warehouse_with_figures(&self.figures(), warehouse, self.guard)
             }
         }
     }

@@ -45,7 +45,7 @@ impl Breaks {
         self.unchecked_microseconds =
             (self.unchecked_microseconds).saturating_add(other.unchecked_microseconds);
         self.listed.extend(other.listed);
-        if self.listed.len() >= 2 * Findings::MOST_BREAKS {
+        if self.listed.len() >= 2 * Findings::MAX_BREAKS {
             self.settle();
         }
     }
@@ -56,6 +56,6 @@ impl Breaks {
             (ids::order(&p.group, &q.group).then(p.start.total_cmp(&q.start)))
                 .then_with(|| ids::order(&p.id, &q.id))
         });
-        self.listed.truncate(Findings::MOST_BREAKS);
+        self.listed.truncate(Findings::MAX_BREAKS);
     }
 }

@@ -109,7 +109,7 @@ pub struct Findings {
     /// Strides that are not motion.
     #[cfg_attr(feature = "serde", serde(default))]
     pub jumps: u64,
-    /// The gaps and jumps, in order of group and time: the first [`MOST_BREAKS`](Self::MOST_BREAKS).
+    /// The gaps and jumps, in order of group and time: the first [`MAX_BREAKS`](Self::MAX_BREAKS).
     #[cfg_attr(feature = "serde", serde(default))]
     pub breaks: Vec<Break>,
     /// The seconds from each vehicle's first sample to its last, added up.
@@ -120,12 +120,12 @@ pub struct Findings {
     pub unchecked: f64,
     /// Vehicles with only one sample.
     #[cfg_attr(feature = "serde", serde(default))]
-    pub single_samples: u64,
+    pub single_sample_vehicles: u64,
 }
 
 impl Findings {
     /// The most [`breaks`](Self::breaks) that are listed.
-    pub const MOST_BREAKS: usize = 100_000;
+    pub const MAX_BREAKS: usize = 100_000;
 }
 
 /// What a safety study asks of every event. A window stored by the first release has none of it.

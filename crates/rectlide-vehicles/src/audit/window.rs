@@ -133,7 +133,7 @@ impl Window {
             jumps: self.breaks.jumps,
             duration: spans().map(microseconds).fold(0, u64::saturating_add) as f64 / 1e6,
             unchecked: self.breaks.unchecked_microseconds as f64 / 1e6,
-            single_samples: spans().filter(|span| span[0] == span[1]).count() as u64,
+            single_sample_vehicles: spans().filter(|span| span[0] == span[1]).count() as u64,
             breaks: self.breaks.listed,
             ..Findings::default()
         };

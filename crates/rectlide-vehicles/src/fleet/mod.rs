@@ -104,16 +104,16 @@ impl Simulation {
         vehicles: &[RoutedVehicle],
         options: GuardOptions,
     ) -> Result<Self, Error> {
-        Self::on_routes_among(&figures(layout), vehicles, options)
+        Self::on_routes_with_figures(&figures(layout), vehicles, options)
     }
 
     /// As [`on_routes`](Self::on_routes), for a layout with round shapes and polygons.
-    pub fn on_routes_among(
+    pub fn on_routes_with_figures(
         layout: &[Figure],
         vehicles: &[RoutedVehicle],
         options: GuardOptions,
     ) -> Result<Self, Error> {
-        let guard = Guard::among(layout, options)?;
+        let guard = Guard::with_figures(layout, options)?;
         let (agents, work, traffic) = routed::build(vehicles, guard.layout(), options.margin)?;
         let ids = vehicles.iter().map(|vehicle| vehicle.id.clone()).collect();
         Ok(Self::start(options, guard, ids, agents, work, traffic))
@@ -125,16 +125,16 @@ impl Simulation {
         warehouse: &Warehouse,
         options: GuardOptions,
     ) -> Result<Self, Error> {
-        Self::in_warehouse_among(&figures(layout), warehouse, options)
+        Self::in_warehouse_with_figures(&figures(layout), warehouse, options)
     }
 
     /// As [`in_warehouse`](Self::in_warehouse), for a layout with round shapes and polygons.
-    pub fn in_warehouse_among(
+    pub fn in_warehouse_with_figures(
         layout: &[Figure],
         warehouse: &Warehouse,
         options: GuardOptions,
     ) -> Result<Self, Error> {
-        let guard = Guard::among(layout, options)?;
+        let guard = Guard::with_figures(layout, options)?;
         let (agents, dispatcher, traffic) =
             Dispatcher::build(warehouse, guard.layout(), options.margin)?;
         let ids = (1..=agents.len())

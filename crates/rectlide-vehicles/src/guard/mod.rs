@@ -60,7 +60,7 @@ impl Guard {
     }
 
     /// As [`new`](Self::new), for a layout with round shapes and polygons.
-    pub fn among(layout: &[Figure], options: GuardOptions) -> Result<Self, Error> {
+    pub fn with_figures(layout: &[Figure], options: GuardOptions) -> Result<Self, Error> {
         Self::of_layout(Layout::of_figures(layout)?, options)
     }
 

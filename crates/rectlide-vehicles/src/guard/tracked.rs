@@ -8,7 +8,7 @@ use super::{Advice, Conflict, GuardOptions, Mode, Signal, Stopping, Vehicle, Ver
 use crate::footprint::Body;
 use crate::layout::around;
 use crate::vehicle::{Frame, oriented};
-use crate::{Error, Footprint, Pose, VehicleType};
+use crate::{Error, Pose, VehicleOutline, VehicleType};
 
 /// A person who has been missing for longer may be anywhere on a site.
 const LONGEST_WANDER: f64 = 3600.0;
@@ -118,7 +118,7 @@ impl Tracked {
         };
         if !self.is_placed && standing.validate().is_ok() {
             let body = Body::new(vehicle.kind, &vehicle.outline).unwrap_or_else(|_| {
-                standing.outline = Footprint::Full;
+                standing.outline = VehicleOutline::Full;
                 Body::boxed(vehicle.kind)
             });
             self.update(&standing, Some(body), options.tick);

@@ -1,7 +1,7 @@
 //! What goes into the guard and what comes out.
 
 use crate::error::{COORDINATES, Error, check};
-use crate::{Footprint, Move, Pose, VehicleType};
+use crate::{Move, Pose, VehicleOutline, VehicleType};
 
 /// How far ahead the guard thinks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -130,7 +130,7 @@ pub struct Vehicle {
     pub controlled: bool,
     /// Its shape.
     #[cfg_attr(feature = "serde", serde(default))]
-    pub outline: Footprint,
+    pub outline: VehicleOutline,
 }
 
 #[cfg(feature = "serde")]
@@ -154,7 +154,7 @@ impl Vehicle {
             points: None,
             age: 0.0,
             controlled: true,
-            outline: Footprint::Full,
+            outline: VehicleOutline::Full,
         }
     }
 

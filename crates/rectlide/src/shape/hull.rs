@@ -41,14 +41,14 @@ impl<T: Scalar> Hull<T> {
     /// If the polygon is concave, crosses itself, has no area or has more than eight corners, or
     /// a number is out of range.
     pub fn new(offsets: &[impl Into<Vec2<T>> + Copy]) -> Result<Self, Error> {
-        Self::around(Vec2::ZERO, offsets)
+        Self::with_origin(Vec2::ZERO, offsets)
     }
 
     /// As [`new`](Self::new), with the offsets `point - origin` taken exactly.
     ///
     /// # Errors
     /// As for [`new`](Self::new).
-    pub fn around(
+    pub fn with_origin(
         origin: impl Into<Vec2<T>>,
         points: &[impl Into<Vec2<T>> + Copy],
     ) -> Result<Self, Error> {

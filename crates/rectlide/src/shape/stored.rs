@@ -123,7 +123,7 @@ impl<'de, T: Scalar + Deserialize<'de>> Deserialize<'de> for Hull<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = StoredHull::<Points<T>, T>::deserialize(deserializer)?;
         let Points(points, count) = stored.points;
-        Self::around(stored.origin, &points[..count]).map_err(D::Error::custom)
+        Self::with_origin(stored.origin, &points[..count]).map_err(D::Error::custom)
     }
 }
 

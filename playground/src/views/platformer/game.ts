@@ -1,7 +1,7 @@
 /** The rules of the game. Lengths are pixels, with y down. */
 
 import { bounds, type Box, type Vec2 } from "rectlide";
-import type { Area, Info, Level } from "rectlide/level";
+import type { SurveyedLevel, Info, Level } from "rectlide/level";
 import { type Handle, type Move, World } from "rectlide/world";
 import { boxBetween } from "../../view";
 import { Footing } from "./footing";
@@ -55,7 +55,7 @@ export class Game {
   #ticks = 0;
 
   /** None if there is nothing to stand on. */
-  static on(level: Level, areas: Area[]): Game | undefined {
+  static on(level: Level, areas: SurveyedLevel[]): Game | undefined {
     if (!level.bodies.length) return undefined;
     const game = new Game(level, areas);
     if (game.last.ground) return game;
@@ -63,7 +63,7 @@ export class Game {
     return undefined;
   }
 
-  private constructor(level: Level, areas: Area[]) {
+  private constructor(level: Level, areas: SurveyedLevel[]) {
     const { bodies, ids, info } = level;
     const character = bodies.find(({ kind }) => kind === "character");
     bodies.forEach((body, index) => body !== character && this.#add(body, ids[index] as string, info[index] as Info));

@@ -1,6 +1,6 @@
 /** What is being played. It outlives the view, which is built anew for each tab, theme and language. */
 
-import type { Area } from "rectlide/level";
+import type { SurveyedLevel } from "rectlide/level";
 import type { Game } from "./game";
 import type { Solidity } from "./guess";
 import { builtInGame, type Choice, Levels, type Opened } from "./levels";
@@ -13,7 +13,7 @@ export class Session {
   /** The chosen file, or "" for the built-in level. */
   path = "";
   /** The levels in that file. */
-  areas: Area[] = [];
+  areas: SurveyedLevel[] = [];
   choice: Choice = {};
   opened: Opened = {};
 

@@ -13,7 +13,7 @@ impl Guard {
     #[wasm_bindgen(constructor)]
     pub fn new(arguments: &[f64]) -> Result<Self> {
         let (layout, options): (Vec<Figure>, _) = read(arguments)?;
-        Ok(Self(guard::Guard::among(&layout, options)?))
+        Ok(Self(guard::Guard::with_figures(&layout, options)?))
     }
 
     pub fn tick(&mut self, arguments: &[f64]) -> Result<Reply> {

@@ -14,14 +14,14 @@ pub struct Simulation(fleet::Simulation);
 impl Simulation {
     pub fn on_routes(arguments: &[f64]) -> Result<Self> {
         let (layout, vehicles, options): (Vec<Figure>, Vec<RoutedVehicle>, _) = read(arguments)?;
-        Ok(Self(fleet::Simulation::on_routes_among(
+        Ok(Self(fleet::Simulation::on_routes_with_figures(
             &layout, &vehicles, options,
         )?))
     }
 
     pub fn in_warehouse(arguments: &[f64]) -> Result<Self> {
         let (layout, warehouse, options): (Vec<Figure>, _, _) = read(arguments)?;
-        Ok(Self(fleet::Simulation::in_warehouse_among(
+        Ok(Self(fleet::Simulation::in_warehouse_with_figures(
             &layout, &warehouse, options,
         )?))
     }

@@ -38,7 +38,7 @@ pub fn make_figure(arguments: &[f64]) -> Result<Reply> {
 impl Read for Outline {
     fn read(input: &mut Input) -> Result<Self> {
         Ok(match input.read::<(bool, Option<(Vec2, Vec<Vec2>)>)>()? {
-            (_, Some((origin, points))) => Self::Hull(Hull::around(origin, &points)?),
+            (_, Some((origin, points))) => Self::Hull(Hull::with_origin(origin, &points)?),
             (true, None) => Self::Round,
             (false, None) => Self::Full,
         })

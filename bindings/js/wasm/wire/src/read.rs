@@ -6,7 +6,7 @@ use rectlide::{
 };
 use rectlide_vehicles::fleet::{RoutedVehicle, Warehouse, Waypoint};
 use rectlide_vehicles::guard::{GuardOptions, Vehicle};
-use rectlide_vehicles::{Footprint, Move, Pose, VehicleType};
+use rectlide_vehicles::{Move, Pose, VehicleOutline, VehicleType};
 
 use crate::write::INDEX_BITS;
 use crate::{Refusal, Result};
@@ -185,7 +185,7 @@ read! {
         input.update(&mut vehicle.outline)?;
         vehicle
     };
-    Footprint: |input| match input.read()? {
+    VehicleOutline: |input| match input.read()? {
         (true, _) => Self::Round,
         (_, Some(corners)) => Self::Polygon(corners),
         _ => Self::Full,

@@ -147,7 +147,7 @@ impl World {
         Ok(reply(self.0.borrow().body(read(arguments)?)?.figure()))
     }
 
-    pub fn poses(&self, handles: &[f64]) -> Result<Vec<f64>> {
+    pub fn shapes(&self, handles: &[f64]) -> Result<Vec<f64>> {
         self.gather(handles, |body| body.shape.numbers())
     }
 

@@ -140,7 +140,7 @@ impl<'a> Excerpt<'a> {
         let spacing = seconds * SAMPLES_PER_STRIDE as f64 / MOST_PAGE_SAMPLES as f64;
         let worst = Vec::from_iter(self.incidents.iter().filter(|it| it.is_among_worst));
         let mut bystanders = 0;
-        while let Some((subject, sample)) = log.next_row()? {
+        while let Some((subject, sample)) = log.next_with_subject()? {
             if *self.group.get_or_insert_with(|| subject.group.to_owned()) != subject.group {
                 continue;
             }

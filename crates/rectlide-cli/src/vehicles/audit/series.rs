@@ -25,7 +25,7 @@ pub fn write(out: &mut dyn Write, mut log: Log, mut series: Series) -> Result<()
             })
         })
     };
-    while let Some((subject, sample)) = log.next_row()? {
+    while let Some((subject, sample)) = log.next_with_subject()? {
         put(series.push_as(&subject, sample)?)?;
     }
     Ok(put(series.finish()?)?)

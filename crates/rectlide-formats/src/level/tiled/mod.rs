@@ -18,7 +18,7 @@ use serde_json::Value;
 use super::Level;
 use super::collector::{Collector, Part, Trouble, shorten};
 use super::node::{Node, parse_json};
-use super::survey::Area;
+use super::survey::SurveyedLevel;
 use super::traits::Traits;
 use crate::source::Source;
 use crate::{ReadOptions, Result, side_files};
@@ -41,17 +41,17 @@ pub(crate) fn read(source: &Source) -> Result<Level> {
     reader.out.finish()
 }
 
-fn area(map: Node, origin: Vec2) -> Area {
+fn area(map: Node, origin: Vec2) -> SurveyedLevel {
     let tile_size = map.point("tilewidth", "tileheight").ok().map(Vec2::from);
     let is_finite = !matches!(&*map.text("infinite"), "1" | "true");
     let tiles = map.point("width", "height").ok().filter(|_| is_finite);
     let size = tile_size
         .zip(tiles)
         .map(|(tile, [x, y])| [tile.x * x, tile.y * y]);
-    Area {
+    SurveyedLevel {
         bounds: size.and_then(|size| Aabb::from_corner_size(origin, size).ok()),
         tile_size,
-        ..Area::default()
+        ..SurveyedLevel::default()
     }
 }
 

@@ -5,7 +5,7 @@ use rectlide::Vec2;
 use super::Reader;
 use crate::level::Level;
 use crate::level::node::{Node, parse_json};
-use crate::level::survey::Area;
+use crate::level::survey::SurveyedLevel;
 use crate::source::Source;
 use crate::{Result, side_files};
 
@@ -41,7 +41,7 @@ pub(crate) fn read_world(source: &Source) -> Result<Level> {
     for &map in &maps {
         let path = side_files::resolve(source.name, &map.text("fileName"));
         let (name, origin) = (name_of(map), Vec2::from(map.point("x", "y")?));
-        let mut area = Area::default();
+        let mut area = SurveyedLevel::default();
         let outcome = reader.side_file(map, "map", &path, |reader, root| {
             area = super::area(root, origin);
             reader.map(root, origin, &name, maps.len() > 1)

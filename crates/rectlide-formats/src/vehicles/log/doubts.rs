@@ -183,7 +183,9 @@ impl Doubts {
             ..
         } = *findings;
         let (max_gap, mut doubts) = (spelling("max_gap"), Vec::new());
-        if 2 * findings.single_samples > vehicles && findings.span.is_some_and(|it| it[0] < it[1]) {
+        if 2 * findings.single_sample_vehicles > vehicles
+            && findings.span.is_some_and(|it| it[0] < it[1])
+        {
             doubts.push(format!(
                 "most vehicles have one sample, so nothing was checked between samples; if the id only numbers the rows, name the right column with {}",
                 spelling("columns")

@@ -74,7 +74,7 @@ impl Batch {
         self.pieces.clear();
         self.samples.clear();
         while self.samples.len() + self.pieces.len() < SAMPLES
-            && let Some((subject, sample)) = log.next_row()?
+            && let Some((subject, sample)) = log.next_with_subject()?
         {
             let [id, group, class] = [subject.id, subject.group, subject.class].map(|text| {
                 if !text.is_empty() {

@@ -189,7 +189,7 @@ impl<'a> Log<'a> {
     ///
     /// [`Audit::push_as`]: rectlide_vehicles::audit::Audit::push_as
     #[inline]
-    pub fn next_row(&mut self) -> Result<Option<(Subject<'_>, Sample)>> {
+    pub fn next_with_subject(&mut self) -> Result<Option<(Subject<'_>, Sample)>> {
         self.gives_subjects = true;
         let record = &mut Record::default();
         Ok(self.read(record)?.then(|| self.names.row(record)))
