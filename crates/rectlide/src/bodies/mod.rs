@@ -4,6 +4,8 @@ mod body;
 mod census;
 mod contacts;
 mod event;
+mod handle;
+mod index_set;
 mod links;
 mod pose;
 mod precise;
@@ -17,6 +19,8 @@ pub use body::{Body, BodyKind, Face};
 pub(crate) use contacts::Contacts;
 pub(crate) use event::Meeting;
 pub use event::{Event, EventKind};
+pub use handle::Handle;
+use index_set::IndexSet;
 pub(crate) use links::Links;
 use pose::Pose;
 pub(crate) use pose::{ALIGNED, CHOOSY, STATIC};
@@ -31,72 +35,6 @@ use crate::shape::{Aabb, Figure, FigureRef, Outline, Rect, Shape};
 
 /// Few enough for a JavaScript number to hold a handle exactly.
 const GENERATIONS: u32 = 1 << 29;
-
-/// Names a body in one [`World`](crate::World) and its clones. Once the body is removed, the
-/// handle is an error there: it never names another body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Handle {
-    pub(crate) index: u32,
-    generation: u32,
-}
-
-impl Handle {
-    /// An opaque number, to pass through another language or a message.
-    pub fn to_bits(self) -> u64 {
-        u64::from(self.generation) << 32 | u64::from(self.index)
-    }
-
-    pub(crate) fn generation(self) -> u32 {
-        self.generation
-    }
-
-    /// The handle that gave `bits`.
-    pub fn from_bits(bits: u64) -> Self {
-        Self {
-            index: bits as u32,
-            generation: (bits >> 32) as u32,
-        }
-    }
-}
-
-/// A set of indices that is listed in the order in which they joined.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct IndexSet {
-    pub list: Vec<u32>,
-    member: Vec<bool>,
-}
-
-impl IndexSet {
-    #[inline]
-    pub fn insert(&mut self, index: u32) {
-        if !core::mem::replace(&mut self.member[index as usize], true) {
-            self.list.push(index);
-        }
-    }
-
-    fn extend(&mut self, indices: &[u32]) {
-        if self.list.len() < self.member.len() {
-            indices.iter().for_each(|&index| self.insert(index));
-        }
-    }
-
-    #[inline]
-    pub fn contains(&self, index: u32) -> bool {
-        self.member[index as usize]
-    }
-
-    pub fn clear(&mut self) {
-        self.list
-            .drain(..)
-            .for_each(|index| self.member[index as usize] = false);
-    }
-
-    #[inline]
-    fn add_slot(&mut self) {
-        self.member.push(false);
-        self.list.reserve(self.member.len() - self.list.len());
-    }
-}
 
 /// Columns with a row for each slot. A slot is in use while its generation is odd.
 #[derive(Clone, Debug, Default)]
