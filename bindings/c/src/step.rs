@@ -107,6 +107,7 @@ pub unsafe extern "C" fn rectlide_step_options_init(
 }
 
 /// Advances by `dt` seconds, resolves the contacts, and finds the events. `report` may be null.
+/// A step that gathers too many pairs on its way fails after the characters have moved.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rectlide_world_step(
     world: *mut RectlideWorld,

@@ -2,7 +2,7 @@ use core::fmt;
 
 use crate::math::{Scalar, Vec2};
 
-/// Why a call was refused. Nothing was changed.
+/// Why a call was refused. Nothing was changed, but by a step that gathers too many pairs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
@@ -36,7 +36,7 @@ pub enum Error {
         /// The most it takes.
         limit: usize,
     },
-    /// A search found more pairs than its `max_pairs`, or a pile with far more to test.
+    /// A search or a step found more pairs than its `max_pairs`, or far more to test.
     TooManyPairs {
         /// The limit in force.
         limit: usize,

@@ -53,6 +53,14 @@ impl<T: Scalar> Contacts<T> {
             .dedup_by(|p, q| (p.kind, p.a, p.b, p.time) == (q.kind, q.a, q.b, q.time));
     }
 
+    /// In place of `close`, for a step that was given up. The ends of removed bodies' contacts wait
+    /// for the next, which takes the contacts over as if they were found by hand.
+    pub fn abandon(&mut self) {
+        self.events.retain(|event| event.kind == EventKind::End);
+        self.orphaned.append(&mut self.events);
+        self.policy = Some(Policy::new(Touch::Exclude));
+    }
+
     pub fn partners(&self, index: u32) -> impl Iterator<Item = u32> {
         self.links.of(index).map(|(_, other)| other)
     }

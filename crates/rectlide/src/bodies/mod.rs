@@ -294,12 +294,12 @@ impl<T: Scalar> Bodies<T> {
         });
     }
 
-    /// So that the stepper looks at every slot again.
+    /// So that the next step or update looks at every slot again.
     pub fn mark_all_as_new(&mut self) {
         for index in 0..self.traits.len() as u32 {
             self.edited.insert(index);
             if self.is_live(index) {
-                self.placed.insert(index);
+                self.note_shape(index);
             }
         }
     }

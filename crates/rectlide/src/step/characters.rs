@@ -38,7 +38,6 @@ impl<T: Scalar> Stage<'_, T> {
         for at in 0..self.stepper.characters.len() {
             self.report_move(self.stepper.characters[at], dt);
         }
-        self.walkers.catch_up();
         Some(unfinished)
     }
 

@@ -16,7 +16,6 @@ use crate::bodies::{Bodies, BodyKind, Contacts};
 use crate::error::{Error, check, check_vector};
 use crate::math::{Scalar, widen};
 use crate::mover::{Mover, Walkers};
-use crate::pair::{Policy, Touch};
 use crate::stored::ensure;
 
 const MAX_SECONDS: f64 = 1e6;
@@ -125,6 +124,8 @@ impl<T: Scalar> Stage<'_, T> {
     fn move_all(&mut self, dt: T, options: &StepOptions<T>) -> Option<StepReport> {
         let unfinished = self.move_characters(dt, options)?;
         let mut report = self.stepper.engine.run(self.budget(options.max_pairs))?;
+        // Not sooner: after a step that was given up, their moves count for the next.
+        self.walkers.catch_up();
         report.held_back += unfinished;
         Some(report)
     }
@@ -133,15 +134,13 @@ impl<T: Scalar> Stage<'_, T> {
         Budget::new(limit, self.bodies.len, self.stepper.engine.near_pairs())
     }
 
-    /// Drops the engine in mid-step. The next step takes every body as new, and the contacts as
-    /// found by hand.
+    /// Drops the engine in mid-step. The next step takes every body as new.
     #[cold]
     fn give_up(&mut self) {
         self.stepper.engine = Engine::default();
         self.stepper.start_afresh(true);
         self.bodies.mark_all_as_new();
-        self.contacts.policy = Some(Policy::new(Touch::Exclude));
-        self.contacts.close();
+        self.contacts.abandon();
     }
 
     /// Hands the changes to the engine, unless they make more than `limit` contacts.

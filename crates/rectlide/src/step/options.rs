@@ -31,9 +31,9 @@ pub struct StepOptions<T = f64> {
     /// The most contacts that a step may begin with; no limit by default.
     ///
     /// With more, the step fails with [`Error::TooManyPairs`](crate::Error::TooManyPairs) and
-    /// changes nothing. So does one that begins with too many pairs to test: over 65,536, over 64 for
-    /// each body and over a quarter of this limit. One that gathers too many on its way fails when only
-    /// the characters have moved.
+    /// moves nothing. So may one with too many pairs to test: over 65,536, over 64 for each body
+    /// and over a quarter of this limit. If it gathers those on its way, sleepers wake, and the
+    /// characters have made their moves, which count for the next step.
     pub max_pairs: usize,
     /// How characters move, unless they have [their own](crate::World::set_move_options). The step
     /// sets `dt`, and sets `up` against gravity. With no gravity, no slope is too steep.

@@ -171,6 +171,9 @@ impl<T: Scalar, D> World<T, D> {
     /// assert_eq!(world.body(bullet)?.shape.center().x, 4.5);
     /// # Ok::<(), rectlide::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If `dt` or an option is out of range, and past [`StepOptions::max_pairs`].
     pub fn step(&mut self, dt: T, options: &StepOptions<T>) -> Result<StepReport, Error> {
         let stage = Stage {
             bodies: &mut self.bodies,

@@ -256,6 +256,25 @@ fn a_step_that_gathers_too_many_pairs_is_given_up_and_the_world_goes_on() {
 }
 
 #[test]
+fn a_step_that_is_given_up_loses_no_event_and_moves_no_character_twice() {
+    let (mut level, bodies) = converging(600, DT);
+    let hero = level.hero(-8.0, 0.0);
+    level.set_velocity(hero, [-1.0 / DT, 0.0]);
+    level.world.remove(bodies[1]).unwrap();
+    level.options.max_pairs = 1000;
+    for _ in 0..2 {
+        assert!(level.world.step(DT, &level.options).is_err());
+        assert_eq!(level.world.events(), []);
+    }
+    level.options.max_pairs = usize::MAX;
+    level.world.step(DT, &level.options).unwrap();
+    assert_near(level.feet(hero), [-9.0, 0.0], 1e-9);
+    let with_floor = level.world.events().iter().filter(|it| it.a == bodies[0]);
+    let expected = [(EventKind::End, bodies[1]), (EventKind::Begin, hero)];
+    assert!(with_floor.map(|it| (it.kind, it.b)).eq(expected));
+}
+
+#[test]
 fn a_limit_that_is_not_passed_changes_nothing() {
     let outcomes = [600 * 599 / 2 + 1, usize::MAX].map(|limit| {
         let (mut level, _) = converging(600, DT);
