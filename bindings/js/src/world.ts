@@ -331,12 +331,13 @@ export class World<Data = void> {
 
   /** Moves a body by `way` as far as it can go, sliding along what it meets. */
   moveAndSlide(handle: Handle, way: Vec2, options?: MoveOptions): Move {
-    const sent = send(
-      ["handle", encode.handle, handle],
-      ["way", encode.vec2, way],
-      ["options", encode.moveOptions, options],
-    );
-    return module.ask(move, () => this.#owned.inner.move_and_slide(sent));
+    // Games call this most, and an array takes far longer to send than three numbers.
+    const head: number[] = [];
+    encode.handle(head, handle, "handle");
+    encode.vec2(head, way, "way");
+    const [x, y] = [head[1] as number, head[2] as number];
+    const sent = options === undefined ? undefined : send(["options", encode.moveOptions, options]);
+    return module.ask(move, () => this.#owned.inner.move_and_slide(handle, x, y, sent));
   }
 
   /** As {@link moveAndSlide}, with a response chosen for each obstacle. */

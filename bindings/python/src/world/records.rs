@@ -135,7 +135,9 @@ pub fn outcome<'py>(py: Python<'py>, moved: &Move) -> Record<'py> {
     );
     let (position, offset, escape) = (pair(moved.position), pair(moved.offset), pair(moved.escape));
     let shape = PyTuple::new(py, moved.shape.numbers())?;
-    let (crush, rule) = (crush.transpose()?, PyTuple::new(py, moved.slide_numbers())?);
+    let mut rule = Vec::new();
+    moved.append_slide_numbers(&mut rule);
+    let (crush, rule) = (crush.transpose()?, PyTuple::new(py, rule)?);
     long_record!(
         py, "Move":
         shape, position, offset, escape, contacts, ground, wall, ceiling, crush, moved.stuck,

@@ -61,6 +61,9 @@ impl<T: Scalar> Vec2<T> {
     /// short decimal is tried first: 0.3 comes back as 0.3.
     pub(crate) fn angle(self) -> T {
         const DECIMALS: f64 = 1e14;
+        if self.y == T::ZERO && self.x > T::ZERO {
+            return self.y;
+        }
         let wide = libm::atan2(self.y.to_f64(), self.x.to_f64());
         let (near, short) = (T::from_f64(wide), libm::round(wide * DECIMALS) / DECIMALS);
         if self.x == T::ZERO || self.y == T::ZERO {

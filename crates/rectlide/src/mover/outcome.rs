@@ -117,20 +117,15 @@ impl<T: Scalar> Move<T> {
 /// A move is a plain value in the bindings, which keep these numbers with it to slide by later.
 #[doc(hidden)]
 impl Move {
-    pub fn slide_numbers(&self) -> Vec<f64> {
-        if self.stuck || self.crush.is_some() {
-            return Vec::new();
+    #[inline]
+    pub fn append_slide_numbers(&self, numbers: &mut Vec<f64>) {
+        let with = |response| (self.contacts.iter()).filter(move |it| it.response == response);
+        if self.stuck || self.crush.is_some() || with(Response::Stop).next().is_some() {
+            return;
         }
         let rows = self.limits.numbers();
-        let mut numbers = rows[..Limits::used_rows(&rows)].as_flattened().to_vec();
-        for contact in &self.contacts {
-            match contact.response {
-                Response::Stop => return Vec::new(),
-                Response::Bounce => numbers.extend([contact.normal.x, contact.normal.y, 0.0]),
-                _ => {}
-            }
-        }
-        numbers
+        (rows[..Limits::used_rows(&rows)].iter()).for_each(|row| numbers.extend(row));
+        with(Response::Bounce).for_each(|it| numbers.extend([it.normal.x, it.normal.y, 0.0]));
     }
 
     pub fn slide_by_numbers(numbers: &[f64], velocity: Vec2) -> Vec2 {

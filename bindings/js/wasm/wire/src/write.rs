@@ -69,6 +69,13 @@ impl Write for f64 {
     }
 }
 
+impl Write for Vec2 {
+    #[inline]
+    fn write(&self, output: &mut Output) {
+        output.0.extend([self.x, self.y]);
+    }
+}
+
 impl<T: Write + ?Sized> Write for &T {
     fn write(&self, output: &mut Output) {
         T::write(self, output);
@@ -110,7 +117,10 @@ impl Write for Move {
         output.put((self.escape, &self.contacts, &self.touching[..]));
         output.put((self.ground, self.wall, self.ceiling));
         output.put((self.crush, self.stuck, self.unfinished));
-        output.put(self.slide_numbers());
+        let at = output.0.len();
+        output.put(0.0);
+        self.append_slide_numbers(&mut output.0);
+        output.0[at] = (output.0.len() - at - 1) as f64;
     }
 }
 
@@ -135,7 +145,6 @@ write! {
 }
 
 write_fields! {
-    Vec2: x y;
     Contact: relation depth normal;
     AxisProjection: axis a b depth;
     ClosestPoints: distance on_a on_b;

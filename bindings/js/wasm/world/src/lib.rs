@@ -244,8 +244,15 @@ impl World {
         Ok(reply(self.0.borrow().last_move(read(arguments)?)?))
     }
 
-    pub fn move_and_slide(&self, arguments: &[f64]) -> Result<Reply> {
-        let (handle, way, options): (Handle, Vec2, MoveOptions) = read(arguments)?;
+    pub fn move_and_slide(
+        &self,
+        handle: f64,
+        x: f64,
+        y: f64,
+        options: Option<Vec<f64>>,
+    ) -> Result<Reply> {
+        let (handle, way): (Handle, Vec2) = read(&[handle, x, y])?;
+        let options = options.map_or_else(|| Ok(MoveOptions::default()), |it| read(&it))?;
         Ok(reply(self.change()?.move_and_slide(handle, way, &options)?))
     }
 
