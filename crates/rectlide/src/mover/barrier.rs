@@ -77,7 +77,7 @@ impl Barrier<'_> {
     /// Visits the lines that bound it, each as how far it is from `at` and the direction to it.
     pub fn lines(self, at: Vec2, visit: &mut dyn FnMut(f64, Vec2)) {
         match self {
-            Self::Boxes(faces) => faces.slabs().iter().for_each(|slab| {
+            Self::Boxes(faces) => faces.slabs().for_each(|slab| {
                 let middle = slab.middle - slab.axis.dot(at);
                 visit(slab.radius + middle, slab.axis);
                 visit(slab.radius - middle, -slab.axis);

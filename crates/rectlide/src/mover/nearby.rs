@@ -369,7 +369,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
 
     /// A length that is safely more than any obstacle's skin.
     pub fn foothold(&self) -> f64 {
-        let slabs = self.lists.obstacles.iter().flat_map(|it| it.faces.slabs());
-        4.0 * TOUCH * slabs.fold(self.skin.least, |most, slab| slab.skin.at_least(most))
+        let skins = self.lists.obstacles.iter().flat_map(|it| it.faces.skins);
+        4.0 * TOUCH * skins.fold(self.skin.least, |most, skin| skin.at_least(most))
     }
 }

@@ -4,13 +4,18 @@
 //! touch at a corner is not a contact, because one of its two faces may be buried in a neighbour.
 
 use super::frame::Frame;
-use crate::math::{Four, Lanes, Vec2};
+use crate::math::simd::Vector;
+use crate::math::{Float, Four, Lanes, Vec2};
 use crate::shape::Rect;
 
 /// Gaps and depths up to this many skins count as touching.
 pub(crate) const TOUCH: f64 = 4.0;
 /// An axis lies across a normal if the sine between them is greater.
 pub(crate) const ACROSS: f64 = 0.5;
+/// Wider than any scene: the slab of an axis that repeats another.
+pub(crate) const BOUNDLESS: f64 = 1e200;
+
+type Row = <f64 as Float>::Four;
 
 /// How much rounding to overlook.
 #[derive(Clone, Copy, Debug)]
@@ -47,26 +52,12 @@ impl Skin {
 }
 
 /// The positions of A's centre at which it overlaps B on one axis.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Slab {
     pub axis: Vec2,
     pub middle: f64,
     pub radius: f64,
     pub skin: f64,
-    /// The part of the skin that the coordinates make necessary.
-    rounding: f64,
-}
-
-impl Slab {
-    /// The depth under the nearer face, and that face's normal from A towards B.
-    #[inline(always)]
-    fn nearer_face(&self, at: Vec2) -> (f64, Vec2) {
-        let lead = self.middle - self.axis.dot(at);
-        (
-            self.radius - lead.abs(),
-            if lead > 0.0 { self.axis } else { -self.axis },
-        )
-    }
 }
 
 /// The face of least depth.
@@ -100,11 +91,32 @@ impl Hit {
     }
 }
 
-/// Positions are A's displacement relative to B since the faces were made.
+/// The slabs, one to a lane. Positions are A's displacement relative to B since they were made.
+///
+/// Parallel boxes have only two. The other lanes then have no axis, no skin and no bounds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Faces {
-    slabs: [Slab; 4],
-    count: usize,
+    x: [f64; 4],
+    y: [f64; 4],
+    middles: [f64; 4],
+    pub radii: [f64; 4],
+    pub skins: [f64; 4],
+    /// The part of each skin that the coordinates make necessary.
+    roundings: [f64; 4],
+}
+
+/// A straight move, as each slab sees it.
+#[derive(Clone, Copy)]
+struct Approach {
+    speeds: Row,
+    /// The depths under the faces that it goes in and out by.
+    depths: Row,
+    ways_out: Row,
+}
+
+#[inline(always)]
+fn first(mask: <Row as Lanes>::Mask) -> usize {
+    Row::bits(mask).trailing_zeros() as usize % 4
 }
 
 impl Faces {
@@ -114,168 +126,176 @@ impl Faces {
         let (p, q) = (a.to_obb(), b.to_obb());
         // Each axis has its own rounding error: a very long floor is still level.
         let magnitudes = p.center.abs() + p.reach() + q.center.abs() + q.reach();
-        let (axes, radii, middles) = (
-            frame.axes(),
-            frame.radii().to_array(),
-            frame.along_axes(frame.offset).to_array(),
-        );
+        let [x, y] = frame.axis_lanes();
+        let roundings = Row::all(skin.rounding(1.0))
+            * (x.magnitude() * Row::all(magnitudes.x) + y.magnitude() * Row::all(magnitudes.y));
+        let skins = roundings.greater(Row::all(skin.least));
+        // Two flat boxes still block each other.
+        let radii = frame.radii().greater(Row::all(2.0 * TOUCH) * skins);
         let parallel = frame.axis_a.cross(frame.axis_b) * frame.axis_a.dot(frame.axis_b) == 0.0;
-        let count = if parallel { 2 } else { 4 };
-        let slab = |k: usize| {
-            let rounding = skin.rounding(axes[k].abs().dot(magnitudes));
-            let skin = rounding.greater(skin.least);
-            Slab {
-                axis: axes[k],
-                middle: middles[k],
-                // Two flat boxes still block each other.
-                radius: radii[k].greater(2.0 * TOUCH * skin),
-                skin,
-                rounding,
-            }
-        };
         // In this order, ties fall as they do for a contact.
-        let slabs = [slab(1), slab(0), slab(3), slab(2)];
-        Self { slabs, count }
+        let ordered = |row: Row, unused: f64| match row.to_array() {
+            [a, b, _, _] if parallel => [b, a, unused, unused],
+            [a, b, c, d] => [b, a, d, c],
+        };
+        Self {
+            x: ordered(x, 0.0),
+            y: ordered(y, 0.0),
+            middles: ordered(frame.along_axes(frame.offset), 0.0),
+            radii: ordered(radii, BOUNDLESS),
+            skins: ordered(skins, 0.0),
+            roundings: ordered(roundings, 0.0),
+        }
     }
 
     #[inline(always)]
-    pub fn slabs(&self) -> &[Slab] {
-        &self.slabs[..self.count]
+    fn count(&self) -> usize {
+        if self.radii[2] == BOUNDLESS { 2 } else { 4 }
     }
 
-    #[inline]
-    pub fn nearest(&self, at: Vec2) -> Nearest {
-        let mut nearest = Nearest {
-            normal: Vec2::ZERO,
-            depth: f64::INFINITY,
-            skin: 0.0,
-        };
-        for slab in self.slabs() {
-            let (depth, normal) = slab.nearer_face(at);
-            if depth < nearest.depth {
-                let skin = slab.skin;
-                nearest = Nearest {
-                    normal,
-                    depth,
-                    skin,
-                };
-            }
+    pub fn slabs(&self) -> impl Iterator<Item = Slab> {
+        (0..self.count()).map(|k| Slab {
+            axis: Vec2::new(self.x[k], self.y[k]),
+            middle: self.middles[k],
+            radius: self.radii[k],
+            skin: self.skins[k],
+        })
+    }
+
+    #[inline(always)]
+    fn along(&self, v: Vec2) -> Row {
+        Row::new(self.x) * Row::all(v.x) + Row::new(self.y) * Row::all(v.y)
+    }
+
+    /// How far each slab's middle is ahead of `at`, and the depth under its nearer face.
+    #[inline(always)]
+    fn leads_and_depths(&self, at: Vec2) -> [Row; 2] {
+        let leads = Row::new(self.middles) - self.along(at);
+        [leads, Row::new(self.radii) - leads.magnitude()]
+    }
+
+    #[inline(always)]
+    fn touches(&self) -> Row {
+        Row::all(TOUCH) * Row::new(self.skins)
+    }
+
+    /// Of slab `k`, the face that a positive `sense` runs into, or else the other.
+    #[inline(always)]
+    fn face(&self, k: usize, sense: Row, depths: Row) -> Nearest {
+        let axis = Vec2::new(self.x[k], self.y[k]);
+        Nearest {
+            normal: if sense.to_array()[k] > 0.0 {
+                axis
+            } else {
+                -axis
+            },
+            depth: depths.to_array()[k],
+            skin: self.skins[k],
         }
-        nearest
+    }
+
+    #[inline(always)]
+    pub fn nearest(&self, at: Vec2) -> Nearest {
+        let [leads, depths] = self.leads_and_depths(at);
+        self.face(first(depths.at_most(depths.least())), leads, depths)
     }
 
     /// The faces that are touched, or have a gap.
     pub fn shallow_faces(&self, at: Vec2) -> impl Iterator<Item = Nearest> {
-        let face = move |slab: &Slab| {
-            let ((depth, normal), skin) = (slab.nearer_face(at), slab.skin);
-            Nearest {
-                normal,
-                depth,
-                skin,
-            }
-        };
-        (self.slabs().iter().map(face)).filter(|face| face.depth <= TOUCH * face.skin)
+        let [leads, depths] = self.leads_and_depths(at);
+        let faces = (0..4).map(move |k| self.face(k, leads, depths));
+        faces.filter(|face| face.depth <= TOUCH * face.skin)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_corner(&self, at: Vec2, normal: Vec2) -> bool {
-        let across = |slab: &&Slab| slab.axis.cross(normal).abs() > ACROSS;
-        self.slabs()
-            .iter()
-            .filter(across)
-            .any(|slab| slab.nearer_face(at).0 <= TOUCH * slab.skin)
+        let is_across = Row::all(ACROSS).below(self.along(normal.perp()).magnitude());
+        let is_shallow = self.leads_and_depths(at)[1].at_most(self.touches());
+        Row::bits(Row::both(is_across, is_shallow)) != 0
     }
 
     /// The face that a move of `way` from `at` runs into. `way` is a difference of moves whose sizes
     /// add up to `moved`, which sets its rounding error.
     #[inline(always)]
     pub fn hit(&self, at: Vec2, way: Vec2, moved: f64) -> Option<Hit> {
-        let noise = 32.0 * f64::EPSILON * moved;
+        let (noise, zero) = (32.0 * f64::EPSILON * moved, Row::all(0.0));
+        let (speeds, leads) = (self.along(way), self.leads_and_depths(at)[0]);
+        let leads = Row::choose(speeds.below(zero), zero - leads, leads);
+        let (radii, touches, paces) = (Row::new(self.radii), self.touches(), speeds.magnitude());
+        let (depths, ways_out) = (radii - leads, radii + leads);
         // Most ways miss, and finding that out needs no division.
-        for slab in self.slabs().iter().rev() {
-            let speed = slab.axis.dot(way);
-            let lead = (slab.middle - slab.axis.dot(at)) * 1f64.copysign(speed);
-            let (depth, touch, speed) = (slab.radius - lead, TOUCH * slab.skin, speed.abs());
-            if slab.radius + lead <= touch
-                || depth + speed <= 0.0
-                || (speed <= noise && depth <= touch)
-            {
-                return None;
-            }
+        let stays_out = Row::both(paces.at_most(Row::all(noise)), depths.at_most(touches));
+        let misses = Row::bits(ways_out.at_most(touches))
+            | Row::bits((depths + paces).at_most(zero))
+            | Row::bits(stays_out);
+        if misses != 0 {
+            return None;
         }
-        self.hit_in_reach(at, way, noise)
+        let approach = Approach {
+            speeds,
+            depths,
+            ways_out,
+        };
+        self.hit_in_reach((at, way), noise, &approach)
     }
 
     #[inline(never)]
-    fn hit_in_reach(&self, at: Vec2, way: Vec2, noise: f64) -> Option<Hit> {
-        let (mut entered, mut exit) = (None::<Hit>, f64::INFINITY);
-        // The slabs that the whole move hardly gets into.
-        let mut shallow = 0;
-        for slab in self.slabs() {
-            let speed = slab.axis.dot(way);
-            let lead = (slab.middle - slab.axis.dot(at)) * 1f64.copysign(speed);
-            let (depth, way_out, touch) =
-                (slab.radius - lead, slab.radius + lead, TOUCH * slab.skin);
-            let normal = if speed > 0.0 { slab.axis } else { -slab.axis };
-            let speed = speed.abs();
-            shallow += u32::from(depth + speed <= touch);
-            if speed > noise {
-                exit = exit.lesser((way_out - slab.skin) / speed);
-                // Closing a gap of mere rounding would only push the box into its other neighbours.
-                let depth = if depth < -slab.rounding {
-                    depth
-                } else {
-                    depth.greater(0.0)
-                };
-                let (time, skin) = (-depth / speed, slab.skin);
-                if entered.is_none_or(|latest| time > latest.time) {
-                    entered = Some(Hit {
-                        time,
-                        face: Nearest {
-                            normal,
-                            depth,
-                            skin,
-                        },
-                        speed,
-                        at_corner: false,
-                    });
-                }
-            }
+    fn hit_in_reach(
+        &self,
+        (at, way): (Vec2, Vec2),
+        noise: f64,
+        approach: &Approach,
+    ) -> Option<Hit> {
+        let Approach {
+            speeds,
+            depths,
+            ways_out,
+        } = *approach;
+        let (zero, never, paces) = (Row::all(0.0), Row::all(f64::INFINITY), speeds.magnitude());
+        let moves = Row::all(noise).below(paces);
+        let exits = Row::choose(moves, (ways_out - Row::new(self.skins)) / paces, never);
+        // Closing a gap of mere rounding would only push the box into its other neighbours.
+        let is_gap = depths.below(zero - Row::new(self.roundings));
+        let closed = Row::choose(is_gap, depths, depths.greater(zero));
+        let since = Row::choose(moves, closed / paces, never);
+        let time = -since.least().first();
+        if Row::bits(moves) == 0 || time >= exits.least().first() {
+            return None;
         }
-        let mut hit = entered.filter(|hit| hit.time < exit)?;
+        let k = first(Row::both(moves, since.at_most(since.least())));
+        let mut hit = Hit {
+            time: time.greater(0.0) + 0.0,
+            face: self.face(k, speeds, closed),
+            speed: paces.to_array()[k],
+            at_corner: false,
+        };
         let touch = TOUCH * hit.face.skin;
         if hit.face.depth > touch {
             // It starts inside: only going deeper is a hit.
             hit.face = self.nearest(at);
             hit.speed = hit.face.normal.dot(way);
-            hit.time = 0.0;
             return (hit.speed > noise).then_some(hit);
         }
-        hit.time = hit.time.greater(0.0) + 0.0;
         let point = at + way * hit.time;
         hit.at_corner = self.is_corner(point, hit.face.normal);
-        let grazes_another = shallow > u32::from(hit.face.depth + hit.speed <= touch);
-        if grazes_another && hit.at_corner {
+        // The slabs that the whole move hardly gets into.
+        let shallow = || Row::bits((depths + paces).at_most(self.touches())).count_ones();
+        if hit.at_corner && shallow() > u32::from(hit.face.depth + hit.speed <= touch) {
             return None;
         }
         // Where two faces meet, as at the foot of a ramp, the one that takes less speed is meant.
-        for slab in self
-            .slabs()
-            .iter()
-            .filter(|_| hit.at_corner || self.count > 2)
-        {
-            let (depth, normal) = slab.nearer_face(point);
-            let speed = normal.dot(way);
-            if depth <= TOUCH * slab.skin && noise < speed && speed < hit.speed {
-                let (depth, skin) = (depth - speed * hit.time, slab.skin);
-                (hit.face, hit.speed) = (
-                    Nearest {
-                        normal,
-                        depth,
-                        skin,
-                    },
-                    speed,
-                );
+        let [_, depths] = self.leads_and_depths(point);
+        let gentler = Row::both(
+            depths.at_most(self.touches()),
+            paces.below(Row::all(hit.speed)),
+        );
+        if Row::bits(gentler) != 0 && (hit.at_corner || self.count() > 2) {
+            for mut face in self.shallow_faces(point) {
+                let speed = face.normal.dot(way);
+                if noise < speed && speed < hit.speed {
+                    face.depth -= speed * hit.time;
+                    (hit.face, hit.speed) = (face, speed);
+                }
             }
         }
         Some(hit)

@@ -3,10 +3,7 @@
 //! An offset is B's centre seen from A's, and its rate is B's velocity less A's.
 
 use crate::math::{Lanes, Vec2};
-use crate::pair::faces::{ACROSS, Faces, Nearest, TOUCH};
-
-/// Wider than any scene: the slab of an axis that repeats another.
-const BOUNDLESS: f64 = 1e200;
+use crate::pair::faces::{ACROSS, BOUNDLESS, Faces, Nearest, TOUCH};
 
 /// What a pair keeps of its slabs. Their axes are the two bodies' own.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,11 +24,10 @@ impl Widths {
     }
 
     pub fn new(faces: &Faces) -> Self {
-        let (mut radii, mut skins) = ([BOUNDLESS; 4], [0.0; 4]);
-        for (k, slab) in faces.slabs().iter().enumerate() {
-            (radii[k], skins[k]) = (slab.radius, slab.skin as f32);
+        Self {
+            radii: faces.radii,
+            skins: faces.skins.map(|it| it as f32),
         }
-        Self { radii, skins }
     }
 }
 
