@@ -233,6 +233,39 @@ impl<T: Scalar> Bodies<T> {
         self.poses[index as usize].set(shape, shape.size());
     }
 
+    /// Writes and lists shapes up to one that is not for a plain box, and returns that. They go
+    /// in runs, so that the inner loop has no call in it.
+    #[inline(never)]
+    pub fn write_plain_shapes(
+        &mut self,
+        shapes: &mut impl Iterator<Item = (Handle, Rect<T>)>,
+        walks: impl Fn(u32) -> bool,
+        written: &mut Vec<u32>,
+    ) -> Option<(Handle, Rect<T>)> {
+        let mut run = [0; 64];
+        loop {
+            let (mut count, mut other, mut largest) = (0, None, Vec2::splat(self.largest_size));
+            for (slot, (handle, shape)) in run.iter_mut().zip(&mut *shapes) {
+                let plain = self
+                    .index(handle)
+                    .ok()
+                    .filter(|&it| !(self.is_outlined(it) || walks(it)));
+                let Some(index) = plain else {
+                    other = Some((handle, shape));
+                    break;
+                };
+                largest = largest.max(shape.size());
+                self.poses[index as usize].set(shape, shape.size());
+                (*slot, count) = (index, count + 1);
+            }
+            self.largest_size = largest.largest();
+            written.extend_from_slice(&run[..count]);
+            if count < run.len() {
+                return other;
+            }
+        }
+    }
+
     #[inline(always)]
     fn note_shape(&mut self, index: u32) {
         self.moved.insert(index);

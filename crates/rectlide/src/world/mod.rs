@@ -175,12 +175,18 @@ impl<T: Scalar, D> World<T, D> {
         shapes: impl IntoIterator<Item = (Handle, S)>,
     ) -> Result<(), Error> {
         self.changed.clear();
-        let outcome = shapes.into_iter().try_for_each(|(handle, shape)| {
-            let index = self.bodies.index(handle)?;
-            self.place(index, shape.rect())?;
-            self.changed.push(index);
-            Ok(())
-        });
+        let mut shapes = shapes.into_iter().map(|it| (it.0, it.1.rect()));
+        let mut outcome = Ok(());
+        while outcome.is_ok() {
+            let walks = |index| self.walkers.get(index).is_some();
+            let other = (self.bodies).write_plain_shapes(&mut shapes, walks, &mut self.changed);
+            let Some((handle, shape)) = other else { break };
+            outcome = self.bodies.index(handle).and_then(|index| {
+                self.place_with_care(index, shape)?;
+                self.changed.push(index);
+                Ok(())
+            });
+        }
         self.bodies.sync_shapes(&self.changed);
         outcome
     }

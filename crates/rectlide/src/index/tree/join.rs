@@ -40,6 +40,34 @@ impl<T: Scalar> Node<T> {
         let [a, b, c, d] = &self.columns;
         meeting::<S, T, false>(simd, [a, b, c, d], region)
     }
+
+    /// Compares each child of this `node` with the later ones. One that is no item meets itself too.
+    #[inline(always)]
+    fn group_children<S: Simd>(&self, simd: S, node: u32, is_leaf: bool, groups: &mut [Group]) {
+        let mut wanted = !0 << u32::from(is_leaf);
+        let [a, b, c, d] = &{ self.columns };
+        // In halves, so that the second compares only half of the lanes.
+        for (lane, group) in groups[..BLOCK / 2].iter_mut().enumerate() {
+            let bits = meeting::<S, T, false>(simd, [a, b, c, d], &self.get(lane)) & wanted;
+            *group = Group {
+                child: self.children[lane],
+                node,
+                bits,
+            };
+            wanted <<= 1;
+        }
+        for (group, lane) in groups[BLOCK / 2..BLOCK].iter_mut().zip(BLOCK / 2..) {
+            let bits = meeting::<S, T, false>(simd, [a, b, c, d], &self.get(lane))
+                & !0 << (BLOCK / 2)
+                & wanted;
+            *group = Group {
+                child: self.children[lane],
+                node,
+                bits,
+            };
+            wanted <<= 1;
+        }
+    }
 }
 
 impl<T: Scalar> Tree<T> {
@@ -103,26 +131,35 @@ impl<T: Scalar> Tree<T> {
     ) -> usize {
         // The place of each child that reaches into a task's second node, and that node.
         let (mut places, mut seconds) = ([0; ROOM], [0; ROOM]);
-        let mut reaching = 0;
-        while reaching < GROUPS_AT_ONCE
+        let (mut reaching, mut own) = (0, 0);
+        while reaching + own < GROUPS_AT_ONCE
             && let Some(task) = tasks.pop_if(|task| task.height == height)
         {
             let [first, second] = task.nodes;
-            let bits = self.nodes[first as usize].meeting(simd, &task.bounds);
+            let node = &self.nodes[first as usize];
+            if first == second {
+                node.group_children(simd, first, height == 1, &mut groups[own..own + BLOCK]);
+                own += BLOCK;
+                continue;
+            }
+            let bits = node.meeting(simd, &task.bounds);
             seconds[reaching..][..BLOCK].fill(second);
-            let own = core::array::from_fn(|lane| first * BLOCK as u32 + lane as u32);
-            reaching += pack(simd, &own, bits, &mut places[reaching..]);
+            let lanes = core::array::from_fn(|lane| first * BLOCK as u32 + lane as u32);
+            reaching += pack(simd, &lanes, bits, &mut places[reaching..]);
         }
-        let mut count = 0;
-        for (&place, &node) in places[..reaching].iter().zip(&seconds) {
+        let groups = &mut groups[..own + reaching];
+        for ((group, &place), &node) in groups[own..].iter_mut().zip(&places).zip(&seconds) {
             let (owner, lane) = split_place(place);
             let (first, second) = (&self.nodes[owner], &self.nodes[node as usize]);
-            // Within one node, each child is compared with the later ones; a node with itself too.
-            let from = usize::from(owner == node as usize) * (lane + usize::from(height == 1));
-            let bits = second.meeting(simd, &first.get(lane)) >> from << from;
-            let child = first.children[lane];
-            groups[count] = Group { child, node, bits };
-            count += usize::from(bits != 0);
+            let (child, bits) = (first.children[lane], second.meeting(simd, &first.get(lane)));
+            *group = Group { child, node, bits };
+        }
+        // Apart from the tests, so that none has to wait for the one before.
+        let mut count = 0;
+        for at in 0..groups.len() {
+            let group = groups[at];
+            groups[count] = group;
+            count += usize::from(group.bits != 0);
         }
         count
     }
