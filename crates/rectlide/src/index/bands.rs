@@ -124,11 +124,13 @@ impl Part {
         let mark = CONTINUED[usize::from(transposed)];
         for (span, at) in self.spans.iter().zip(self.boxes.start as u32..) {
             let [first, last] = span.map(|cell| usize::from(band_of_cell[usize::from(cell)]));
-            // Whether a box crosses an edge cannot be predicted. If it does not, this is written over.
-            members[ends[last] as usize] = at | mark;
-            ends[last] += u32::from(last != first);
-            members[ends[first] as usize] = at;
-            ends[first] += 1;
+            // Whether a box crosses an edge cannot be predicted. If it does not, the marked member
+            // and its count are written over.
+            let [early, late] = [ends[first], ends[last]];
+            ends[last] = late + 1;
+            ends[first] = early + 1;
+            members[late as usize] = at | mark;
+            members[early as usize] = at;
             for between in first + 1..last {
                 members[ends[between] as usize] = at | mark;
                 ends[between] += 1;

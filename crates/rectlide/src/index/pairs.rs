@@ -164,13 +164,14 @@ impl<'a, T: Scalar, A: Convex<T>, B: Convex<T>> PairSearch<'a, T, A, B> {
     /// The pairs, sorted. With the `parallel` feature they are found on rayon's threads; the
     /// answer is the same on any number of them.
     pub fn collect(self) -> Result<Vec<[u32; 2]>, Error> {
-        let (bins, _) = self.on_all_threads(|| Bins::new(self.first.len()), Bins::extend)?;
+        let (bins, _) =
+            self.on_all_threads(|threads| Bins::new(self.first.len(), threads), Bins::extend)?;
         Ok(merge(bins))
     }
 
     /// The number of pairs, found as by [`collect`](Self::collect) but not stored.
     pub fn count(self) -> Result<usize, Error> {
-        Ok(self.on_all_threads(|| (), |(), _| ())?.1)
+        Ok(self.on_all_threads(|_| (), |(), _| ())?.1)
     }
 
     fn len(&self) -> usize {
@@ -238,10 +239,10 @@ impl<'a, T: Scalar, A: Convex<T>, B: Convex<T>> PairSearch<'a, T, A, B> {
         (meet && self.filter.is_none_or(|keep| keep(i, j))).then_some(pair)
     }
 
-    /// What each thread has gathered, and the number of pairs.
+    /// What each thread has gathered, and the number of pairs. `start` is told how many there are.
     fn on_all_threads<W: Send>(
         &self,
-        start: impl Fn() -> W,
+        start: impl Fn(usize) -> W,
         gather: impl Fn(&mut W, &[[u32; 2]]) + Sync,
     ) -> Result<(Vec<W>, usize), Error> {
         self.check_size()?;
@@ -249,11 +250,11 @@ impl<'a, T: Scalar, A: Convex<T>, B: Convex<T>> PairSearch<'a, T, A, B> {
         let take = |worker: &mut W, pairs: &[[u32; 2]]| {
             self.pass(pairs, &found, |kept| gather(worker, kept))
         };
-        let mut workers = alloc::vec![start()];
         #[cfg(feature = "parallel")]
         if self.len() >= super::parallel::WORTH_THREADS && rayon::current_num_threads() > 1 {
             use super::parallel::OwnedSink;
-            workers.resize_with(rayon::current_num_threads(), start);
+            let threads = rayon::current_num_threads();
+            let mut workers = Vec::from_iter((0..threads).map(|_| start(threads)));
             let (mut sinks, take) = (Vec::<OwnedSink<'_>>::new(), &take);
             for worker in &mut workers {
                 sinks.push(alloc::boxed::Box::new(move |pairs| take(worker, pairs)));
@@ -262,7 +263,8 @@ impl<'a, T: Scalar, A: Convex<T>, B: Convex<T>> PairSearch<'a, T, A, B> {
             drop(sinks);
             return Ok((workers, found.into_inner()));
         }
-        self.run(Sinks::ThisThread(&mut |pairs| take(&mut workers[0], pairs)))?;
-        Ok((workers, found.into_inner()))
+        let mut worker = start(1);
+        self.run(Sinks::ThisThread(&mut |pairs| take(&mut worker, pairs)))?;
+        Ok((alloc::vec![worker], found.into_inner()))
     }
 }

@@ -215,13 +215,12 @@ impl<T: Scalar> Scan<T> {
                 }
                 let mut verdicts = kernel.test(simd, one, block, (end - start) as usize);
                 verdicts.maybe &= ((1u32 << (end - start).min(BLOCK as u32)) - 1) as u16;
-                // Whether a box meets any other cannot be predicted, so it is not branched on.
                 groups[found] = Group {
                     row: row as u32,
                     block_start: start,
                     verdicts,
                 };
-                found += usize::from(verdicts.maybe != 0);
+                found += 1;
                 start += BLOCK as u32;
                 if start >= end {
                     break;
@@ -230,7 +229,14 @@ impl<T: Scalar> Scan<T> {
             row += 1;
         }
         *next_row = row;
-        found
+        // Whether a box meets any other cannot be predicted, so it is not branched on.
+        let (groups, mut kept) = (&mut groups[..found], 0);
+        for at in 0..groups.len() {
+            let group = groups[at];
+            groups[kept] = group;
+            kept += usize::from(group.verdicts.maybe != 0);
+        }
+        kept
     }
 
     /// Takes all the pairs of the groups that need no further test, and keeps the other groups.

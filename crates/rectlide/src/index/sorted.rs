@@ -6,6 +6,8 @@ use crate::math::simd::set_bits;
 
 /// The first numbers in one bin. A bin's counters and pairs then fit in the cache.
 const BIN_WIDTH: usize = 1 << 12;
+/// Up to this many first numbers, dealing the pairs into bins costs one thread more than it saves.
+const ONE_BIN: usize = 1 << 17;
 /// Up to this many pairs that share a first number are sorted by exchanging neighbours.
 const SHORT_RUN: usize = 32;
 const BUBBLES: usize = 3;
@@ -18,9 +20,13 @@ pub(super) struct Bins {
 
 impl Bins {
     /// For first numbers below `count`.
-    pub fn new(count: usize) -> Self {
-        let width = count.min(BIN_WIDTH);
-        let bins = (0..count.div_ceil(BIN_WIDTH)).map(|_| Vec::with_capacity(width + width / 4));
+    pub fn new(count: usize, threads: usize) -> Self {
+        let width = if count <= ONE_BIN && threads == 1 {
+            count
+        } else {
+            count.min(BIN_WIDTH)
+        };
+        let bins = (0..count.div_ceil(width.max(1))).map(|_| Vec::with_capacity(width + width / 4));
         Self {
             bins: bins.collect(),
             width,
@@ -76,20 +82,19 @@ fn sort_bin(pieces: &[Vec<[u32; 2]>], width: usize, out: &mut [[u32; 2]]) {
             .for_each(|(slot, pair)| *slot = *pair);
         return out.sort_unstable_by_key(key);
     }
-    let mut starts = alloc::vec![0usize; width];
+    let (mut starts, mask) = (alloc::vec![0usize; width], width.next_power_of_two() - 1);
     pieces
         .iter()
         .flatten()
-        .for_each(|pair| starts[pair[0] as usize % BIN_WIDTH] += 1);
+        .for_each(|pair| starts[pair[0] as usize & mask] += 1);
     let (mut total, mut longest) = (0, 0);
     for start in &mut starts {
         longest = longest.max(*start);
         total += core::mem::replace(start, total);
     }
     pieces.iter().flatten().for_each(|pair| {
-        let start = &mut starts[pair[0] as usize % BIN_WIDTH];
-        out[*start] = *pair;
-        *start += 1;
+        let start = &mut starts[pair[0] as usize & mask];
+        out[core::mem::replace(start, *start + 1)] = *pair;
     });
     if longest <= SHORT_RUN {
         return sort_short_runs(out);
@@ -110,17 +115,19 @@ fn sort_short_runs(pairs: &mut [[u32; 2]]) {
             next.min(core::mem::replace(bubble, next.max(*bubble)))
         })
     };
-    for at in 0..pairs.len() {
-        pairs[at.saturating_sub(BUBBLES)] = pair(rise(key(&pairs[at])));
-    }
-    for at in pairs.len()..pairs.len() + BUBBLES {
-        pairs[at.saturating_sub(BUBBLES)] = pair(rise(u64::MAX));
-    }
-    for mut at in 1..pairs.len() {
-        while at > 0 && key(&pairs[at - 1]) > key(&pairs[at]) {
-            pairs.swap(at - 1, at);
-            at -= 1;
+    (0..BUBBLES).for_each(|at| _ = rise(pairs.get(at).map_or(u64::MAX, key)));
+    let mut greatest = 0;
+    for mut at in 0..pairs.len() {
+        let next = rise(pairs.get(at + BUBBLES).map_or(u64::MAX, key));
+        if next >= greatest {
+            greatest = next;
+        } else {
+            while at > 0 && key(&pairs[at - 1]) > next {
+                pairs[at] = pairs[at - 1];
+                at -= 1;
+            }
         }
+        pairs[at] = pair(next);
     }
 }
 
