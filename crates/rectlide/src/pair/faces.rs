@@ -126,7 +126,8 @@ impl Faces {
         let (p, q) = (a.to_obb(), b.to_obb());
         // Each axis has its own rounding error: a very long floor is still level.
         let magnitudes = p.center.abs() + p.reach() + q.center.abs() + q.reach();
-        let [x, y] = frame.axis_lanes();
+        let axes = frame.axes();
+        let [x, y] = [axes.map(|it| it.x), axes.map(|it| it.y)].map(Row::new);
         let roundings = Row::all(skin.rounding(1.0))
             * (x.magnitude() * Row::all(magnitudes.x) + y.magnitude() * Row::all(magnitudes.y));
         let skins = roundings.greater(Row::all(skin.least));

@@ -78,7 +78,7 @@ impl<T: Scalar> Frame<T> {
 
     /// The axes' x coordinates, and their y coordinates.
     #[inline(always)]
-    pub fn axis_lanes(&self) -> [T::Four; 2] {
+    fn axis_lanes(&self) -> [T::Four; 2] {
         let (a, b) = (self.axis_a, self.axis_b);
         let both = T::Four::new([a.x, a.y, b.x, b.y]);
         [
