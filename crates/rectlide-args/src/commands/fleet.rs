@@ -104,6 +104,8 @@ impl Args {
             warehouse.seed = self.seed.unwrap_or(warehouse.seed);
         } else if self.vehicles.is_some() {
             bail!("--vehicles needs --map or a scenario with [tasks]; this one lists its vehicles");
+        } else if self.seed.is_some() {
+            warn("--seed has no effect, since this scenario lists its vehicles and their routes");
         }
         scenario.guard.mode = self.guard.unwrap_or(scenario.guard.mode);
         Ok(scenario)
