@@ -1,5 +1,6 @@
 import multiprocessing
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -180,3 +181,24 @@ def test_a_bad_row_is_named():
         rectlide.overlaps([0, 0, 1, 1], boxes[0])
     with pytest.raises(ValueError, match="touch"):
         rectlide.collides(boxes[0], boxes[0], touch="yes")
+
+
+def test_another_thread_runs_during_a_call():
+    a, b = random_boxes(1, 300_000), random_boxes(2, 300_000)
+    phase, seen, go = ["before"], [], threading.Event()
+    thread = threading.Thread(target=lambda: (go.wait(), seen.append(phase[0])))
+    interval = sys.getswitchinterval()
+    # The thread then gets the GIL only when it is given up.
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        go.set()
+        phase[0] = "during"
+        for _ in range(50):
+            if not seen:
+                rectlide.iou(a, b)
+        phase[0] = "after"
+        thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert seen == ["during"]

@@ -442,3 +442,16 @@ fn vehicles_that_follow_each_other_in_time_are_no_close_pairs() {
         assert_eq!((findings.vehicles, findings.collisions.len()), (3300, 0));
     }
 }
+
+#[test]
+fn all_gaps_are_counted_and_only_the_first_are_listed() {
+    let mut audit = Audit::new(&[], AuditOptions::default()).unwrap();
+    let gaps = 2 * Findings::MAX_BREAKS + 5;
+    for time in (0..=gaps).map(|it| 100.0 * it as f64) {
+        (audit.push("a", Sample::new(time, Pose::default(), 2.0, 1.0))).unwrap();
+    }
+    let findings = audit.finish().unwrap().into_findings();
+    assert_eq!(findings.gaps, gaps as u64);
+    let starts = findings.breaks.iter().map(|it| it.start);
+    assert!(starts.eq((0..100_000).map(|it| 100.0 * f64::from(it))));
+}

@@ -31,7 +31,7 @@ fn invalid_numbers_are_refused_by_name() {
 #[test]
 fn quarter_turns_are_exact() {
     let expected = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)];
-    for quarters in -8i32..=8 {
+    for quarters in -16i32..=16 {
         let axis = Vec2::from(expected[quarters.rem_euclid(4) as usize]);
         let (radians, degrees) = (f64::from(quarters) * FRAC_PI_2, f64::from(quarters) * 90.0);
         assert_eq!(Obb::new([0.0; 2], [1.0; 2], radians).unwrap().axis(), axis);

@@ -350,3 +350,28 @@ fn a_size_does_not_drift_over_many_moves() {
     }
     assert!((world.body(handle).unwrap().shape.size() - Vec2::new(0.3, 0.7)).length() < 1e-4);
 }
+
+#[test]
+fn many_shapes_are_set_as_one_by_one_and_stop_at_a_stale_handle() {
+    let mut random = Random(5);
+    let (mut world, mut shapes) = (World::<f64>::new(), Vec::new());
+    for at in 0..300 {
+        let mut shape = || Obb::new(random.vector(40.0), [1.0 + at as f64 / 99.0; 2], 0.0).unwrap();
+        let mut body = Body::new(shape());
+        if at % 97 == 63 {
+            body.outline = Outline::Round;
+        }
+        shapes.push((world.insert(body, ()).unwrap(), shape()));
+    }
+    let options = MoveOptions::default();
+    (world.move_and_slide(shapes[128].0, [0.1, 0.0], &options)).unwrap();
+    world.remove(shapes[250].0).unwrap();
+    let mut singly = world.clone();
+    for &(handle, shape) in &shapes[..250] {
+        singly.set_shape(handle, shape).unwrap();
+    }
+    assert_eq!(world.set_shapes(shapes), Err(Error::StaleHandle));
+    assert_eq!(world.to_bytes(), singly.to_bytes());
+    let events = world.update_contacts(Touch::Exclude);
+    assert!(events.len() > 50 && events == singly.update_contacts(Touch::Exclude));
+}
