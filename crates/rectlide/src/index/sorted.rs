@@ -44,6 +44,12 @@ impl Bins {
 
 /// All the threads' pairs, sorted.
 pub(super) fn merge(mut threads: Vec<Bins>) -> Vec<[u32; 2]> {
+    if let [Bins { bins, width }] = &mut threads[..]
+        && let [only] = &mut bins[..]
+        && sort_pile(only, *width)
+    {
+        return core::mem::take(only);
+    }
     let total = threads.iter().flat_map(|it| &it.bins).map(Vec::len).sum();
     let mut sorted = alloc::vec![[0; 2]; total];
     let mut rest = &mut sorted[..];
@@ -68,6 +74,41 @@ pub(super) fn merge(mut threads: Vec<Bins>) -> Vec<[u32; 2]> {
     jobs.into_iter()
         .for_each(|(pieces, out)| sort_bin(&pieces, width, out));
     sorted
+}
+
+/// Sorts pairs where they lie, if they are so dense that a table with a bit for every pair is
+/// smaller than they are. Their first numbers are below `rows`.
+fn sort_pile(pairs: &mut [[u32; 2]], rows: usize) -> bool {
+    if pairs.len() <= SHORT_RUN * rows {
+        return false;
+    }
+    let words = words_for_seconds(pairs);
+    if words > pairs.len() / rows {
+        return false;
+    }
+    let mut table = alloc::vec![0u32; rows * words];
+    for &[first, second] in &*pairs {
+        table[first as usize * words + second as usize / 32] |= 1 << (second % 32);
+    }
+    let mut slots = pairs.iter_mut();
+    for (row, first) in table.chunks(words).zip(0..) {
+        write_run(first, row, &mut slots);
+    }
+    true
+}
+
+fn words_for_seconds(pairs: &[[u32; 2]]) -> usize {
+    pairs.iter().fold(0, |most, pair| pair[1].max(most)) as usize / 32 + 1
+}
+
+/// Writes a pair for each bit of `seconds`.
+#[inline]
+fn write_run(first: u32, seconds: &[u32], slots: &mut core::slice::IterMut<'_, [u32; 2]>) {
+    for (word, &bits) in seconds.iter().enumerate() {
+        for (bit, pair) in set_bits(bits).zip(&mut *slots) {
+            *pair = [first, (word * 32 + bit) as u32];
+        }
+    }
 }
 
 #[inline(always)]
@@ -134,8 +175,7 @@ fn sort_short_runs(pairs: &mut [[u32; 2]]) {
 /// Sorts the pairs that share a first number. A pile's long runs go through a set of bits.
 #[inline]
 fn sort_run(run: &mut [[u32; 2]], seen: &mut Vec<u32>) {
-    let words = (run.len() > SHORT_RUN)
-        .then(|| run.iter().fold(0, |most, pair| pair[1].max(most)) as usize / 32 + 1);
+    let words = (run.len() > SHORT_RUN).then(|| words_for_seconds(run));
     let Some(words) = words.filter(|&words| words <= 4 * run.len()) else {
         return run.sort_unstable_by_key(|pair| pair[1]);
     };
@@ -144,10 +184,5 @@ fn sort_run(run: &mut [[u32; 2]], seen: &mut Vec<u32>) {
     for [_, second] in run.iter() {
         seen[*second as usize / 32] |= 1 << (second % 32);
     }
-    let mut slots = run.iter_mut();
-    for (word, &bits) in seen.iter().enumerate() {
-        for (bit, pair) in set_bits(bits).zip(&mut slots) {
-            pair[1] = (word * 32 + bit) as u32;
-        }
-    }
+    write_run(run[0][0], seen, &mut run.iter_mut());
 }
