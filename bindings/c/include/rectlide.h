@@ -1,6 +1,7 @@
 /* rectlide: exact collision detection in 2D. Generated from bindings/c/src; do not edit.
  *
- * - A call that can fail returns a status, and rectlide_last_error says why. It has then changed nothing.
+ * - A call that can fail returns a status, and rectlide_last_error says why. It has then changed nothing,
+ *   unless its comment says so.
  * - A pointer may be null only where its comment says so. Null options are the defaults.
  * - A struct that begins with `struct_size` is first given to its _init function.
  * - A list is written to your buffer of `capacity` items, and `*count` is its whole length. If that is
@@ -844,6 +845,7 @@ const char *rectlide_last_error(void);
 enum RectlideStatus rectlide_step_options_init(struct RectlideStepOptions *options, size_t size);
 
 // Advances by `dt` seconds, resolves the contacts, and finds the events. `report` may be null.
+// A step that gathers too many pairs on its way fails after the characters have moved.
 enum RectlideStatus rectlide_world_step(struct RectlideWorld *world,
                                         double dt,
                                         const struct RectlideStepOptions *options,
