@@ -63,6 +63,9 @@ impl Stepper {
 
     pub fn load_progress<T: Scalar>(&mut self, bodies: &Bodies<T>, from: &mut &[u8]) -> Option<()> {
         self.engine.load(bodies.traits.len(), from)?;
+        // A step hands the sizes back to the world, where they have to fit.
+        let most = 2.0 * T::LIMIT.to_f64();
+        ensure((self.engine.actors.iter()).all(|it| it.half.largest() <= most))?;
         let walks = |&index: &u32| bodies.get(index).kind == BodyKind::Character;
         self.characters.extend(bodies.live().filter(walks));
         let is_known = |index: u32| match self

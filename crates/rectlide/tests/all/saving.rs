@@ -241,6 +241,22 @@ fn forged_bytes_are_refused_or_give_a_world_that_steps() {
 }
 
 #[test]
+fn a_forged_size_that_f32_cannot_hold_is_refused() {
+    let (mut world, options) = (World::<f32>::new(), StepOptions::default());
+    for (kind, x) in [(BodyKind::Kinematic, 0.0), (BodyKind::Character, 9.0)] {
+        let mut body = Body::new(Obb::new([x, 0.0], [1.25; 2], 0.0).unwrap()).with_kind(kind);
+        body.omega = 1.0;
+        world.insert(body, ()).unwrap();
+    }
+    world.step(0.02, &options).unwrap();
+    let (mut bytes, half) = (world.to_bytes(), 0.625f64.to_le_bytes());
+    let at = bytes.windows(8).position(|it| it == half).unwrap();
+    bytes[at..at + 8].copy_from_slice(&1e39f64.to_le_bytes());
+    reseal(&mut bytes);
+    assert!(world.restore(&bytes).is_err());
+}
+
+#[test]
 fn a_rollback_keeps_the_data_of_the_bodies_that_stayed() {
     let mut world = World::new();
     let [stays, goes] = ["stays", "goes"].map(|name| world.insert(floor(), name).unwrap());
