@@ -14,12 +14,12 @@ use crate::shape::{Aabb, FigureRef, Rect};
 const MAX_NUDGES: u32 = 10;
 const MAX_OVERLAPS: usize = 8;
 
-/// Whether two widened boxes overlap, unless the rounding of that and of the test could decide.
+/// The depth of two widened boxes, unless the rounding of that and of the test could set its sign.
 #[inline(always)]
-fn clear_overlap(a: Rect, b: Rect) -> Option<bool> {
+fn clear_depth(a: Rect, b: Rect) -> Option<f64> {
     let frame = Frame::new(a, b);
     let depth = frame.least_depth();
-    (depth.abs() > 4.0 * frame.error_bound()).then_some(depth > 0.0)
+    (depth.abs() > 4.0 * frame.error_bound()).then_some(depth)
 }
 
 impl<T: Scalar> Nearby<'_, T> {
@@ -46,12 +46,14 @@ impl<T: Scalar> Nearby<'_, T> {
         let (a, b) = (widen_shape(shape), widen_shape(other));
         // Flush `f32` boxes are always a close call in `f32`, and seldom in `f64`.
         let is_narrow = T::EPSILON.to_f64() > f64::EPSILON;
-        let is_inside = match other {
-            Rect::Oriented(obb) if is_narrow && !obb.is_aligned() => clear_overlap(a, b),
-            _ => None,
-        };
-        (is_inside.unwrap_or_else(|| overlaps(&shape, &other)))
-            .then(|| contact(&a, &b).map_or(0.0, |it| it.depth))
+        let is_turned = matches!(other, Rect::Oriented(obb) if !obb.is_aligned());
+        if is_narrow
+            && is_turned
+            && let Some(depth) = clear_depth(a, b)
+        {
+            return (depth > 0.0).then_some(depth);
+        }
+        overlaps(&shape, &other).then(|| contact(&a, &b).map_or(0.0, |it| it.depth))
     }
 
     #[inline(never)]

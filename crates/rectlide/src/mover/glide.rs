@@ -1,4 +1,5 @@
-//! A short cut for the commonest moves: through open space, and along one flat aligned surface.
+//! A short cut for the commonest moves: through open space, and along one flat aligned surface,
+//! which the corners of slopes may join.
 //!
 //! It answers only where the legs of `slide` would give the same answer.
 
@@ -9,12 +10,14 @@ use super::surfaces::{Support, Touched, common_length};
 use super::{Move, MoveContact, Response};
 use crate::bodies::{BodyKind, widen_shape};
 use crate::error::Error;
-use crate::math::{Lanes, Scalar, Vec2, narrow};
+use crate::math::{Lanes, Scalar, Vec2, narrow, widen};
 use crate::pair::faces::TOUCH;
-use crate::shape::{Rect, Shape};
+use crate::shape::{Obb, Rect, Shape};
 
 /// A move at a lesser slope to a surface may not count as pressing on it.
 const GRAZING: f64 = 1e-9;
+/// The computed height of a corner is off by less than this share of its box's half extents.
+const DOUBT: f64 = 8.0 * f64::EPSILON;
 
 /// A move along a surface, and the face that it presses on.
 struct Glide {
@@ -22,7 +25,7 @@ struct Glide {
     support: Support,
 }
 
-/// The top or the bottom of a box that is not turned.
+/// The top or the bottom of a box. That of a turned one is a corner, and has no length.
 struct Flat {
     face: f64,
     low: f64,
@@ -115,7 +118,38 @@ impl<T: Scalar> Nearby<'_, T> {
         })
     }
 
-    /// The glide if, seen through `view`, every body is flush with the side that the move presses.
+    /// The corner of a turned box that points at `own`, and the gap to it. `None` if it may be past
+    /// that face, or if a face beside it may be touched at either end of the way.
+    #[inline(always)]
+    fn peak(
+        &self,
+        obb: Obb<T>,
+        own: &Flat,
+        way: Vec2,
+        view: impl Fn(Vec2) -> Vec2,
+    ) -> Option<(Flat, f64)> {
+        let (center, half, axis) = (view(widen(obb.center)), widen(obb.half), widen(obb.axis));
+        let sense = 1f64.copysign(way.y);
+        let [p, q] = [axis * half.x, axis.perp() * half.y].map(view);
+        let gap = (center.y - own.face) * sense - (p.y.abs() + q.y.abs());
+        let x = center.x - sense * (p.x * 1f64.copysign(p.y) + q.x * 1f64.copysign(q.y));
+        let tilt = axis.x.abs().lesser(axis.y.abs());
+        let from_sides = |x: f64| (own.high - x).abs().lesser((x - own.low).abs());
+        let least = (from_sides(x).lesser(from_sides(x - way.x)) * tilt)
+            .lesser(p.y.abs().lesser(q.y.abs()));
+        let corner = Flat {
+            face: own.face + gap * sense,
+            low: x,
+            high: x,
+            middle: x,
+            half: 0.0,
+        };
+        let is_outside = gap >= DOUBT * (half.x + half.y);
+        (is_outside && least.greater(gap) > self.clearance).then_some((corner, gap))
+    }
+
+    /// The glide if, seen through `view`, every body is flush with the side that the move presses,
+    /// or clear of it.
     #[inline(always)]
     fn along_x(
         &self,
@@ -138,11 +172,22 @@ impl<T: Scalar> Nearby<'_, T> {
         touched.clear();
         for &(index, response) in &self.lists.found {
             let traits = bodies.get(index);
-            let other = self.flat(index, bodies.shape(index), !upward, &view)?;
-            let gap = (other.face - side) * 1f64.copysign(way.y);
+            let (other, gap) = match bodies.shape(index) {
+                Rect::Oriented(obb) if obb.axis != Vec2::X && !bodies.is_outlined(index) => {
+                    self.peak(obb, &own, way, &view)?
+                }
+                shape => {
+                    let other = self.flat(index, shape, !upward, &view)?;
+                    let gap = (other.face - side) * 1f64.copysign(way.y);
+                    (other, gap)
+                }
+            };
             let is_plain = response == Response::Slide
                 && traits.one_way.is_none()
                 && traits.kind != BodyKind::Kinematic;
+            if is_plain && gap > self.clearance {
+                continue;
+            }
             if !is_plain || gap < 0.0 || gap > flush {
                 return None;
             }

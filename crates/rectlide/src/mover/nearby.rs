@@ -95,6 +95,8 @@ pub(super) struct Nearby<'a, T> {
     pub clock: Clock,
     pub skin: Skin,
     pub size: f64,
+    /// A gap that is safely more than a touch, to any of the bodies that were found.
+    pub clearance: f64,
     /// The positions for which the obstacles are complete.
     covered: Aabb,
     /// Whether the obstacles were made for this move, and none of them follows the clock.
@@ -128,6 +130,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             skin,
             covered: Aabb::point(Vec2::splat(f64::INFINITY)),
             obstacles_keep: false,
+            clearance: 0.0,
             size: shape.size().largest(),
         }
     }
@@ -179,6 +182,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
             min: narrow((bounds.min + positions.min) - Vec2::splat(margin)),
             max: narrow((bounds.max + positions.max) + Vec2::splat(margin)),
         };
+        self.clearance = 2.0 * touch;
         let platform_reach = bodies.platform_speed.to_f64() * self.rules.dt;
         let (body, within_reach) = (bodies.get(self.index), around(2.0 * touch));
         let found = &mut self.lists.found;

@@ -1,6 +1,7 @@
 //! The legs of a move: go to the first face, respond, and go on with the time that is left.
 
 use alloc::vec::Vec;
+use core::mem::{replace, take};
 
 use super::limits::{allowed, pinch, upright};
 use super::nearby::{Blocker, Nearby};
@@ -123,7 +124,9 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
                 self.nearby.follow_clock();
                 self.faced.supports.clear();
             }
-            self.ground = if needs_ground {
+            // Among still bodies, a move that is not upward mostly runs into its ground anyway.
+            let is_put_off = needs_ground && rules.dt == 0.0 && way.dot(rules.up) <= 0.0;
+            self.ground = if needs_ground && !is_put_off {
                 self.find_ground()
             } else {
                 None
@@ -135,7 +138,7 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
                 self.is_leaving = leaves && way.dot(rules.up) > 0.0;
             }
             self.wanted = self.asked;
-            if !self.run_legs(f64::from(phase) / f64::from(phases)) {
+            if !self.run_legs(f64::from(phase) / f64::from(phases), is_put_off) {
                 return;
             }
             is_grounded |= self.ground.is_some();
@@ -195,6 +198,14 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
         })
     }
 
+    /// The ground that it had at an earlier place, among bodies that are still.
+    fn find_ground_at(&mut self, earlier: Vec2) -> Option<Ground> {
+        let now = replace(&mut self.at, earlier);
+        let ground = self.find_ground();
+        self.at = now;
+        ground
+    }
+
     /// The velocity that is wanted, with what the ground adds. Level ground that rises pushes
     /// anyway, and a jump takes only the sideways part.
     fn carried(&self) -> Vec2 {
@@ -211,16 +222,21 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
     }
 
     /// Returns whether the time `end` was reached.
-    fn run_legs(&mut self, end: f64) -> bool {
-        let mut velocity = self.carried();
+    fn run_legs(&mut self, end: f64, mut lacks_ground: bool) -> bool {
+        let (mut velocity, start) = (self.carried(), self.at);
         // The face that the last leg ran along. Its next tile is no new contact.
         let mut followed = None;
         for _ in 0..MAX_LEGS {
-            let Some((obstacle, hit)) = self.advance(velocity, end, &mut followed) else {
+            let first = self.advance(velocity, end, &mut followed);
+            let slides = first.is_some_and(|it| it.0.response == Response::Slide);
+            let is_ground = first.is_some_and(|it| self.nearby.rules.is_ground(it.1.face.normal));
+            if take(&mut lacks_ground) && !(slides && is_ground) {
+                self.ground = self.find_ground_at(start);
+            }
+            let Some((obstacle, hit)) = first else {
                 return true;
             };
-            let (normal, slides) = (hit.face.normal, obstacle.response == Response::Slide);
-            let is_ground = self.nearby.rules.is_ground(normal);
+            let normal = hit.face.normal;
             if slides
                 && !is_ground
                 && (self.climb(obstacle, normal, velocity)

@@ -86,3 +86,70 @@ fn gliding_gives_the_same_bits_as_sliding() {
         }
     }
 }
+
+/// Level slabs and slopes whose ends meet to within rounding, with a low bump and a shallow dip.
+/// `place` turns or mirrors it.
+fn hills<T: Scalar>(kind: BodyKind, height: f64, place: fn([f64; 2]) -> [f64; 2]) -> World<T> {
+    let (mut world, mut random, mut y) = (World::new(), Random(3), height);
+    for k in 0..60 {
+        let rise: f64 = random.pick(&[0.0, 0.0, 0.0, 1e-5, 0.01, 0.3, 0.45]);
+        let rise = if y > height { -rise } else { rise };
+        let lift = random.pick(&[0.0, 0.0, 0.0, 0.0, 0.0, -2e-3, -1e-5, 0.1]);
+        let length = rise.hypot(1.0);
+        let [x, y_center] = place([
+            f64::from(k) + 0.25 * rise / length,
+            y + rise / 2.0 - 0.25 / length + lift,
+        ]);
+        let [along_x, along_y] = place([1.0, rise]);
+        let shape = Obb::from_axis(
+            vector::<T>(x, y_center),
+            vector(length, 0.5),
+            vector(along_x, along_y),
+        );
+        (world.insert(Body::new(shape.unwrap()).with_kind(kind), ())).unwrap();
+        y += rise;
+    }
+    world
+}
+
+fn both_paths_agree_on_hills<T: Scalar>(height: f64, place: fn([f64; 2]) -> [f64; 2]) {
+    let placed = |x: f64, y: f64| vector::<T>(place([x, y])[0], place([x, y])[1]);
+    let [mut short, mut long] =
+        [BodyKind::Static, BodyKind::Kinematic].map(|kind| hills::<T>(kind, height, place));
+    let (mut random, mut on_corners) = (Random(4), 0);
+    for _ in 0..60 {
+        let [width, tall] = place([random.pick(&[0.25, 0.8, 2.5]), 1.4]).map(f64::abs);
+        let size = vector(width, tall);
+        let start = Aabb::from_center_size(placed(random.range(8.0, 52.0), height + 2.0), size);
+        let [hero, _] =
+            [&mut short, &mut long].map(|it| it.insert(Body::new(start.unwrap()), ()).unwrap());
+        let mut options = MoveOptions::default();
+        (options.up, options.grip) = (placed(0.0, 1.0), random.below(2) == 0);
+        let mut sometimes = |value: f64| T::from_f64(random.pick(&[0.0, value]));
+        (options.step_height, options.snap_distance, options.dt) =
+            (sometimes(0.3), sometimes(0.3), sometimes(0.1));
+        let pace = random.pick(&[0.1, -0.1, 0.125, -0.013]);
+        for _ in 0..50 {
+            let way = placed(pace, -random.pick(&[1e-3, 0.02, 0.5]));
+            let [p, q] = [&mut short, &mut long]
+                .map(|world| world.move_and_slide(hero, way, &options).unwrap());
+            assert_eq!(format!("{p:?}"), format!("{q:?}"), "{way:?} {options:?}");
+            let is_corner = |it: &Touching<T>| it.length == T::ZERO && it.normal == -options.up;
+            on_corners += usize::from(p.touching.iter().any(is_corner));
+        }
+        short.remove(hero).unwrap();
+        long.remove(hero).unwrap();
+    }
+    assert!(on_corners > 300, "{on_corners}");
+}
+
+#[test]
+fn gliding_over_the_corners_of_slopes_gives_the_same_bits_as_sliding() {
+    let places: [fn([f64; 2]) -> [f64; 2]; 3] = [|it| it, |[x, y]| [x, -y], |[x, y]| [y, x]];
+    for place in places {
+        for height in [0.0, 3.3, 120.5] {
+            both_paths_agree_on_hills::<f32>(height, place);
+            both_paths_agree_on_hills::<f64>(height, place);
+        }
+    }
+}
