@@ -429,3 +429,30 @@ fn an_endless_element_is_refused() {
         assert!(message.contains("larger than 32 MB"), "{message}");
     }
 }
+
+#[test]
+fn a_cell_that_only_resembles_the_vehicles_last_is_read_anew() {
+    let long = format!("1.{}", "0".repeat(30));
+    let [far, further] = ["e1", "e2"].map(|power| format!("{long}{power}"));
+    let cells = [
+        "1", "1", "12", "1", "1.5", " 1.5", "1.5e1", "\"2\"", &long, &far, &further,
+    ];
+    let (mut text, mut expected) = ("time,id,cx,cy,angle,length,width\n".to_owned(), Vec::new());
+    for step in 0..40 {
+        // More vehicles than are remembered, with ids that begin alike, and some absences.
+        for vehicle in (1..2500).filter(|it| (it + step) % 97 > 0) {
+            let [x, width] = [step + vehicle, step / 2 * vehicle].map(|it| cells[it % cells.len()]);
+            let [x, width] = [x, width].map(|it| {
+                if vehicle > 9 {
+                    it.trim_matches('"')
+                } else {
+                    it
+                }
+            });
+            text += &format!("{step},{vehicle},{x},0,0,1,{width}\n");
+            let [x, width] = [x, width].map(|it| it.trim_matches([' ', '"']).parse().unwrap());
+            expected.push((vehicle.to_string(), [step as f64, x, 0.0, 0.0, 1.0, width]));
+        }
+    }
+    assert!(drain(&mut open(text.as_bytes(), |_| ()).unwrap()).unwrap() == expected);
+}

@@ -1,19 +1,33 @@
 //! Reads a table on all threads: one splits the next rows while the others interpret these.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::records::Record;
+use super::record::{Record, Spacing};
 use super::{Row, Table};
 use crate::Result;
 
 const BATCH_ROWS: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
 
-/// Only the first `len` records are current; the rest keep their memory for later.
+/// Copies of some rows.
 #[derive(Default)]
 struct Batch {
-    records: Vec<Record>,
-    len: usize,
+    bytes: Vec<u8>,
+    starts: Vec<u32>,
+    /// Each one's part of `starts`, its spacing and its line.
+    rows: Vec<(Range<usize>, Spacing, u64)>,
+}
+
+impl Batch {
+    fn push(&mut self, record: Record) {
+        let [from, to] = [0, record.len()].map(|cell| record.starts[cell]);
+        let (first, place) = (self.starts.len(), self.bytes.len() as u32);
+        (self.bytes).extend_from_slice(&record.bytes[from as usize..to as usize]);
+        (self.starts).extend(record.starts.iter().map(|start| start - from + place));
+        (self.rows).push((first..self.starts.len(), record.spacing, record.line));
+    }
 }
 
 impl Table<'_> {
@@ -30,12 +44,20 @@ impl Table<'_> {
         let mut results = Vec::new();
         let mut more = self.fill(&mut ready);
         loop {
-            let row = |record| Row {
-                file,
-                record,
-                numbers,
+            let row = |&(ref cells, spacing, line): &(Range<usize>, _, _)| {
+                let record = Record {
+                    bytes: &ready.bytes,
+                    starts: &ready.starts[cells.clone()],
+                    spacing,
+                    line,
+                };
+                Row {
+                    file,
+                    record,
+                    numbers,
+                }
             };
-            let records = &ready.records[..ready.len];
+            let records = &ready.rows;
             let (filled, ()) = rayon::join(
                 || matches!(more, Ok(true)).then(|| self.fill(&mut next)),
                 || (records.par_iter().map(|it| interpret(row(it)))).collect_into_vec(&mut results),
@@ -53,16 +75,15 @@ impl Table<'_> {
 
     /// False once the file has ended. On an error, the batch holds the rows before it.
     fn fill(&mut self, batch: &mut Batch) -> Result<bool> {
-        batch.records.resize_with(BATCH_ROWS, Record::default);
-        batch.len = 0;
-        let mut bytes = 0;
-        while batch.len < BATCH_ROWS && bytes < BATCH_BYTES {
-            if self.next_row()?.is_none() {
-                return Ok(false);
+        batch.bytes.clear();
+        batch.starts.clear();
+        batch.rows.clear();
+        while batch.rows.len() < BATCH_ROWS && batch.bytes.len() + batch.starts.len() < BATCH_BYTES
+        {
+            match self.next_row()? {
+                Some(row) => batch.push(row.record),
+                None => return Ok(false),
             }
-            bytes += self.records.current().size();
-            self.records.take(&mut batch.records[batch.len]);
-            batch.len += 1;
         }
         Ok(true)
     }

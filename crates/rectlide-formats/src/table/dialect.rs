@@ -2,7 +2,8 @@
 
 use super::header::{Field, Header, Schema, bare_unit};
 use super::number::{Evidence, NumberStyle};
-use super::records::{Record, Records};
+use super::record::Record;
+use super::records::Records;
 use super::unit::is_unit;
 use crate::{Error, Result};
 
@@ -26,8 +27,8 @@ pub(super) struct Dialect {
     pub units: Vec<String>,
 }
 
-fn cells(record: &Record) -> impl Iterator<Item = String> {
-    (0..record.len).map(|index| String::from_utf8_lossy(record.cell(index)).into_owned())
+fn cells(record: Record) -> impl Iterator<Item = String> {
+    (0..record.len()).map(move |index| String::from_utf8_lossy(record.cell(index)).into_owned())
 }
 
 /// What to say of a file that starts with these bytes and is no table of text.
@@ -75,7 +76,7 @@ impl Dialect {
                 let record = records.current();
                 let header = schema.header(cells(record));
                 let known = header.columns.iter().flatten().count();
-                let score = (known, if known == 0 { record.len } else { 0 });
+                let score = (known, if known == 0 { record.len() } else { 0 });
                 if best.as_ref().is_none_or(|(held, _)| score > *held) {
                     let dialect = Self {
                         separator,
@@ -107,7 +108,7 @@ impl Dialect {
             }
             let cell = |index: usize| String::from_utf8_lossy(records.current().cell(index));
             let is_number = |&at: &usize| self.numbers.parse(records.current().cell(at)).is_ok();
-            if row + 1 < first && (0..records.current().len).filter(is_number).count() >= 3 {
+            if row + 1 < first && (0..records.current().len()).filter(is_number).count() >= 3 {
                 self.skipped_data.get_or_insert(records.current().line);
             }
             if row == first {

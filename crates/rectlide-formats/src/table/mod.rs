@@ -5,6 +5,7 @@ mod batch;
 mod dialect;
 mod header;
 mod number;
+mod record;
 mod records;
 #[cfg(feature = "vehicles")]
 mod survey;
@@ -18,11 +19,14 @@ use std::io::BufReader;
 
 pub use header::{Column, Field, Schema, normalize};
 pub use number::{Decimal, NumberStyle};
+#[cfg(feature = "vehicles")]
+pub use record::CellCopy;
 
 use crate::text::Stream;
 use crate::{Error, Result, escape, text};
 use dialect::Dialect;
-use records::{Record, Records};
+use record::Record;
+use records::Records;
 
 /// A CSV file, positioned after its header.
 pub struct Table<'a> {
@@ -124,6 +128,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn advance(&mut self) -> Result<bool> {
         self.records
             .advance()
@@ -137,12 +142,13 @@ impl<'a> Table<'a> {
             let message = format!(
                 "the row has {} cells and the header {}; \
                  put quotes around any value with a separator or decimal comma in it",
-                record.len,
+                record.len(),
                 titles.len()
             );
             return Err(Error::new(&self.file, message).at_line(record.line));
         }
-        if self.first_short_row.is_none() && titles.iter().skip(record.len).any(|t| !t.is_empty()) {
+        if self.first_short_row.is_none() && titles.iter().skip(record.len()).any(|t| !t.is_empty())
+        {
             self.first_short_row = Some(record.line);
         }
         Ok(())
@@ -161,17 +167,25 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// The next row that is not empty.
-    #[inline]
-    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+    #[inline(never)]
+    fn advance_and_check(&mut self) -> Result<bool> {
         if !self.advance()? {
-            return Ok(None);
+            return Ok(false);
         }
         if self.records.spans_lines() {
             self.check_long_row()?;
         }
-        if self.records.current().len != self.dialect.titles.len() {
+        if self.records.current().len() != self.dialect.titles.len() {
             self.check_uneven_row()?;
+        }
+        Ok(true)
+    }
+
+    /// The next row that is not empty.
+    #[inline(always)]
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        if !self.advance_and_check()? {
+            return Ok(None);
         }
         Ok(Some(Row {
             file: &self.file,
@@ -185,7 +199,7 @@ impl<'a> Table<'a> {
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     file: &'a str,
-    record: &'a Record,
+    record: Record<'a>,
     numbers: NumberStyle,
 }
 
@@ -199,6 +213,19 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub fn bytes(&self, column: &Column) -> &'a [u8] {
         self.record.cell(column.index)
+    }
+
+    #[cfg(feature = "vehicles")]
+    #[inline(always)]
+    pub fn copy(&self, column: &Column) -> CellCopy {
+        self.record.copy(column.index)
+    }
+
+    /// True only if the cell is the one that was copied. It may be false even so.
+    #[cfg(feature = "vehicles")]
+    #[inline(always)]
+    pub fn has(&self, column: &Column, copy: &CellCopy) -> bool {
+        self.record.has(column.index, copy)
     }
 
     #[inline(never)]
@@ -247,6 +274,12 @@ impl<'a> Row<'a> {
             None if self.is_empty(column) => Ok(None),
             None => self.unusual_number(column).map(Some),
         }
+    }
+
+    #[cfg(feature = "vehicles")]
+    #[cold]
+    pub fn missing_number(&self, column: &Column) -> Error {
+        self.error(column, "").advise(number::EXPECTED)
     }
 
     /// An error that names the file, line, column and value.

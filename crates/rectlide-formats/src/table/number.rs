@@ -1,5 +1,7 @@
 //! Numbers with either decimal mark, and with or without thousands marks.
 
+pub(super) const EXPECTED: &str = "expected a finite number";
+
 /// The decimal mark of a file's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -115,7 +117,7 @@ impl NumberStyle {
     fn parse_unusual(self, cell: &str) -> Result<f64, &'static str> {
         let readings = [Decimal::Point.read(cell), Decimal::Comma.read(cell)];
         match (readings, self.mark) {
-            ([None, None], _) => Err("expected a finite number"),
+            ([None, None], _) => Err(EXPECTED),
             ([Some(value), None] | [None, Some(value)], _) => Ok(value),
             ([Some(point), Some(comma)], _) if point == comma => Ok(point),
             ([Some(point), Some(comma)], Some(mark))

@@ -6,117 +6,34 @@ use csv_core::ReadRecordResult;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
+use super::record::{COPIED, Record, Spacing};
+
 /// A longer row is refused, so that memory stays constant whatever the input.
 const LONGEST_ROW: usize = 1 << 20;
-const USUAL_ROW: usize = 1 << 12;
-/// The bytes that are searched for separators at once.
+/// The bytes that are split ahead, and those that are searched for separators at once.
+const AHEAD: usize = 1 << 12;
 const BLOCK: usize = 64;
+/// The cells that are noted at once. A count that seldom varies spares the processor wrong guesses.
+const CELLS_AT_ONCE: usize = 12;
 
 pub(super) struct Records<R> {
     source: R,
     separator: u8,
     parser: csv_core::Reader,
+    parsed_ends: Vec<usize>,
     /// The parser drops a byte-order mark from the first row that it sees, so that must be the first.
     has_parsed: bool,
-    record: Record,
+    /// The rows that have been split, with the starts of their `cells`, and of one more.
+    bytes: Vec<u8>,
+    starts: Vec<u32>,
+    cells: usize,
+    spacing: Spacing,
+    /// The current row's first cell, and the next row's.
+    first: usize,
+    next: usize,
+    line: u64,
     next_line: u64,
     after_carriage_return: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Record {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-    /// The bytes between two cells.
-    gap: usize,
-    /// Whether it is known to have no white space, so that no cell needs trimming.
-    is_bare: bool,
-    pub len: usize,
-    pub line: u64,
-}
-
-impl Record {
-    #[inline(always)]
-    fn raw_cell(&self, index: usize) -> &[u8] {
-        let start = (index.checked_sub(1)).map_or(0, |before| self.ends[before] + self.gap);
-        &self.bytes[start..self.ends[index]]
-    }
-
-    /// The cell without the spaces around it; empty if the row is too short to have it.
-    #[inline(always)]
-    pub fn cell(&self, index: usize) -> &[u8] {
-        if index >= self.len {
-            return &[];
-        }
-        let cell = self.raw_cell(index);
-        if self.is_bare {
-            return cell;
-        }
-        match (cell.first(), cell.last()) {
-            (Some(b'!'..), Some(b'!'..)) | (None, _) => cell,
-            _ => trimmed(cell),
-        }
-    }
-
-    /// The cells with any spaces and line ends around them.
-    pub fn raw_cells(&self) -> impl Iterator<Item = &[u8]> {
-        (0..self.len).map(|index| self.raw_cell(index))
-    }
-
-    /// Bytes, separators included.
-    #[cfg(feature = "parallel")]
-    pub fn size(&self) -> usize {
-        self.ends[..self.len].last().map_or(0, |end| end + self.len)
-    }
-
-    #[inline(never)]
-    pub fn is_empty_from(&self, first: usize) -> bool {
-        (first..self.len).all(|index| self.cell(index).is_empty())
-    }
-
-    /// Takes the cells before the first line end, and says where that is, unless a quote comes first.
-    #[inline(always)]
-    fn split(&mut self, text: &[u8], separator: u8) -> Option<usize> {
-        self.ends.clear();
-        self.is_bare = true;
-        let mut start = 0;
-        while start < USUAL_ROW {
-            let block = text.get(start..)?.first_chunk()?;
-            if self.bytes.len() < start + BLOCK {
-                self.bytes.resize(start + BLOCK, 0);
-            }
-            self.bytes[start..][..BLOCK].copy_from_slice(block);
-            let [separators, stops, blanks] = marks(block, separator);
-            let row = stops ^ stops.wrapping_sub(1);
-            let mut ends = (separators | stops) & row;
-            self.is_bare &= blanks & row & !ends == 0;
-            while ends != 0 {
-                self.ends.push(start + ends.trailing_zeros() as usize);
-                ends &= ends - 1;
-            }
-            if let Some(&stop) = block.get(stops.trailing_zeros() as usize) {
-                (self.len, self.gap) = (self.ends.len(), 1);
-                return self.ends.last().copied().filter(|_| stop != b'"');
-            }
-            start += BLOCK;
-        }
-        None
-    }
-
-    /// An empty row, a `#` comment, or the code fence around a pasted table.
-    #[inline(always)]
-    fn is_filler(&self) -> bool {
-        matches!(self.cell(0), [] | [b'#', ..] | b"```") && self.is_empty_from(1)
-    }
-}
-
-#[inline(never)]
-fn trimmed(cell: &[u8]) -> &[u8] {
-    match (cell.starts_with(b" "), cell.trim_ascii()) {
-        // The parser leaves the quotes on when a space follows the separator.
-        (true, [b'"', inner @ .., b'"']) => inner.trim_ascii(),
-        (_, bare) => bare,
-    }
 }
 
 impl<R: BufRead> Records<R> {
@@ -125,62 +42,81 @@ impl<R: BufRead> Records<R> {
             source,
             separator,
             parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
+            parsed_ends: Vec::new(),
             has_parsed: false,
-            record: Record::default(),
+            bytes: Vec::new(),
+            starts: vec![0],
+            cells: 0,
+            spacing: Spacing::Parsed,
+            first: 0,
+            next: 0,
+            line: 0,
             next_line: 1,
             after_carriage_return: false,
         }
     }
 
-    #[inline]
-    pub fn current(&self) -> &Record {
-        &self.record
+    #[inline(always)]
+    pub fn current(&self) -> Record<'_> {
+        Record {
+            bytes: &self.bytes,
+            starts: &self.starts[self.first..self.next + 1],
+            spacing: self.spacing,
+            line: self.line,
+        }
     }
 
     /// Whether the current row has a line end inside a quoted cell.
     #[inline]
     pub fn spans_lines(&self) -> bool {
-        self.next_line > self.record.line + 1
-    }
-
-    /// Hands over the current row, and reuses the memory of `spent` unless that is unusually large.
-    #[cfg(feature = "parallel")]
-    pub fn take(&mut self, spent: &mut Record) {
-        std::mem::swap(&mut self.record, spent);
-        if self
-            .record
-            .bytes
-            .capacity()
-            .max(self.record.ends.capacity())
-            > USUAL_ROW
-        {
-            self.record = Record::default();
-        }
+        self.next_line > self.line + 1
     }
 
     /// Moves to the next row that holds something; false at the end.
+    #[inline(always)]
     pub fn advance(&mut self) -> io::Result<bool> {
-        while self.skip_line_ends()? {
-            if !(self.has_parsed && self.read_plain_record()?) {
-                self.read_record()?;
-                self.has_parsed = true;
+        loop {
+            if self.next < self.cells {
+                self.take_plain_row();
+            } else if !self.refill()? {
+                return Ok(false);
             }
-            if !self.record.is_filler() {
+            if self.first < self.next && !self.current().is_filler() {
                 return Ok(true);
             }
         }
-        Ok(false)
+    }
+
+    /// Splits more plain rows, or else parses one row and makes that current.
+    #[inline(never)]
+    fn refill(&mut self) -> io::Result<bool> {
+        (self.first, self.next, self.cells) = (0, 0, 0);
+        if !self.skip_line_ends()? {
+            return Ok(false);
+        }
+        if self.has_parsed {
+            self.split_plain_rows()?;
+        }
+        if self.cells == 0 {
+            self.parse_row()?;
+            self.has_parsed = true;
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn pass_line_end(&mut self, byte: u8) {
+        self.next_line += u64::from(byte == b'\r' || !self.after_carriage_return);
+        self.after_carriage_return = byte == b'\r';
     }
 
     /// The parser would skip these too, but without telling where the row starts.
-    #[inline(always)]
     fn skip_line_ends(&mut self) -> io::Result<bool> {
         loop {
             match self.source.fill_buf()?.first() {
                 None => return Ok(false),
                 Some(&byte @ (b'\r' | b'\n')) => {
-                    self.next_line += u64::from(byte == b'\r' || !self.after_carriage_return);
-                    self.after_carriage_return = byte == b'\r';
+                    self.pass_line_end(byte);
                     self.source.consume(1);
                 }
                 Some(_) => return Ok(true),
@@ -188,28 +124,76 @@ impl<R: BufRead> Records<R> {
         }
     }
 
-    /// A row with no quotes that ends within the buffer. An audit takes a sixth longer with the
-    /// parser alone, which goes byte by byte.
+    /// An empty line gives a row of no cells.
     #[inline(always)]
-    fn read_plain_record(&mut self) -> io::Result<bool> {
-        let buffer = self.source.fill_buf()?;
-        let Some(end) = self.record.split(buffer, self.separator) else {
-            return Ok(false);
-        };
-        self.record.line = self.next_line;
-        self.next_line += 1;
-        self.after_carriage_return = buffer[end] == b'\r';
-        self.source.consume(end + 1);
-        Ok(true)
+    fn take_plain_row(&mut self) {
+        (self.first, self.line) = (self.next, self.next_line);
+        let (bytes, separator) = (&self.bytes[..], self.separator);
+        let ends_row = |&next: &u32| bytes[next as usize - 1] != separator;
+        let starts = &self.starts[self.first..self.cells + 1];
+        let len = starts[1..]
+            .iter()
+            .position(ends_row)
+            .map_or(starts.len() - 1, |it| it + 1);
+        let last = bytes[starts[len] as usize - 1];
+        self.next += len;
+        match starts[len] - starts[0] {
+            1 => self.first = self.next,
+            _ => self.after_carriage_return = false,
+        }
+        self.pass_line_end(last);
     }
 
-    #[inline(never)]
-    fn read_record(&mut self) -> io::Result<()> {
-        let record = &mut self.record;
-        (record.len, record.gap, record.line) = (0, 0, self.next_line);
-        record.is_bare = false;
+    /// Splits the whole rows at the start of the buffer that have no quotes. That is several times
+    /// quicker than the parser, which goes byte by byte.
+    fn split_plain_rows(&mut self) -> io::Result<()> {
+        let text = self.source.fill_buf()?;
+        let blocks = text[..text.len().min(AHEAD)].as_chunks::<BLOCK>().0;
+        let room = self.starts.len().max(AHEAD + CELLS_AT_ONCE + 1);
+        self.starts.resize(room, 0);
+        let (mut cells, mut is_bare) = (0, true);
+        for (block, start) in blocks.iter().zip((1..).step_by(BLOCK)) {
+            let (mut ends, quotes) = marks(block, self.separator);
+            is_bare &= quotes.is_none();
+            let quotes = quotes.unwrap_or(0);
+            ends &= quotes ^ quotes.wrapping_sub(1);
+            let mut slots = &mut self.starts[cells + 1..];
+            cells += ends.count_ones() as usize;
+            while ends != 0
+                && let Some((group, rest)) = slots.split_first_chunk_mut::<CELLS_AT_ONCE>()
+            {
+                for slot in group {
+                    *slot = start + ends.trailing_zeros();
+                    ends &= ends.wrapping_sub(1);
+                }
+                slots = rest;
+            }
+            if quotes != 0 {
+                break;
+            }
+        }
+        let ends_row = |&start: &u32| text[start as usize - 1] != self.separator;
+        let last = self.starts[1..=cells].iter().rposition(ends_row);
+        self.cells = last.map_or(0, |last| last + 1);
+        if self.cells > 0 {
+            let len = self.starts[self.cells] as usize;
+            self.bytes.clear();
+            self.bytes.extend_from_slice(&text[..len]);
+            self.bytes.extend_from_slice(&[0; COPIED]);
+            self.spacing = if is_bare {
+                Spacing::Bare
+            } else {
+                Spacing::Plain
+            };
+            self.source.consume(len);
+        }
+        Ok(())
+    }
+
+    fn parse_row(&mut self) -> io::Result<()> {
+        (self.line, self.spacing) = (self.next_line, Spacing::Parsed);
         let first_line = self.parser.line();
-        let mut written = 0;
+        let (mut written, mut len) = (0, 0);
         loop {
             let buffer = self.source.fill_buf()?;
             let at_end = buffer.is_empty();
@@ -217,37 +201,43 @@ impl<R: BufRead> Records<R> {
             let input = if at_end { b"\n" } else { buffer };
             let (state, read, bytes, cells) = self.parser.read_record(
                 input,
-                &mut record.bytes[written..],
-                &mut record.ends[record.len..],
+                &mut self.bytes[written..],
+                &mut self.parsed_ends[len..],
             );
             self.after_carriage_return = input[..read].last() == Some(&b'\r');
             if !at_end {
                 self.source.consume(read);
             }
             written += bytes;
-            record.len += cells;
+            len += cells;
             match state {
                 ReadRecordResult::Record | ReadRecordResult::End => break,
                 ReadRecordResult::InputEmpty if at_end => {
                     return Err(io::Error::other("a quote opens here and never closes"));
                 }
                 ReadRecordResult::InputEmpty => {}
-                ReadRecordResult::OutputFull => grow(&mut record.bytes)?,
-                ReadRecordResult::OutputEndsFull => grow(&mut record.ends)?,
+                ReadRecordResult::OutputFull => grow(&mut self.bytes)?,
+                ReadRecordResult::OutputEndsFull => grow(&mut self.parsed_ends)?,
             }
         }
+        self.starts.resize(self.starts.len().max(len + 1), 0);
+        for (start, &end) in self.starts[1..].iter_mut().zip(&self.parsed_ends[..len]) {
+            *start = end as u32;
+        }
+        (self.next, self.cells) = (len, len);
         self.next_line += self.parser.line() - first_line + u64::from(self.after_carriage_return);
         Ok(())
     }
 }
 
-/// A bit for each separator, one for each line end or quote, and one for each blank.
+/// A bit for each separator and line end. If there may be quotes or blanks, also one for each quote.
 #[inline(always)]
-fn marks(block: &[u8; BLOCK], separator: u8) -> [u64; 3] {
+fn marks(block: &[u8; BLOCK], separator: u8) -> (u64, Option<u64>) {
     dispatch!(Level::baseline(), simd => {
         let bytes = u8x64::from_slice(simd, block);
-        let stops = bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r') | bytes.simd_eq(b'"');
-        [bytes.simd_eq(separator).to_bitmask(), stops.to_bitmask(), bytes.simd_le(b' ').to_bitmask()]
+        let ends = bytes.simd_eq(separator) | bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r');
+        let (ends, low) = (ends.to_bitmask(), bytes.simd_le(b'"').to_bitmask());
+        (ends, if low & !ends == 0 { None } else { Some(bytes.simd_eq(b'"').to_bitmask()) })
     })
 }
 

@@ -1,5 +1,8 @@
 //! The table reader, on files as people save them.
 
+use std::io::BufReader;
+
+use super::records::Records;
 use super::{Field, Table};
 use crate::{Decimal, Result};
 
@@ -145,6 +148,49 @@ fn numbers_of_every_length_round_as_the_standard_library_does() {
         assert!(
             complaint(&format!("id,angle\na,1\na,{cell}")).contains("finite number"),
             "{cell}"
+        );
+    }
+}
+
+#[test]
+fn rows_that_are_split_ahead_are_those_that_the_parser_gives() {
+    let rows = |text: &[u8], buffer: usize| {
+        let mut records = Records::new(BufReader::with_capacity(buffer, text), b',');
+        let mut rows = Vec::new();
+        while records.advance().unwrap() {
+            let row = records.current();
+            let cells = Vec::from_iter((0..row.len()).map(|at| row.cell(at).to_vec()));
+            rows.push((row.line, cells));
+        }
+        rows
+    };
+    let pieces = [
+        ",",
+        "1.5",
+        "\n",
+        "abc",
+        "\r\n",
+        "\r",
+        "#",
+        " ",
+        ",\"a,\nb\",",
+    ];
+    let mut state = 1_u64;
+    for case in 0..200 {
+        let mut text = String::new();
+        for _ in 0..3000 {
+            state = state.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+            // Later pieces are rare in some texts, so that rows and plain stretches get long.
+            let kinds = match (state >> 20) % (1 << (case % 12)) {
+                0 => pieces.len(),
+                _ => 1 + case % 7,
+            };
+            text += pieces[(state >> 40) as usize % kinds];
+        }
+        // A buffer that holds no whole block leaves every row to the parser.
+        assert!(
+            rows(text.as_bytes(), 1 << 13) == rows(text.as_bytes(), 63),
+            "{case}"
         );
     }
 }

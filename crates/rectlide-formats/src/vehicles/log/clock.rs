@@ -2,17 +2,11 @@
 
 use super::time::{self, Form};
 use crate::Result;
-use crate::table::{Column, Row};
+use crate::table::{CellCopy, Column, Row};
 
 /// As seconds since 1970 this is the year 5138; as milliseconds, 1973.
 const LATEST_SECONDS: f64 = 1e11;
 const HOUR: f64 = 3600.0;
-
-/// Cells are too short to be worth a call to `memcmp`.
-#[inline(always)]
-pub(super) fn is_same(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
-}
 
 pub(super) struct Clock {
     column: Column,
@@ -25,6 +19,8 @@ pub(super) struct Clock {
     last_cell: Vec<u8>,
     last_date: Vec<u8>,
     last_time: f64,
+    /// The same, if that is one short cell.
+    last_copy: CellCopy,
     /// Each vehicle's last time, where the log has only times of day.
     times_of_day: Vec<f64>,
 }
@@ -39,6 +35,7 @@ impl Clock {
             last_cell: Vec::new(),
             last_date: Vec::new(),
             last_time: 0.0,
+            last_copy: CellCopy::NONE,
             times_of_day: Vec::new(),
         }
     }
@@ -47,18 +44,21 @@ impl Clock {
         matches!(self.form, Some(Form::Instant | Form::Local))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, row: &Row) -> Result<f64> {
-        let cell = row.bytes(&self.column);
-        let date = self.date.as_ref().map_or(&[][..], |date| row.bytes(date));
-        if self.form.is_some() && is_same(cell, &self.last_cell) && is_same(date, &self.last_date) {
-            return Ok(self.last_time);
+        match row.has(&self.column, &self.last_copy) {
+            true => Ok(self.last_time),
+            false => self.read_closely(row),
         }
-        self.read_new(row, cell, date)
     }
 
     #[inline(never)]
-    fn read_new(&mut self, row: &Row, cell: &[u8], date: &[u8]) -> Result<f64> {
+    fn read_closely(&mut self, row: &Row) -> Result<f64> {
+        let cell = row.bytes(&self.column);
+        let date = self.date.as_ref().map_or(&[][..], |date| row.bytes(date));
+        if self.form.is_some() && cell == self.last_cell && date == self.last_date {
+            return Ok(self.last_time);
+        }
         let (time, form) = match row.number(&self.column) {
             Ok(number) if self.per_second.is_none() && number.abs() > LATEST_SECONDS => {
                 let error = row.error(&self.column, "too large for seconds; ");
@@ -76,6 +76,9 @@ impl Clock {
         }
         cell.clone_into(&mut self.last_cell);
         date.clone_into(&mut self.last_date);
+        if self.date.is_none() {
+            self.last_copy = row.copy(&self.column);
+        }
         self.last_time = time + 0.0;
         Ok(self.last_time)
     }

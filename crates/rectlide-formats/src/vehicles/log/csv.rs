@@ -8,10 +8,11 @@ use rectlide_vehicles::audit::Sample;
 use super::clock::Clock;
 use super::columns::{self, Columns, EDGE, GROUP, LANE, whole_number};
 use super::data_set::{DataSet, PEDESTRIAN};
-use super::header::{Header, Heading, Measure, Steady, optional};
+use super::header::{Header, Heading};
+use super::recall::{Numbers, Recall};
 use super::record::{Names, Record, Source};
 use super::{LogField, LogOptions, sumo};
-use crate::table::{Column, Row, Table};
+use crate::table::{CellCopy, Column, Row, Table};
 use crate::text::Stream;
 use crate::{Decimal, Error, Result};
 
@@ -22,20 +23,27 @@ pub(super) struct Rows<'a> {
     pub data_set: Option<DataSet>,
 }
 
+/// The places of the x and of the length among a row's numbers.
+const POSITION: usize = 0;
+const SIZE: usize = 2;
+
 /// Makes a record of a row.
 struct Cells {
     /// With what the data set implies.
     options: LogOptions,
     clock: Clock,
     id: Column,
+    /// The last row's vehicle, and the one that follows each, where an id alone tells that.
+    last_vehicle: usize,
+    followers: Recall<(CellCopy, usize)>,
     whole_ids_end: Option<&'static str>,
     group: Option<Column>,
     class: Option<Column>,
-    position: [Measure; 2],
+    /// The position, the size, the angle, the speed and the velocity.
+    numbers: Numbers<8>,
     heading: Heading,
-    size: [Steady; 2],
-    speed: Option<Measure>,
-    velocity: [Option<Measure>; 2],
+    /// Whether neither the data set nor the options ever replace a row's own size.
+    takes_sizes_as_given: bool,
     /// Whether the data set has road users with no size, and whether one got the usual size.
     pedestrians: Option<bool>,
     /// With the columns of the lane and the edge.
@@ -64,25 +72,30 @@ impl<'a> Rows<'a> {
         let mut notes = Vec::from_iter(assumed.map(|it| Error::new(file, it)));
         notes.extend(columns.notes.iter().cloned().chain(header.unit_doubt(file)));
         let is_chosen = |field| options.columns.iter().any(|it| it.0 == field);
+        let clock = header.clock()?;
+        let id = (columns.get(LogField::Id)).ok_or_else(|| header.missing(LogField::Id, ""))?;
+        let [x, y] = [header.position(LogField::X)?, header.position(LogField::Y)?].map(Some);
+        let heading = header.angle()?;
+        let length = header.size(LogField::Length, options.length)?;
+        let width = header.size(LogField::Width, options.width)?;
+        let speed = header.measure(LogField::Speed)?;
+        let [vx, vy] = match is_chosen(LogField::Speed) && !is_chosen(LogField::Vx) {
+            true => [None, None],
+            false => [header.measure(LogField::Vx)?, header.measure(LogField::Vy)?],
+        };
         let cells = Cells {
-            clock: header.clock()?,
-            id: (columns.get(LogField::Id)).ok_or_else(|| header.missing(LogField::Id, ""))?,
+            clock,
+            id,
+            last_vehicle: 0,
+            followers: Recall::new((CellCopy::NONE, 0)),
             // In SUMO, 1.0 is the first vehicle of flow 1.
             whole_ids_end: columns.whole_ids_end.filter(|_| !is_sumo),
             group: columns.slot(GROUP),
             class: columns.get(LogField::Class),
-            position: [header.position(LogField::X)?, header.position(LogField::Y)?],
-            heading: header.angle()?,
-            size: [
-                header.size(LogField::Length, options.length)?,
-                header.size(LogField::Width, options.width)?,
-            ]
-            .map(Steady::new),
-            speed: header.measure(LogField::Speed)?,
-            velocity: match is_chosen(LogField::Speed) && !is_chosen(LogField::Vx) {
-                true => [None, None],
-                false => [header.measure(LogField::Vx)?, header.measure(LogField::Vy)?],
-            },
+            numbers: Numbers::new([x, y, length, width, heading.measure(), speed, vx, vy]),
+            heading,
+            takes_sizes_as_given: options.size.is_empty()
+                && !(is_sumo || data_set.is_some_and(DataSet::has_bare_pedestrians)),
             pedestrians: data_set
                 .filter(|it| it.has_bare_pedestrians())
                 .map(|_| false),
@@ -142,13 +155,14 @@ impl Source for Rows<'_> {
 
 impl Cells {
     /// False for a row of SUMO's that is no traffic.
-    #[inline(always)]
+    #[inline(never)]
     fn read(&mut self, row: &Row, names: &mut Names, record: &mut Record) -> Result<bool> {
         if self.sumo.is_some() && row.has_one_cell() {
             return Ok(false);
         }
         let time = self.clock.read(row)?;
-        let known = self.expected_vehicle(row, names);
+        let (expected, follower) = self.followers.of(self.last_vehicle);
+        let known = row.has(&self.id, expected).then_some(*follower);
         let text = match known {
             Some(_) => Cow::Borrowed(""),
             None => self.id_text(row)?,
@@ -156,36 +170,32 @@ impl Cells {
         let class = self.class.as_ref().and_then(|it| row.text(it).ok());
         let mut class = class.as_deref().unwrap_or_default();
 
-        let velocity = optional(&self.velocity[0], row)?.zip(optional(&self.velocity[1], row)?);
-        let velocity = velocity.map(Into::into);
-        let heading = self.heading.read(row, velocity)?;
-        let pose = Pose::new(
-            self.position[0].read(row)?,
-            self.position[1].read(row)?,
-            heading,
-        );
-        let [length, width] = self.size(row, &mut class)?;
+        let vehicle = known.unwrap_or(0);
+        let [x, y, length, width, angle, speed, vx, vy] = *self.numbers.read(row, vehicle)?;
+        let given = |number: f64| (!number.is_nan()).then_some(number);
+        let velocity = given(vx).and(given(vy)).map(|_| [vx, vy]);
+        let pose = Pose::new(x, y, self.heading.read(row, angle, velocity)?);
+        if x.is_nan() || y.is_nan() {
+            let column = self.numbers.column(POSITION + usize::from(!x.is_nan()));
+            return Err(row.missing_number(column.unwrap_or(&self.id)));
+        }
+        let [length, width] = match [given(length), given(width)] {
+            [Some(length), Some(width)] if self.takes_sizes_as_given => [length, width],
+            own => self.size(row, own, &mut class)?,
+        };
         let mut sample = Sample::new(time, pose, length, width);
-        (sample.velocity, sample.speed) = (velocity, optional(&self.speed, row)?);
+        (sample.velocity, sample.speed) = (velocity, given(speed));
 
-        *record = Record::new(known.unwrap_or(0), row.line(), sample);
+        *record = Record::new(vehicle, row.line(), sample);
         if known.is_none() && !self.identify(row, &text, names, record)? {
             return Ok(false);
         }
+        self.last_vehicle = record.vehicle;
         if !class.is_empty() {
             record.class = names.classes.number(class) as u32;
         }
         self.clock.check_midnight(row, record.vehicle)?;
         Ok(true)
-    }
-
-    /// The vehicle whose turn it is, if the id is exactly its name and needs no respelling.
-    #[inline(always)]
-    fn expected_vehicle(&self, row: &Row, names: &mut Names) -> Option<usize> {
-        let id = row.bytes(&self.id);
-        let is_plain = |byte: &u8| !matches!(byte, b'\'' | b'\\' | ..=b' ' | 0x80..);
-        (self.group.is_none() && self.sumo.is_none() && id.iter().all(is_plain))
-            .then(|| names.vehicles.ids.find_as_expected(id))?
     }
 
     fn id_text<'r>(&self, row: &Row<'r>) -> Result<Cow<'r, str>> {
@@ -248,13 +258,15 @@ impl Cells {
             }
             None => record.vehicle = names.vehicles.ids.number(id),
         }
+        if self.group.is_none() && self.sumo.is_none() {
+            *self.followers.of(self.last_vehicle) = (row.copy(&self.id), record.vehicle);
+        }
         Ok(true)
     }
 
     /// A road user with neither size nor class gets the class of a pedestrian.
-    #[inline(always)]
-    fn size(&mut self, row: &Row, class: &mut &str) -> Result<[f64; 2]> {
-        let mut own = [self.size[0].read(row)?, self.size[1].read(row)?];
+    #[inline(never)]
+    fn size(&mut self, row: &Row, mut own: [Option<f64>; 2], class: &mut &str) -> Result<[f64; 2]> {
         let is_bare =
             self.pedestrians.is_some() && own.iter().all(|it| it.is_none_or(|it| it == 0.0));
         if is_bare && class.is_empty() {
@@ -274,10 +286,7 @@ impl Cells {
         match [own[0].or(given[0]), own[1].or(given[1])] {
             [Some(length), Some(width)] => Ok([length, width]),
             [length, _] => {
-                let missing = self.size[usize::from(length.is_some())]
-                    .measure
-                    .as_ref()
-                    .map(|it| &it.column);
+                let missing = self.numbers.column(SIZE + usize::from(length.is_some()));
                 let error = row.error(missing.or(self.class.as_ref()).unwrap_or(&self.id), "");
                 Err(error.advise(match self.sumo {
                     Some(_) => sumo::UNKNOWN_SIZE,

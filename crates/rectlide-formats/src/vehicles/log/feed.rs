@@ -21,19 +21,15 @@ impl Log<'_> {
         self.gives_subjects = true;
         let mut records = [Record::default(); RUN];
         loop {
-            let (mut read, mut count) = (Ok(true), 0);
-            while count < RUN && matches!(read, Ok(true)) {
-                read = self.read(&mut records[count]);
-                count += usize::from(matches!(read, Ok(true)));
-            }
+            let (count, read) = self.read_some(&mut records);
             for record in &records[..count] {
                 let (subject, sample) = self.names.row(record);
                 if let Err(error) = audit.push_as(&subject, sample) {
                     return Ok(Err(error));
                 }
             }
-            if !read? {
-                return Ok(Ok(()));
+            if count < RUN {
+                return read.map(Ok);
             }
         }
     }

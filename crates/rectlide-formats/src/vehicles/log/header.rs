@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use super::clock::{Clock, is_same};
+use super::clock::Clock;
 use super::columns::{Columns, DATE};
 use super::data_set::DataSet;
 use super::{AngleConvention, LogField, LogOptions};
@@ -15,52 +15,7 @@ const COMPASS_NAMES: [&str; 4] = ["bearing", "course", "azimuth", "rumbo"];
 /// A column of numbers, and the factor that takes them to metres and seconds.
 pub(super) struct Measure {
     pub column: Column,
-    scale: f64,
-}
-
-impl Measure {
-    #[inline(always)]
-    pub fn read(&self, row: &Row) -> Result<f64> {
-        Ok(row.number(&self.column)? * self.scale)
-    }
-}
-
-#[inline(always)]
-pub(super) fn optional(measure: &Option<Measure>, row: &Row) -> Result<Option<f64>> {
-    let Some(Measure { column, scale }) = measure else {
-        return Ok(None);
-    };
-    Ok(row.optional_number(column)?.map(|number| number * scale))
-}
-
-/// A measure that mostly repeats from row to row, as a size does, and is then not parsed again.
-pub(super) struct Steady {
-    pub measure: Option<Measure>,
-    last_cell: Vec<u8>,
-    last_value: Option<f64>,
-}
-
-impl Steady {
-    pub fn new(measure: Option<Measure>) -> Self {
-        Self {
-            measure,
-            last_cell: Vec::new(),
-            last_value: None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn read(&mut self, row: &Row) -> Result<Option<f64>> {
-        let cell = self
-            .measure
-            .as_ref()
-            .map_or(&[][..], |it| row.bytes(&it.column));
-        if !is_same(cell, &self.last_cell) {
-            self.last_value = optional(&self.measure, row)?;
-            cell.clone_into(&mut self.last_cell);
-        }
-        Ok(self.last_value)
-    }
+    pub scale: f64,
 }
 
 pub(super) struct Header<'t, 'a> {
@@ -265,8 +220,18 @@ pub(super) enum Heading {
 }
 
 impl Heading {
+    /// The column of the angle, whose unit is applied later.
+    pub fn measure(&self) -> Option<Measure> {
+        let Self::Angle { column, .. } = self else {
+            return None;
+        };
+        let column = column.clone();
+        Some(Measure { column, scale: 1.0 })
+    }
+
+    /// `angle` is the number in that column, or NaN.
     #[inline]
-    pub fn read(&self, row: &Row, velocity: Option<[f64; 2]>) -> Result<f64> {
+    pub fn read(&self, row: &Row, angle: f64, velocity: Option<[f64; 2]>) -> Result<f64> {
         let [vx, vy] = velocity.unwrap_or_default();
         Ok(match self {
             Self::Travel => 0.0,
@@ -279,16 +244,15 @@ impl Heading {
             }
             Self::Velocity => libm::atan2(vy, vx),
             Self::Angle {
-                column,
-                may_be_empty: true,
-                ..
-            } if row.bytes(column).is_empty() => libm::atan2(vy, vx),
+                may_be_empty: true, ..
+            } if angle.is_nan() => libm::atan2(vy, vx),
             Self::Angle {
                 column,
                 radians,
                 is_compass,
                 ..
-            } => match (row.number(column)?, *radians) {
+            } => match (angle, *radians) {
+                (angle, _) if angle.is_nan() => return Err(row.missing_number(column)),
                 (angle, None) if angle.abs() > TAU + 0.02 => {
                     let error = row.error(column, "more than a full turn in radians; ");
                     return Err(

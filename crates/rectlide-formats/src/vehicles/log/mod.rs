@@ -11,6 +11,7 @@ mod header;
 mod heading;
 mod history;
 mod options;
+mod recall;
 mod record;
 mod sumo;
 mod time;
@@ -196,8 +197,25 @@ impl<'a> Log<'a> {
     }
 
     /// Replaces `record` with the next; false at the end.
-    #[inline(never)]
     fn read(&mut self, record: &mut Record) -> Result<bool> {
+        let (count, result) = self.read_some(std::slice::from_mut(record));
+        result.map(|()| count > 0)
+    }
+
+    /// Fills `records`, and says how many. They are fewer only at the end, or before an error.
+    #[inline(never)]
+    fn read_some(&mut self, records: &mut [Record]) -> (usize, Result<()>) {
+        for (count, record) in records.iter_mut().enumerate() {
+            match self.read_centered(record) {
+                Ok(true) => {}
+                ending => return (count, ending.map(drop)),
+            }
+        }
+        (records.len(), Ok(()))
+    }
+
+    #[inline(always)]
+    fn read_centered(&mut self, record: &mut Record) -> Result<bool> {
         let read = match self.facings {
             Some(_) => self.read_facing_travel(record),
             None => self.read_checked(record),
