@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 use rectlide::{Figure, Motion, Obb, Ordered, Sweep, SweepOptions, Vec2};
 
 use super::AuditOptions;
-use super::episode::{Episode, Overlap, OverlapDetail};
+use super::episode::{Episode, Overlap, OverlapDetail, SoFar};
 use super::form::Form;
 use super::measures::{Moment, Threat};
 use super::stride::Stride;
@@ -54,6 +54,7 @@ struct Encounter<'a, F> {
     noise: f64,
     /// The headings at `start`, which last unless a vehicle turns.
     axes: [Vec2; 2],
+    so_far: Option<SoFar>,
     form: PhantomData<F>,
 }
 
@@ -68,48 +69,58 @@ pub(super) struct Part<'a> {
 }
 
 /// Reports, in order of time, the spells of closeness between two parts that share some time.
+/// If they will be joined to an episode `so_far`, they lack the places that it would not take.
 #[inline]
-pub(super) fn examine(parts: [Part; 2], options: &AuditOptions, report: &mut dyn FnMut(Episode)) {
+pub(super) fn examine(
+    parts: [Part; 2],
+    (options, so_far): (&AuditOptions, Option<SoFar>),
+    report: &mut dyn FnMut(Episode),
+) {
     match parts.map(|it| it.piece) {
-        [None, None] => Encounter::<Obb>::new(parts).run(options, report),
-        _ => Encounter::<Figure>::new(parts).run(options, report),
+        [None, None] => Encounter::<Obb>::new(parts, so_far).run(options, report),
+        _ => Encounter::<Figure>::new(parts, so_far).run(options, report),
     }
 }
 
-/// As [`examine`], for two parties of any number of parts.
+/// As [`examine`], for two parties of any number of parts. It fills the empty list `found`.
 #[inline]
 pub(super) fn examine_all<'a>(
     a: impl Iterator<Item = Part<'a>>,
     b: impl Iterator<Item = Part<'a>> + Clone,
-    options: &AuditOptions,
-    report: &mut impl FnMut(Episode),
+    setting: (&AuditOptions, Option<SoFar>),
+    found: &mut Vec<Episode>,
 ) {
-    let mut found = Vec::new();
     for first in a {
-        (b.clone()).for_each(|second| examine([first, second], options, &mut |it| found.push(it)));
+        (b.clone()).for_each(|second| examine([first, second], setting, &mut |it| found.push(it)));
     }
+    if found.len() > 1 {
+        join(found);
+    }
+}
+
+/// Joined here, the spells come out alike wherever the log is cut.
+#[inline(never)]
+fn join(found: &mut Vec<Episode>) {
     found.order_by(|p, q| p.start.total_cmp(&q.start));
-    // Joined here, they come out alike wherever the log is cut.
-    let mut found = found.into_iter().peekable();
-    while let Some(mut episode) = found.next() {
-        while let Some(next) = found.next_if(|it| episode.leads_into(it)) {
-            episode.absorb(next);
+    for later in std::mem::take(found) {
+        match found.last_mut() {
+            Some(episode) if episode.leads_into(&later) => episode.absorb(later),
+            _ => found.push(later),
         }
-        report(episode);
     }
 }
 
 /// The gap and the time to collision at the start of the time that two parts share.
 pub(super) fn measure(parts: [Part; 2], options: &AuditOptions) -> (f64, Option<f64>) {
     match parts.map(|it| it.piece) {
-        [None, None] => Encounter::<Obb>::new(parts).measure(options),
-        _ => Encounter::<Figure>::new(parts).measure(options),
+        [None, None] => Encounter::<Obb>::new(parts, None).measure(options),
+        _ => Encounter::<Figure>::new(parts, None).measure(options),
     }
 }
 
 impl<'a, F: Form> Encounter<'a, F> {
     #[inline]
-    fn new(parts: [Part<'a>; 2]) -> Self {
+    fn new(parts: [Part<'a>; 2], so_far: Option<SoFar>) -> Self {
         let [a, b] = parts.map(|it| it.stride);
         let start = a.start.max(b.start);
         Self {
@@ -120,6 +131,7 @@ impl<'a, F: Form> Encounter<'a, F> {
             end: a.end.min(b.end),
             noise: rounding_depth(a.center),
             axes: [a.axis_after(start - a.start), b.axis_after(start - b.start)],
+            so_far,
             form: PhantomData,
         }
     }
@@ -130,10 +142,8 @@ impl<'a, F: Form> Encounter<'a, F> {
 
     fn measure(&self, options: &AuditOptions) -> (f64, Option<f64>) {
         let ([a, b], [own, other]) = (self.footprints(0.0), self.velocities());
-        (
-            a.gap(&b),
-            self.time_to_collision(&a, &b, own - other, options),
-        )
+        let ttc = self.time_to_collision(&a, &b, own - other, options);
+        (self.read(0.0).gap, ttc)
     }
 
     fn run(&self, options: &AuditOptions, report: &mut dyn FnMut(Episode)) {
@@ -149,13 +159,16 @@ impl<'a, F: Form> Encounter<'a, F> {
         if !may_be_near && apart > approach.dot(direction) * options.ttc {
             return;
         }
-        let mut ttc = self.time_to_collision(&first, &second, approach, options);
+        let mut ttc = match apart < -(ACCURACY + self.noise) {
+            true => Some(0.0),
+            false => self.time_to_collision(&first, &second, approach, options),
+        };
         let is_urgent = ttc.is_some_and(|ttc| ttc < options.ttc * (1.0 - TTC_TIE));
         if !may_be_near && !is_urgent {
             return;
         }
 
-        let at_sample = first.gap(&second);
+        let at_sample = self.read(0.0).gap;
         let mut threat = (ttc.filter(|&ttc| ttc > 0.0 && at_sample > self.noise))
             .map(|ttc| Threat::new([&first, &second], velocities, ttc));
         let level = if is_urgent {
@@ -171,16 +184,18 @@ impl<'a, F: Form> Encounter<'a, F> {
             let overlap = self.below(-self.noise, from, least, to);
             let overlap =
                 overlap.map(|spell| self.overlap(spell, least, std::mem::take(&mut threat)));
-            let (point, normal) = self.place(least.at);
+            let (begins, clearance) = (self.time(start), least.gap.max(0.0));
+            let is_placed = (self.so_far).is_some_and(|it| it.is_as_near(begins, clearance));
+            let place = (!is_placed).then(|| self.place(least.at));
             report(Episode {
-                start: self.time(start),
+                start: begins,
                 end: self.time(end),
-                clearance: least.gap.max(0.0),
+                clearance,
                 time: self.time(least.at),
-                point: point.into(),
+                point: place.map_or([0.0; 2], |(point, _)| point.into()),
                 ttc: ttc.take().filter(|_| start == 0.0),
                 overlaps: Vec::from_iter(overlap),
-                moment: Some(self.moment(least.at, normal)),
+                moment: place.map(|(_, normal)| self.moment(least.at, normal)),
                 threat,
             });
         };
@@ -267,21 +282,20 @@ impl<'a, F: Form> Encounter<'a, F> {
         self.a.turn_rate.abs() * self.a.radius + self.b.turn_rate.abs() * self.b.radius
     }
 
-    fn footprints(&self, at: f64) -> [F; 2] {
-        let footprint = |part: &Part, axis: Vec2| {
-            let stride = part.stride;
-            let after = self.start - stride.start + at;
-            let axis = if stride.turn_rate * at == 0.0 {
-                axis
-            } else {
-                stride.axis_after(after)
-            };
-            F::place(part, stride.center_after(after, self.a.center), axis)
+    #[inline(always)]
+    fn footprint(&self, party: usize, at: f64) -> F {
+        let part = &self.parts[party];
+        let after = self.start - part.stride.start + at;
+        let axis = match part.stride.turn_rate * at == 0.0 {
+            true => self.axes[party],
+            false => part.stride.axis_after(after),
         };
-        [
-            footprint(&self.parts[0], self.axes[0]),
-            footprint(&self.parts[1], self.axes[1]),
-        ]
+        F::place(part, part.stride.center_after(after, self.a.center), axis)
+    }
+
+    #[inline(never)]
+    fn footprints(&self, at: f64) -> [F; 2] {
+        [self.footprint(0, at), self.footprint(1, at)]
     }
 
     fn center(&self, stride: &Stride, at: f64) -> Vec2 {
@@ -292,9 +306,10 @@ impl<'a, F: Form> Encounter<'a, F> {
         Moment::new(self.parts.each_ref(), [self.start + at; 2], normal)
     }
 
+    #[inline(never)]
     fn read(&self, at: f64) -> Reading {
-        let [a, b] = self.footprints(at);
-        Reading { at, gap: a.gap(&b) }
+        let gap = self.footprint(0, at).gap(&self.footprint(1, at));
+        Reading { at, gap }
     }
 
     /// At constant velocity and heading. `None` also for a pair that only rounding makes overlap.
@@ -441,13 +456,22 @@ impl<'a, F: Form> Encounter<'a, F> {
         (self.a.center + (ends[0] + ends[1]) * 0.5, normal)
     }
 
-    fn overlap(&self, [start, end]: [f64; 2], deepest: Reading, threat: Threat) -> Overlap {
-        let (point, normal) = self.place(start);
+    /// Where an overlap begins, how fast the two close there, and how they are then.
+    fn first_touch(&self, at: f64) -> (Vec2, f64, Moment) {
+        let (point, normal) = self.place(at);
         let [a, b] = [self.a, self.b].map(|stride| {
-            let arm = -stride.center_after(self.start - stride.start + start, point);
+            let arm = -stride.center_after(self.start - stride.start + at, point);
             stride.drift + arm.perp() * stride.turn_rate
         });
-        let closing_speed = (a - b).dot(normal).max(0.0);
+        (point, (a - b).dot(normal).max(0.0), self.moment(at, normal))
+    }
+
+    fn overlap(&self, [start, end]: [f64; 2], deepest: Reading, threat: Threat) -> Overlap {
+        let goes_on = (self.so_far).is_some_and(|it| it.overlaps_at(self.time(start)));
+        let (point, closing_speed, moment) = match goes_on {
+            true => Default::default(),
+            false => self.first_touch(start),
+        };
         Overlap {
             start: self.time(start),
             end: self.time(end),
@@ -458,7 +482,7 @@ impl<'a, F: Form> Encounter<'a, F> {
                 time: self.time(deepest.at),
                 // An encounter starts at a sample of one of the two.
                 sampled: start == 0.0,
-                moment: self.moment(start, normal),
+                moment,
                 threat,
             }),
         }

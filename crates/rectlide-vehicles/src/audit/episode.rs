@@ -51,6 +51,24 @@ pub(super) struct Episode {
     pub threat: Threat,
 }
 
+/// Of a pair's episode so far, what tells whether the place of its next part will be kept.
+#[derive(Clone, Copy)]
+pub(super) struct SoFar {
+    end: f64,
+    clearance: f64,
+    overlap: Option<[f64; 2]>,
+}
+
+impl SoFar {
+    pub fn is_as_near(&self, start: f64, clearance: f64) -> bool {
+        start <= self.end && !is_clearly_less(clearance, self.clearance)
+    }
+
+    pub fn overlaps_at(&self, time: f64) -> bool {
+        (self.overlap).is_some_and(|[start, end]| start <= time && time <= end)
+    }
+}
+
 /// Where a length is steady, its time and place must not be chosen by rounding.
 fn is_clearly_less(length: f64, other: f64) -> bool {
     (length * 1e6).round() < (other * 1e6).round()
@@ -75,6 +93,14 @@ impl Overlap {
 impl Episode {
     pub fn leads_into(&self, later: &Self) -> bool {
         later.start <= self.end
+    }
+
+    pub fn so_far(&self) -> SoFar {
+        SoFar {
+            end: self.end,
+            clearance: self.clearance,
+            overlap: self.overlaps.last().map(|it| [it.start, it.end]),
+        }
     }
 
     /// Joins on an episode that starts no earlier.

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use rectlide::Aabb;
 
 use super::encounter::{examine, examine_all};
-use super::episode::Episode;
+use super::episode::{Episode, SoFar};
 use super::passage::{self, Passage};
 use super::site::Site;
 use super::stride::{Region, Stride};
-use super::timeline::{Slab, Track, Worker, for_each_shared};
+use super::timeline::{Slab, Worker, for_each_shared};
+use super::track::Track;
 use crate::Error;
 use crate::layout::around;
 
@@ -76,14 +77,17 @@ impl Worker for Events {
         }
         let pairs = close_pairs(slab, &regions)?;
         let mut room = options.max_events - pairs.len();
+        let mut found = Vec::new();
         for pair in pairs {
             let [a, b] = slab.in_order(pair.map(|it| present[it as usize]));
             let parties = Parties::new(slab, a, Other::Vehicle(b.vehicle));
-            let mut record = |episode| self.record(parties, episode, site);
+            let mut latest = None;
             let [a, b] = [a, b].map(|it| it.strides_in(&slab.times));
             for_each_shared(a, b, &slab.times, |a, b| {
                 if a.may_meet(b, options) {
-                    examine_all(site.parts(a), site.parts(b), options, &mut record);
+                    let setting = (options, self.so_far(latest));
+                    examine_all(site.parts(a), site.parts(b), setting, &mut found);
+                    self.record(parties, &mut latest, &mut found, site);
                 }
             });
         }
@@ -102,10 +106,10 @@ impl Worker for Events {
             for pieces in near.chunk_by(|p, q| obstacle(p) == obstacle(q)) {
                 let parties = Parties::new(slab, track, Other::Obstacle(obstacle(&pieces[0])));
                 let strides = track.strides_in(&slab.times).iter();
+                let mut latest = None;
                 for stride in strides.filter(|it| slab.times.contains(&it.start)) {
-                    meet_obstacle(stride, pieces, site, &mut |it| {
-                        self.record(parties, it, site)
-                    });
+                    meet_obstacle(stride, pieces, (site, self.so_far(latest)), &mut found);
+                    self.record(parties, &mut latest, &mut found, site);
                 }
             }
         }
@@ -120,7 +124,13 @@ impl Worker for Events {
     }
 }
 
-fn meet_obstacle(stride: &Stride, pieces: &[usize], site: &Site, report: &mut impl FnMut(Episode)) {
+fn meet_obstacle(
+    stride: &Stride,
+    pieces: &[usize],
+    (site, so_far): (&Site, Option<SoFar>),
+    found: &mut Vec<Episode>,
+) {
+    let setting = (&site.options, so_far);
     let during = |&piece: &usize| {
         let standing = &site.standing[piece];
         Some((standing, standing.stride.during(stride)))
@@ -128,13 +138,15 @@ fn meet_obstacle(stride: &Stride, pieces: &[usize], site: &Site, report: &mut im
     };
     if let ([only], true) = (pieces, Site::is_box(stride)) {
         for ((standing, own), part) in during(only).iter().zip(site.parts(stride)) {
-            examine([part, standing.part(own)], &site.options, report);
+            examine([part, standing.part(own)], setting, &mut |it| {
+                found.push(it)
+            });
         }
         return;
     }
     let near = Vec::from_iter(pieces.iter().filter_map(during));
     let parts = near.iter().map(|(standing, own)| standing.part(own));
-    examine_all(site.parts(stride), parts, &site.options, report);
+    examine_all(site.parts(stride), parts, setting, found);
 }
 
 impl Events {
@@ -143,25 +155,37 @@ impl Events {
         !self.is_full
     }
 
-    fn record(&mut self, parties: Parties, episode: Episode, site: &Site) {
-        let latest = self
-            .latest_episode
-            .get(&parties)
-            .map(|&it| &mut self.episodes[it].1);
-        if let Some(latest) = latest.filter(|it| it.leads_into(&episode)) {
-            latest.absorb(episode);
-        } else if self.has_room(site) {
-            self.latest_episode.insert(parties, self.episodes.len());
-            self.episodes.push((parties, episode));
+    fn so_far(&self, latest: Option<usize>) -> Option<SoFar> {
+        latest.map(|it| self.episodes[it].1.so_far())
+    }
+
+    /// Takes what was `found`. `latest` is the parties' last episode, once that has been looked up.
+    fn record(
+        &mut self,
+        parties: Parties,
+        latest: &mut Option<usize>,
+        found: &mut Vec<Episode>,
+        site: &Site,
+    ) {
+        for episode in found.drain(..) {
+            *latest = latest.or_else(|| self.latest_episode.get(&parties).copied());
+            let known = latest.map(|it| &mut self.episodes[it].1);
+            if let Some(known) = known.filter(|it| it.leads_into(&episode)) {
+                known.absorb(episode);
+            } else if self.has_room(site) {
+                *latest = Some(self.episodes.len());
+                self.latest_episode.insert(parties, self.episodes.len());
+                self.episodes.push((parties, episode));
+            }
         }
     }
 
     fn find_passages(&mut self, slab: &Slab, threshold: f64) -> Result<(), Error> {
-        let present = Vec::from_iter(slab.tracks.iter().filter(|it| !it.strides.is_empty()));
+        let present = Vec::from_iter(slab.tracks.iter().filter(|it| !it.strides().is_empty()));
         let regions = Vec::from_iter(
             present
                 .iter()
-                .map(|it| Region::around(&it.strides, 0.0, 0.0)),
+                .map(|it| Region::around(it.strides(), 0.0, 0.0)),
         );
         for pair in close_pairs(slab, &regions)? {
             let [a, b] = slab.in_order(pair.map(|it| present[it as usize]));
@@ -182,7 +206,7 @@ impl Events {
                 }
             };
             passage::find(
-                [&a.strides, &b.strides],
+                [a.strides(), b.strides()],
                 &slab.times,
                 slab.site,
                 threshold,

@@ -27,7 +27,7 @@ pub(super) trait Form: Convex<f64> {
 impl Form for Obb {
     const PERIOD: f64 = FRAC_PI_2;
 
-    #[inline]
+    #[inline(always)]
     fn place(part: &Part, center: Vec2, axis: Vec2) -> Self {
         oriented(center, part.stride.size, axis)
     }
@@ -37,7 +37,7 @@ impl Form for Obb {
         Obb::separation(self, other)
     }
 
-    #[inline]
+    #[inline(always)]
     fn gap(&self, other: &Self) -> f64 {
         match Obb::separation(self, other).0 {
             apart if apart > 0.0 => rectlide::distance(self, other),

@@ -6,6 +6,8 @@ use std::hash::{BuildHasher, RandomState};
 use hashbrown::HashTable;
 use rectlide::Ordered;
 
+use super::{greater, lesser};
+
 /// Shared with the log readers, and not part of the stable interface.
 ///
 /// It is what remains of a vehicle that has left, so it is packed: about 20 bytes and the name.
@@ -40,7 +42,7 @@ impl Ids {
 
     /// The number of a name, if it follows the last one as it did before.
     #[inline(always)]
-    pub fn find_as_expected(&mut self, name: &[u8]) -> Option<usize> {
+    fn find_as_expected(&mut self, name: &[u8]) -> Option<usize> {
         let number = *self.followers.get(self.last)? as usize;
         let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
         let known = &self.text.as_bytes()[start..self.ends[number]];
@@ -101,8 +103,8 @@ impl Roster {
         }
         let span = &mut self.spans[number];
         let before = span[1];
-        *span = [span[0].min(first), before.max(last)];
-        before.is_finite().then_some(before)
+        *span = [lesser(span[0], first), greater(before, last)];
+        (before > f64::NEG_INFINITY).then_some(before)
     }
 
     /// The vehicles that have a time.

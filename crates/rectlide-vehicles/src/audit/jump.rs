@@ -7,7 +7,8 @@ use std::f64::consts::PI;
 
 use rectlide::Vec2;
 
-use super::{BreakKind, Sample};
+use super::stride::Stride;
+use super::{BreakKind, Sample, greater, lesser};
 use crate::vehicle::shorter_arc;
 
 /// A stride is judged by this many on each side of it.
@@ -99,18 +100,43 @@ impl Step<'_> {
 
     /// The speed that needs no explaining.
     fn allowance(self) -> f64 {
-        let hop = (self.from.length.min(self.from.width) / 2.0).max(LEAST_HOP);
-        (hop / self.seconds()).max(GRIP * self.seconds() / 4.0)
+        let hop = greater(lesser(self.from.length, self.from.width) / 2.0, LEAST_HOP);
+        greater(hop / self.seconds(), GRIP / 4.0 * self.seconds())
     }
 }
 
-/// Whether a stride is so like the one before and the one after that it needs no judging.
-#[inline]
-pub(super) fn is_plain(from: &Sample, to: &Sample, drifts: [Vec2; 3]) -> bool {
-    let step = Step { from, to };
-    let room = step.allowance() / 2.0;
-    let is_like = |other: Vec2| (other - drifts[1]).dot(other - drifts[1]) <= room * room;
-    is_like(drifts[0]) && is_like(drifts[2]) && step.turn() < PI - 2.0 * STRAIGHT
+/// Picks out the strides that are so like the one before and the one after that they need no judging.
+#[derive(Debug, Default)]
+pub(super) struct Screen {
+    /// The last stride's drift, and how far a like one may be from that.
+    drift: Option<Vec2>,
+    squared_room: f64,
+    /// Whether it is plain as far as is known.
+    is_calm: bool,
+    /// A bit for each stride, with the last one lowest.
+    plain: u8,
+}
+
+impl Screen {
+    #[inline(always)]
+    pub fn add(&mut self, from: &Sample, to: &Sample, stride: &Stride) {
+        let (step, drift) = (Step { from, to }, stride.drift);
+        let change = (self.drift).map_or(f64::INFINITY, |it| (drift - it).dot(drift - it));
+        let was_plain = self.is_calm & (change <= self.squared_room);
+        let room = step.allowance() / 2.0;
+        *self = Self {
+            drift: Some(drift),
+            squared_room: room * room,
+            is_calm: (change <= room * room) & (step.turn() < PI - 2.0 * STRAIGHT),
+            plain: (self.plain | u8::from(was_plain)) << 1,
+        };
+    }
+
+    /// Of the stride that has this many `later` ones.
+    #[inline]
+    pub fn is_plain(&self, later: usize) -> bool {
+        self.plain >> later & 1 == 1
+    }
 }
 
 /// Judges the stride from `run[at]` to the next sample, by the rest of `run`.

@@ -12,7 +12,7 @@ const CROSSING_ANGLE: f64 = 85.0;
 const HEAD_ON_ANGLE: f64 = 150.0;
 
 /// The two parties at one time.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Moment {
     classes: [String; 2],

@@ -31,6 +31,7 @@ mod site;
 mod stored;
 mod stride;
 mod timeline;
+mod track;
 mod types;
 mod window;
 
@@ -52,6 +53,17 @@ use timeline::Feed;
 pub use types::{AuditOptions, Obstacle, Sample, Subject};
 use window::Pair;
 pub use window::Window;
+
+/// For numbers that are not NaN, these are quicker than `f64::min` and `f64::max`.
+#[inline(always)]
+fn lesser(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+#[inline(always)]
+fn greater(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
 
 /// The footprint at `time` of a vehicle with these samples, in order of time, as the audit sees
 /// it. `None` outside them, inside a gap or a jump, and for invalid samples.
@@ -135,7 +147,7 @@ impl Audit {
     /// As [`push`](Self::push), for a vehicle with a group, a class or an outline. Only the
     /// samples of one group have to be in order.
     pub fn push_as(&mut self, subject: &Subject, sample: Sample) -> Result<(), Error> {
-        self.feed.push(subject, sample, &mut self.events)
+        self.feed.push(subject, &sample, &mut self.events)
     }
 
     /// Ends the log. [`Window::into_findings`] gives the result.

@@ -149,15 +149,14 @@ impl Use<'_> {
         };
         let mut whole: Option<Episode> = None;
         for_each_shared(&a, &b, &(f64::NEG_INFINITY..f64::INFINITY), |a, b| {
-            examine_all(
-                site.parts(a),
-                site.parts(b),
-                &anything,
-                &mut |episode| match &mut whole {
+            let mut found = Vec::new();
+            examine_all(site.parts(a), site.parts(b), (&anything, None), &mut found);
+            for episode in found {
+                match &mut whole {
                     Some(whole) => whole.absorb(episode),
                     None => whole = Some(episode),
-                },
-            );
+                }
+            }
         });
         whole
     }

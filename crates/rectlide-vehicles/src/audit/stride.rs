@@ -3,7 +3,7 @@
 use rectlide::{Rect, Shape, Vec2};
 
 use super::site::Look;
-use super::{AuditOptions, Sample};
+use super::{AuditOptions, Sample, greater, lesser};
 use crate::vehicle::shorter_arc;
 
 /// Keeps the region of an absurdly fast vehicle inside the core's range, and still over every
@@ -33,15 +33,10 @@ pub(super) struct Stride {
 }
 
 impl Stride {
-    #[inline]
-    pub fn drift(from: &Sample, to: &Sample) -> Vec2 {
-        (to.pose.center() - from.pose.center()) * (to.time - from.time).max(f64::EPSILON).recip()
-    }
-
     #[inline(always)]
     pub fn between(from: &Sample, to: &Sample) -> Self {
         let rate = (to.time - from.time).max(f64::EPSILON).recip();
-        let drift = Self::drift(from, to);
+        let drift = (to.pose.center() - from.pose.center()) * rate;
         let sign = sign(from, to, drift);
         let change = from
             .velocity
@@ -75,7 +70,7 @@ impl Stride {
 
     #[inline]
     pub fn with_look(self, look: Look) -> Self {
-        let radius = self.radius.max(look.reach);
+        let radius = greater(self.radius, look.reach);
         Self {
             look,
             radius,
@@ -180,16 +175,19 @@ impl Stride {
     }
 
     #[inline]
-    fn widen(&self, region: &mut Region, margin: f64, seconds_ahead: f64) {
+    fn region(&self, margin: f64, seconds_ahead: f64) -> Region {
         let duration = self.end - self.start;
         let last = self.center + self.drift * duration;
         let reach = self.radius + margin + SLACK;
-        for (center, velocity) in [
-            (self.center, self.velocity),
-            (last, self.velocity + self.acceleration * duration),
-        ] {
-            region.add(center, reach);
-            region.add(center + velocity * seconds_ahead, reach);
+        let last_velocity = self.velocity + self.acceleration * duration;
+        let way = |center: Vec2, velocity: Vec2| {
+            let ahead = center + velocity * seconds_ahead;
+            Region::point(center).and(Region::point(ahead))
+        };
+        let Region { min, max } = way(self.center, self.velocity).and(way(last, last_velocity));
+        Region {
+            min: min - Vec2::new(reach, reach),
+            max: max + Vec2::new(reach, reach),
         }
     }
 }
@@ -241,21 +239,21 @@ impl Region {
         },
     };
 
-    fn add(&mut self, Vec2 { x, y }: Vec2, reach: f64) {
-        // There is no NaN here, and a plain comparison is quicker than `f64::min`.
-        let less = |a: f64, b: f64| if b < a { b } else { a };
-        let more = |a: f64, b: f64| if b > a { b } else { a };
-        self.min = Vec2::new(less(self.min.x, x - reach), less(self.min.y, y - reach));
-        self.max = Vec2::new(more(self.max.x, x + reach), more(self.max.y, y + reach));
+    fn point(at: Vec2) -> Self {
+        Self { min: at, max: at }
+    }
+
+    fn and(self, Self { min, max }: Self) -> Self {
+        Self {
+            min: Vec2::new(lesser(self.min.x, min.x), lesser(self.min.y, min.y)),
+            max: Vec2::new(greater(self.max.x, max.x), greater(self.max.y, max.y)),
+        }
     }
 
     /// The bounds of everything within `margin` of the strides, and of where their velocities lead.
     pub fn around(strides: &[Stride], margin: f64, seconds_ahead: f64) -> rectlide::Aabb {
-        let mut region = Self::EMPTY;
-        strides
-            .iter()
-            .for_each(|it| it.widen(&mut region, margin, seconds_ahead));
-        region.bounds()
+        let regions = strides.iter().map(|it| it.region(margin, seconds_ahead));
+        regions.fold(Self::EMPTY, Self::and).bounds()
     }
 
     fn bounds(&self) -> rectlide::Aabb {

@@ -1,147 +1,23 @@
-//! Turns the samples of one group into strides, and hands them over a slab of time at once.
+//! Keeps the tracks of each group, and hands them over a slab of time at once.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use rectlide::Vec2;
-
 use super::breaks::Breaks;
 use super::ids::Roster;
-use super::jump::{self, NEIGHBOURS};
-use super::site::{Look, Site};
+use super::site::Site;
 use super::stride::Stride;
+use super::track::Track;
 use super::{BreakKind, Sample, Subject};
 use crate::Error;
 
 /// Time is worked through in slabs of about this many samples a vehicle. Longer slabs search
 /// for neighbours less often and find more of them. The result is the same for any length.
-const SLAB_SAMPLES: usize = 4;
+const SLAB_SAMPLES: usize = 6;
 /// A slab also ends once this many more vehicles have appeared in it than were carried over, so
 /// that vehicles which follow one another in time are not all searched together.
 const SLAB_ARRIVALS: usize = 64;
 const ABSENT: u32 = u32::MAX;
-
-/// A sample, and the drift that led to it.
-#[derive(Clone, Copy, Debug)]
-struct Mark {
-    sample: Sample,
-    look: Look,
-    drift: Vec2,
-}
-
-/// A vehicle that is present.
-#[derive(Debug)]
-pub(super) struct Track {
-    pub vehicle: usize,
-    /// Strides that are not worked through yet, and those that post-encroachment looks back on.
-    pub strides: Vec<Stride>,
-    /// The latest samples with no gap between them.
-    run: VecDeque<Mark>,
-    /// The index in `run` of the first sample whose stride is not judged yet.
-    next: usize,
-    /// The drift and turn rate that led to that sample.
-    motion: (Vec2, f64),
-    /// A recent heading and its unit vector: vehicles mostly drive straight.
-    axis: (f64, Vec2),
-    /// The number of the last slab in which it had a sample.
-    slab: u64,
-}
-
-type OnJump<'a> = dyn FnMut(usize, BreakKind, [f64; 2]) + 'a;
-
-impl Track {
-    /// Gives a sample the velocity of its speed. It keeps the speed only if that was used.
-    #[inline]
-    fn with_velocity(&mut self, mut sample: Sample) -> Sample {
-        sample.speed = sample.speed.filter(|_| sample.velocity.is_none());
-        if let Some(speed) = sample.speed {
-            let heading = sample.pose.heading;
-            if heading != self.axis.0 {
-                self.axis = (heading, Vec2::from_angle(heading));
-            }
-            sample.velocity = Some((self.axis.1 * speed).into());
-        }
-        sample
-    }
-
-    #[inline]
-    fn extend(&mut self, sample: Sample, look: Look, on_jump: &mut OnJump) {
-        let drift = (self.run.back()).map_or(Vec2::ZERO, |it| Stride::drift(&it.sample, &sample));
-        self.run.push_back(Mark {
-            sample,
-            look,
-            drift,
-        });
-        if self.run.len() > self.next + 1 + NEIGHBOURS {
-            self.judge_next(on_jump);
-        }
-    }
-
-    #[inline(never)]
-    fn judge_next(&mut self, on_jump: &mut OnJump) {
-        let (from, to) = (&self.run[self.next], &self.run[self.next + 1]);
-        let is_plain =
-            (self.run.get(self.next + 2).filter(|_| self.next > 0)).is_some_and(|after| {
-                jump::is_plain(
-                    &from.sample,
-                    &to.sample,
-                    [from.drift, to.drift, after.drift],
-                )
-            });
-        let verdict = match is_plain {
-            true => None,
-            false => self.judge_closely(),
-        };
-        let stride = match verdict {
-            None => Stride::between(&from.sample, &to.sample),
-            Some(BreakKind::Flip) => Stride::flipping(&from.sample, &to.sample),
-            Some(_) => Stride::instant(&from.sample, self.motion),
-        };
-        self.motion = match stride.end > stride.start {
-            true => (stride.drift, stride.turn_rate),
-            false => (Vec2::ZERO, 0.0),
-        };
-        self.strides.push(stride.with_look(from.look));
-        if let Some(kind) = verdict {
-            on_jump(self.vehicle, kind, [from.sample.time, to.sample.time]);
-        }
-        if self.next < NEIGHBOURS {
-            self.next += 1;
-        } else {
-            self.run.pop_front();
-        }
-    }
-
-    #[inline(never)]
-    fn judge_closely(&self) -> Option<BreakKind> {
-        jump::judge(
-            &Vec::from_iter(self.run.iter().map(|it| &it.sample)),
-            self.next,
-        )
-    }
-
-    fn close(&mut self, on_jump: &mut OnJump) {
-        while self.run.len() > self.next + 1 {
-            self.judge_next(on_jump);
-        }
-        if let Some(last) = self.run.back() {
-            (self.strides).push(Stride::instant(&last.sample, self.motion).with_look(last.look));
-        }
-        self.run.clear();
-        (self.next, self.motion) = (0, (Vec2::ZERO, 0.0));
-    }
-
-    /// The strides that can share time with another's from within `times`.
-    pub fn strides_in(&self, times: &Range<f64>) -> &[Stride] {
-        let is_over = |stride: &Stride| stride.is_over_by(times.start);
-        let strides = match self.strides.first().is_some_and(is_over) {
-            true => &self.strides[self.strides.partition_point(is_over)..],
-            false => &self.strides,
-        };
-        // Unlike a binary search, this fetches the strides at once, and they are all about to be read.
-        &strides[..strides.iter().take_while(|it| it.start < times.end).count()]
-    }
-}
 
 /// A stretch of time whose strides are all known.
 pub(super) struct Slab<'a> {
@@ -215,7 +91,7 @@ impl Timeline {
     pub fn push(
         &mut self,
         subject: &Subject,
-        sample: Sample,
+        sample: &Sample,
         site: &mut Site,
         breaks: &mut Breaks,
         worker: &mut impl Worker,
@@ -243,16 +119,16 @@ impl Timeline {
         let vehicle = self.roster.ids.number(id);
         let slot = self.slot(vehicle);
         let track = &mut self.tracks[slot];
-        let last = track.run.back();
-        if let Some(last) = last.map(|it| &it.sample).filter(|it| it.time == time) {
+        let last = track.last();
+        if let Some(last) = last.map(|it| it.0).filter(|it| it.time == time) {
             let footprint = |it: &Sample| (it.pose, it.length, it.width);
             let problem = || format!("has two different poses at time {time}");
-            return (footprint(last) == footprint(&sample))
+            return (footprint(last) == footprint(sample))
                 .then_some(false)
                 .ok_or_else(|| Error::vehicle(id, problem()));
         }
-        let look = site.look(subject, last.map(|it| it.look))?;
-        let is_joined = last.is_some_and(|it| site.options.joins(it.sample.time, time));
+        let look = site.look(subject, last.map(|it| it.1))?;
+        let is_joined = last.is_some_and(|it| site.options.joins(it.0.time, time));
         self.now = time;
         self.open.samples += 1;
         self.open.carried += usize::from(track.slab != self.open.number);
@@ -262,7 +138,6 @@ impl Timeline {
         if !is_joined {
             track.close(&mut on_jump);
         }
-        let sample = track.with_velocity(sample);
         track.extend(sample, look, &mut on_jump);
         drop(on_jump);
 
@@ -284,15 +159,7 @@ impl Timeline {
         if self.slots[vehicle] == ABSENT {
             self.slots[vehicle] = self.tracks.len() as u32;
             self.open.arrivals += 1;
-            self.tracks.push(Track {
-                vehicle,
-                strides: Vec::new(),
-                run: VecDeque::with_capacity(2 * NEIGHBOURS + 2),
-                next: 0,
-                motion: (Vec2::ZERO, 0.0),
-                axis: (0.0, Vec2::from_angle(0.0)),
-                slab: self.open.number,
-            });
+            self.tracks.push(Track::new(vehicle, self.open.number));
         }
         self.slots[vehicle] as usize
     }
@@ -320,14 +187,18 @@ impl Timeline {
         let mut known_until = time;
         let mut on_jump = jump_recorder(site.groups.name(self.group), &self.roster, site, breaks);
         for track in &mut self.tracks {
-            match track.run.back() {
-                Some(last) if site.options.joins(last.sample.time, time) => {
-                    known_until = known_until.min(track.run[track.next].sample.time);
+            match track.last() {
+                Some((last, _)) if site.options.joins(last.time, time) => {
+                    known_until = known_until.min(track.judged_until());
                 }
                 _ => track.close(&mut on_jump),
             }
         }
         drop(on_jump);
+        // Cutting a little earlier spares keeping a whole slab until the next one is full.
+        if self.cuts.len() == 1 && known_until > self.done {
+            self.cuts[0] = known_until;
+        }
         while let Some(cut) = self.cuts.front().copied().filter(|&cut| cut <= known_until) {
             self.cuts.pop_front();
             let slab = Slab {
@@ -349,9 +220,8 @@ impl Timeline {
     fn forget_before(&mut self, time: f64) {
         for slot in (0..self.tracks.len()).rev() {
             let track = &mut self.tracks[slot];
-            let spent = track.strides.partition_point(|it| it.is_over_by(time));
-            track.strides.drain(..spent);
-            if track.run.is_empty() && track.strides.is_empty() {
+            track.forget_before(time);
+            if track.is_gone() {
                 self.slots[track.vehicle] = ABSENT;
                 self.tracks.swap_remove(slot);
                 if let Some(moved) = self.tracks.get(slot) {
@@ -426,7 +296,7 @@ impl Feed {
     pub fn push(
         &mut self,
         subject: &Subject,
-        sample: Sample,
+        sample: &Sample,
         worker: &mut impl Worker,
     ) -> Result<(), Error> {
         (sample.validate()).map_err(|error| Error::vehicle(subject.id, error))?;

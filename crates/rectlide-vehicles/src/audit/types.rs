@@ -3,6 +3,7 @@
 use rectlide::{Figure, Outline, Rect};
 
 use crate::Pose;
+use crate::error::COORDINATES;
 use crate::error::{Error, check};
 
 /// What counts as a collision or a near miss.
@@ -70,6 +71,11 @@ impl AuditOptions {
     }
 }
 
+/// The limits of a sample's time, of its sizes and of its other numbers.
+const LATEST: f64 = 1e12;
+const LARGEST: f64 = 1e6;
+const FARTHEST: f64 = *COORDINATES.end();
+
 /// One vehicle at one time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
@@ -111,15 +117,28 @@ impl Sample {
 
     /// Checks that every number is finite and within the audit's range.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn validate(&self) -> Result<(), Error> {
-        check("time", self.time, -1e12..=1e12)?;
+        let (Pose { x, y, heading }, [vx, vy]) = (self.pose, self.velocity.unwrap_or_default());
+        // Nearly every sample is far inside all the ranges. One sum tells that, and keeps a NaN.
+        let motion = vx.abs() + vy.abs() + self.speed.unwrap_or_default().abs();
+        let place = x.abs() + y.abs() + (heading.abs() + self.time.abs() * (FARTHEST / LATEST));
+        let sum = motion + place + (self.length + self.width) * (FARTHEST / LARGEST);
+        match sum <= FARTHEST / 2.0 && self.length >= 0.0 && self.width >= 0.0 {
+            true => Ok(()),
+            false => self.validate_each(),
+        }
+    }
+
+    #[cold]
+    fn validate_each(&self) -> Result<(), Error> {
+        check("time", self.time, -LATEST..=LATEST)?;
         self.pose.validate()?;
-        check("length", self.length, 0.0..=1e6)?;
-        check("width", self.width, 0.0..=1e6)?;
+        check("length", self.length, 0.0..=LARGEST)?;
+        check("width", self.width, 0.0..=LARGEST)?;
         let [vx, vy] = self.velocity.unwrap_or_default();
         for part in [vx, vy, self.speed.unwrap_or_default()] {
-            check("velocity", part, -1e9..=1e9)?;
+            check("velocity", part, COORDINATES)?;
         }
         Ok(())
     }
