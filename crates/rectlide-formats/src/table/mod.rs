@@ -7,6 +7,7 @@ mod header;
 mod number;
 mod record;
 mod records;
+mod split;
 #[cfg(feature = "vehicles")]
 mod survey;
 #[cfg(test)]
@@ -226,6 +227,13 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub fn has(&self, column: &Column, copy: &CellCopy) -> bool {
         self.record.has(column.index, copy)
+    }
+
+    /// A bit for each of the `columns`, by index, that may differ from its copy.
+    #[cfg(feature = "vehicles")]
+    #[inline(always)]
+    pub fn changes(&self, columns: &[usize], copies: &[CellCopy]) -> u32 {
+        self.record.changes(columns, copies)
     }
 
     #[inline(never)]

@@ -102,6 +102,20 @@ impl<'a> Record<'a> {
         same.trailing_ones() as usize >= len
     }
 
+    /// A bit for each of the `columns` that may differ from its copy.
+    #[cfg(feature = "vehicles")]
+    #[inline(never)]
+    pub fn changes(&self, columns: &[usize], copies: &[CellCopy]) -> u32 {
+        let own = *self;
+        if own.spacing == Spacing::Parsed {
+            return (1 << columns.len()) - 1;
+        }
+        let cells = columns.iter().zip(copies).rev();
+        cells.fold(0, |bits, (&index, copy)| {
+            2 * bits + u32::from(!own.has(index, copy))
+        })
+    }
+
     /// The cells with any spaces and line ends around them.
     pub fn raw_cells(&self) -> impl Iterator<Item = &[u8]> {
         (0..self.len()).map(|index| self.raw_cell(index))

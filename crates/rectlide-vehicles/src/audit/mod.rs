@@ -49,6 +49,8 @@ pub use ids::{Ids, Roster};
 pub use series::{Reading, Series};
 use site::Site;
 use stride::Stride;
+#[doc(hidden)]
+pub use timeline::Entrant;
 use timeline::Feed;
 pub use types::{AuditOptions, Obstacle, Sample, Subject};
 use window::Pair;
@@ -147,7 +149,22 @@ impl Audit {
     /// As [`push`](Self::push), for a vehicle with a group, a class or an outline. Only the
     /// samples of one group have to be in order.
     pub fn push_as(&mut self, subject: &Subject, sample: Sample) -> Result<(), Error> {
-        self.feed.push(subject, &sample, &mut self.events)
+        let entrant = self.enter(subject, &sample)?;
+        self.push_for(&entrant, &sample)
+    }
+
+    /// The first half of [`push_as`](Self::push_as), which a reader that checks its samples need
+    /// not repeat for each.
+    #[doc(hidden)]
+    pub fn enter(&mut self, subject: &Subject, sample: &Sample) -> Result<Entrant, Error> {
+        self.feed.enter(subject, sample)
+    }
+
+    /// The second half, for an entrant of this audit and a valid sample.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn push_for(&mut self, entrant: &Entrant, sample: &Sample) -> Result<(), Error> {
+        self.feed.push(entrant, sample, &mut self.events)
     }
 
     /// Ends the log. [`Window::into_findings`] gives the result.

@@ -117,7 +117,8 @@ impl Series {
     /// Adds the next sample, as [`Audit::push_as`](super::Audit::push_as) does, and gives the
     /// readings that are now known. Those of one group come in order of time.
     pub fn push_as(&mut self, subject: &Subject, sample: Sample) -> Result<Vec<Reading>, Error> {
-        self.feed.push(subject, &sample, &mut self.watch)?;
+        let entrant = self.feed.enter(subject, &sample)?;
+        self.feed.push(&entrant, &sample, &mut self.watch)?;
         Ok(std::mem::take(&mut self.watch.readings))
     }
 

@@ -1,11 +1,12 @@
 //! Keeps the tracks of each group, and hands them over a slab of time at once.
 
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::ops::Range;
 
 use super::breaks::Breaks;
 use super::ids::Roster;
-use super::site::Site;
+use super::site::{Look, Site};
 use super::stride::Stride;
 use super::track::Track;
 use super::{BreakKind, Sample, Subject};
@@ -86,23 +87,35 @@ impl Timeline {
         }
     }
 
-    /// Adds a valid sample, and says whether it counts: it is new, and inside the window.
+    /// The look of a vehicle's last sample, if it is present.
     #[inline]
-    pub fn push(
+    fn look(&self, vehicle: usize) -> Option<Look> {
+        let track = self.tracks.get(*self.slots.get(vehicle)? as usize)?;
+        track.last().map(|it| it.1)
+    }
+
+    #[cold]
+    fn refusal(&self, vehicle: usize, problem: impl Display) -> Error {
+        Error::vehicle(self.roster.ids.name(vehicle), problem)
+    }
+
+    /// Adds a valid sample, and says whether it counts: it is new, and inside the window.
+    #[inline(always)]
+    fn push(
         &mut self,
-        subject: &Subject,
+        &Entrant { vehicle, look, .. }: &Entrant,
         sample: &Sample,
-        site: &mut Site,
+        site: &Site,
         breaks: &mut Breaks,
         worker: &mut impl Worker,
     ) -> Result<bool, Error> {
-        let (id, time) = (subject.id, sample.time);
+        let time = sample.time;
         if time < self.now {
             let problem = format!(
                 "time {time} follows time {}; samples must be in order",
                 self.now
             );
-            return Err(Error::vehicle(id, problem));
+            return Err(self.refusal(vehicle, problem));
         }
         let open = &self.open;
         if time > self.now
@@ -116,25 +129,24 @@ impl Timeline {
             self.cuts.push_back(time);
             self.catch_up(time, site, breaks, worker)?;
         }
-        let vehicle = self.roster.ids.number(id);
         let slot = self.slot(vehicle);
         let track = &mut self.tracks[slot];
         let last = track.last();
         if let Some(last) = last.map(|it| it.0).filter(|it| it.time == time) {
             let footprint = |it: &Sample| (it.pose, it.length, it.width);
             let problem = || format!("has two different poses at time {time}");
-            return (footprint(last) == footprint(sample))
+            let is_repeat = footprint(last) == footprint(sample);
+            return is_repeat
                 .then_some(false)
-                .ok_or_else(|| Error::vehicle(id, problem()));
+                .ok_or_else(|| self.refusal(vehicle, problem()));
         }
-        let look = site.look(subject, last.map(|it| it.1))?;
         let is_joined = last.is_some_and(|it| site.options.joins(it.0.time, time));
         self.now = time;
         self.open.samples += 1;
         self.open.carried += usize::from(track.slab != self.open.number);
         track.slab = self.open.number;
 
-        let mut on_jump = jump_recorder(subject.group, &self.roster, site, breaks);
+        let mut on_jump = jump_recorder(self.group, &self.roster, site, breaks);
         if !is_joined {
             track.close(&mut on_jump);
         }
@@ -146,7 +158,8 @@ impl Timeline {
             && let Some(before) = self.roster.see(vehicle, [time; 2])
             && !site.options.joins(before, time)
         {
-            breaks.add(subject.group, id, BreakKind::Gap, [before, time]);
+            let (group, id) = (site.groups.name(self.group), self.roster.ids.name(vehicle));
+            breaks.add(group, id, BreakKind::Gap, [before, time]);
         }
         Ok(counts)
     }
@@ -185,7 +198,7 @@ impl Timeline {
         worker: &mut impl Worker,
     ) -> Result<(), Error> {
         let mut known_until = time;
-        let mut on_jump = jump_recorder(site.groups.name(self.group), &self.roster, site, breaks);
+        let mut on_jump = jump_recorder(self.group, &self.roster, site, breaks);
         for track in &mut self.tracks {
             match track.last() {
                 Some((last, _)) if site.options.joins(last.time, time) => {
@@ -234,14 +247,19 @@ impl Timeline {
 
 /// A jump belongs to the window in which it starts.
 fn jump_recorder<'a>(
-    group: &'a str,
+    group: usize,
     roster: &'a Roster,
     site: &'a Site,
     breaks: &'a mut Breaks,
 ) -> impl FnMut(usize, BreakKind, [f64; 2]) + 'a {
     move |vehicle, kind, span| {
         if site.window.contains(&span[0]) {
-            breaks.add(group, roster.ids.name(vehicle), kind, span);
+            breaks.add(
+                site.groups.name(group),
+                roster.ids.name(vehicle),
+                kind,
+                span,
+            );
         }
     }
 }
@@ -268,6 +286,14 @@ pub(super) fn for_each_shared(
     }
 }
 
+/// A subject as one audit has numbered it.
+#[derive(Clone, Copy, Debug)]
+pub struct Entrant {
+    group: usize,
+    vehicle: usize,
+    look: Look,
+}
+
 /// The timelines of all groups.
 #[derive(Debug)]
 pub(super) struct Feed {
@@ -292,13 +318,9 @@ impl Feed {
         }
     }
 
+    /// Checks a sample, and numbers its subject.
     #[inline]
-    pub fn push(
-        &mut self,
-        subject: &Subject,
-        sample: &Sample,
-        worker: &mut impl Worker,
-    ) -> Result<(), Error> {
+    pub fn enter(&mut self, subject: &Subject, sample: &Sample) -> Result<Entrant, Error> {
         (sample.validate()).map_err(|error| Error::vehicle(subject.id, error))?;
         if !(subject.group.is_empty() && self.is_ungrouped) {
             self.group = self.site.groups.number(subject.group);
@@ -309,7 +331,24 @@ impl Feed {
             self.timelines.push(Timeline::new(group));
         }
         let timeline = &mut self.timelines[group];
-        let counts = timeline.push(subject, sample, &mut self.site, &mut self.breaks, worker)?;
+        let vehicle = timeline.roster.ids.number(subject.id);
+        let look = self.site.look(subject, timeline.look(vehicle))?;
+        Ok(Entrant {
+            group,
+            vehicle,
+            look,
+        })
+    }
+
+    #[inline]
+    pub fn push(
+        &mut self,
+        entrant: &Entrant,
+        sample: &Sample,
+        worker: &mut impl Worker,
+    ) -> Result<(), Error> {
+        let timeline = &mut self.timelines[entrant.group];
+        let counts = timeline.push(entrant, sample, &self.site, &mut self.breaks, worker)?;
         self.samples += u64::from(counts);
         Ok(())
     }

@@ -104,9 +104,10 @@ impl Track {
         } else {
             0
         };
-        self.samples[self.newest] = self.with_velocity(*sample);
+        let sample = self.with_velocity(*sample);
+        self.samples[self.newest] = sample;
         if self.run > 0 {
-            let (from, to) = (&self.samples[before], &self.samples[self.newest]);
+            let (from, to) = (&self.samples[before], &sample);
             // With room at hand, the stride is made where it lies.
             self.strides.reserve(1);
             let stride = Stride::between(from, to).with_look(self.look);

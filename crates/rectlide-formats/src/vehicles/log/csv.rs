@@ -10,7 +10,7 @@ use super::columns::{self, Columns, EDGE, GROUP, LANE, whole_number};
 use super::data_set::{DataSet, PEDESTRIAN};
 use super::header::{Header, Heading};
 use super::recall::{Numbers, Recall};
-use super::record::{Names, Record, Source};
+use super::record::{Names, Record, Source, fill};
 use super::{LogField, LogOptions, sumo};
 use crate::table::{CellCopy, Column, Row, Table};
 use crate::text::Stream;
@@ -126,12 +126,24 @@ impl<'a> Rows<'a> {
 
 impl Source for Rows<'_> {
     fn read(&mut self, names: &mut Names, record: &mut Record) -> Result<bool> {
-        while let Some(row) = self.table.next_row()? {
-            if self.cells.read(&row, names, record)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let (count, result) = self.read_some(names, std::slice::from_mut(record));
+        result.map(|()| count > 0)
+    }
+
+    #[inline(never)]
+    fn read_some(&mut self, names: &mut Names, records: &mut [Record]) -> (usize, Result<()>) {
+        fill(
+            records,
+            #[inline(always)]
+            |record| {
+                while let Some(row) = self.table.next_row()? {
+                    if self.cells.read(&row, names, record)? {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            },
+        )
     }
 
     fn warnings(&self, file: &str, _: bool) -> Vec<String> {
@@ -155,7 +167,7 @@ impl Source for Rows<'_> {
 
 impl Cells {
     /// False for a row of SUMO's that is no traffic.
-    #[inline(never)]
+    #[inline(always)]
     fn read(&mut self, row: &Row, names: &mut Names, record: &mut Record) -> Result<bool> {
         if self.sumo.is_some() && row.has_one_cell() {
             return Ok(false);

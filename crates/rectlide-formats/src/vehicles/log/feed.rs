@@ -1,37 +1,59 @@
 //! Gives an audit a whole log, and reads ahead if there is a thread to spare.
 
 use rectlide::Figure;
-use rectlide_vehicles::audit::{Audit, Sample, Subject};
+use rectlide_vehicles::audit::{Audit, Entrant, Sample, Subject};
 
 use super::Log;
+use super::recall::Recall;
 use super::record::Record;
 use crate::Result;
 
+/// The rows that are read at once. Reading and auditing each fit the processor's cache of
+/// instructions, but not both.
+const RUN: usize = 128;
+
 type Audited = Result<(), rectlide_vehicles::Error>;
+/// Each with its vehicle and its class.
+type Entrants = Recall<Option<((usize, u32), Entrant)>>;
 
 impl Log<'_> {
     /// Pushes all the remaining rows. The outer error is the log's, and the inner one the audit's.
     #[doc(hidden)]
     pub fn feed(&mut self, audit: &mut Audit) -> Result<Audited> {
+        self.gives_subjects = true;
         if rayon::current_num_threads() > 1 {
             return self.feed_in_batches(audit);
         }
-        // Reading and auditing each fit the processor's cache of instructions, but not both.
-        const RUN: usize = 128;
-        self.gives_subjects = true;
-        let mut records = [Record::default(); RUN];
+        let (mut records, mut entrants) = ([Record::default(); RUN], Recall::new(None));
         loop {
             let (count, read) = self.read_some(&mut records);
-            for record in &records[..count] {
-                let (subject, sample) = self.names.row(record);
-                if let Err(error) = audit.push_as(&subject, sample) {
-                    return Ok(Err(error));
-                }
+            let push = |record| self.push(record, &mut entrants, audit);
+            if let Err(error) = records[..count].iter().try_for_each(push) {
+                return Ok(Err(error));
             }
-            if count < RUN {
-                return read.map(Ok);
+            if !read? {
+                return Ok(Ok(()));
             }
         }
+    }
+
+    #[inline(always)]
+    fn push(&self, record: &Record, entrants: &mut Entrants, audit: &mut Audit) -> Audited {
+        // Only a sample that is as it was read is known to be valid.
+        if record.outline > 0 || self.options.reference.is_some() {
+            let (subject, sample) = self.names.row(record);
+            return audit.push_as(&subject, sample);
+        }
+        let whose = (record.vehicle, record.class);
+        let place = entrants.of(record.vehicle);
+        if let Some((known, entrant)) = place
+            && *known == whose
+        {
+            return audit.push_for(entrant, &record.sample);
+        }
+        let entrant = audit.enter(&self.names.subject(record), &record.sample)?;
+        *place = Some((whose, entrant));
+        audit.push_for(&entrant, &record.sample)
     }
 
     fn feed_in_batches(&mut self, audit: &mut Audit) -> Result<Audited> {
@@ -69,20 +91,29 @@ impl Batch {
         self.text.clear();
         self.pieces.clear();
         self.samples.clear();
-        while self.samples.len() + self.pieces.len() < SAMPLES
-            && let Some((subject, sample)) = log.next_with_subject()?
-        {
-            let [id, group, class] = [subject.id, subject.group, subject.class].map(|text| {
-                if !text.is_empty() {
-                    self.text.push_str(text);
-                }
-                self.text.len()
-            });
-            self.pieces.extend(subject.pieces.iter().copied());
-            self.samples
-                .push(([id, group, class, self.pieces.len()], sample));
+        let mut records = [Record::default(); RUN];
+        while self.samples.len() + self.pieces.len() < SAMPLES {
+            let (count, read) = log.read_some(&mut records);
+            for record in &records[..count] {
+                self.push(log.names.row(record));
+            }
+            if !read? {
+                break;
+            }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, (subject, sample): (Subject, Sample)) {
+        let [id, group, class] = [subject.id, subject.group, subject.class].map(|text| {
+            if !text.is_empty() {
+                self.text.push_str(text);
+            }
+            self.text.len()
+        });
+        self.pieces.extend(subject.pieces.iter().copied());
+        (self.samples).push(([id, group, class, self.pieces.len()], sample));
     }
 
     fn feed(&self, audit: &mut Audit) -> Audited {

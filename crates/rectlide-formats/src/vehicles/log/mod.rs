@@ -34,7 +34,7 @@ use doubts::Signs;
 use heading::Facing;
 use history::Histories;
 pub use options::{AngleConvention, LogField, LogOptions, Reference};
-use record::{Names, Record, Source};
+use record::{Names, Record, Source, fill};
 pub use write::LogWriter;
 use xml::Xml;
 
@@ -197,45 +197,66 @@ impl<'a> Log<'a> {
     }
 
     /// Replaces `record` with the next; false at the end.
-    fn read(&mut self, record: &mut Record) -> Result<bool> {
-        let (count, result) = self.read_some(std::slice::from_mut(record));
-        result.map(|()| count > 0)
-    }
-
-    /// Fills `records`, and says how many. They are fewer only at the end, or before an error.
     #[inline(never)]
-    fn read_some(&mut self, records: &mut [Record]) -> (usize, Result<()>) {
-        for (count, record) in records.iter_mut().enumerate() {
-            match self.read_centered(record) {
-                Ok(true) => {}
-                ending => return (count, ending.map(drop)),
-            }
-        }
-        (records.len(), Ok(()))
-    }
-
-    #[inline(always)]
-    fn read_centered(&mut self, record: &mut Record) -> Result<bool> {
+    fn read(&mut self, record: &mut Record) -> Result<bool> {
         let read = match self.facings {
             Some(_) => self.read_facing_travel(record),
             None => self.read_checked(record),
         };
         let is_read = read.map_err(|error| error.spelled(self.options.spelling))?;
-        if is_read && let Some(reference) = self.options.reference {
+        if is_read {
+            self.center(record);
+        }
+        Ok(is_read)
+    }
+
+    /// Reads into `records`, and gives the number of new ones and whether there may be more.
+    fn read_some(&mut self, records: &mut [Record]) -> (usize, Result<bool>) {
+        if self.facings.is_some() || self.sorted.is_some() {
+            let (count, result) = fill(records, |record| self.read(record));
+            return (count, result.map(|()| count == records.len()));
+        }
+        let (count, read) = self.source.read_some(&mut self.names, records);
+        let (kept, checked) = self.keep_new(&mut records[..count]);
+        let result = checked
+            .and(read)
+            .map_err(|it| it.spelled(self.options.spelling));
+        (kept, result.map(|()| count == records.len()))
+    }
+
+    #[inline(never)]
+    fn keep_new(&mut self, records: &mut [Record]) -> (usize, Result<()>) {
+        let mut kept = 0;
+        for at in 0..records.len() {
+            match self.is_new(&records[at]) {
+                Ok(true) => {
+                    if kept < at {
+                        records[kept] = records[at];
+                    }
+                    self.center(&mut records[kept]);
+                    kept += 1;
+                }
+                Ok(false) => {}
+                Err(error) => return (kept, Err(error)),
+            }
+        }
+        (kept, Ok(()))
+    }
+
+    /// Moves a record from its reference point to its centre.
+    #[inline(always)]
+    fn center(&mut self, record: &mut Record) {
+        if let Some(reference) = self.options.reference {
             let Sample {
                 pose,
                 length,
                 width,
                 ..
             } = &mut record.sample;
-            let shift = reference.to_center(
-                self.histories.axis(record.vehicle, pose.heading),
-                *length,
-                *width,
-            );
+            let axis = self.histories.axis(record.vehicle, pose.heading);
+            let shift = reference.to_center(axis, *length, *width);
             (pose.x, pose.y) = (pose.x + shift.x, pose.y + shift.y);
         }
-        Ok(is_read)
     }
 
     /// Whether a row's meaning depends on others, so that the log cannot be read in parts.

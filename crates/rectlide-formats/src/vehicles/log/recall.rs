@@ -10,7 +10,7 @@ use crate::table::{CellCopy, Column, Row};
 /// More vehicles than this share their places.
 const PLACES: usize = 2048;
 
-/// A value for each vehicle. Each holds the cells that it came from, so a wrong one does no harm.
+/// A value for each vehicle. Each must hold what it came from, since it may be another's.
 pub(super) struct Recall<V> {
     known: Vec<V>,
     unknown: V,
@@ -41,6 +41,7 @@ impl<V: Clone> Recall<V> {
 pub(super) struct Numbers<const N: usize> {
     /// Each with its place among the numbers.
     measures: Vec<(usize, Measure)>,
+    indices: Vec<usize>,
     /// The cells in the order of the measures, and the numbers.
     recall: Recall<([CellCopy; N], [f64; N])>,
 }
@@ -48,8 +49,10 @@ pub(super) struct Numbers<const N: usize> {
 impl<const N: usize> Numbers<N> {
     pub fn new(measures: [Option<Measure>; N]) -> Self {
         let places = measures.into_iter().enumerate();
+        let measures = Vec::from_iter(places.filter_map(|(place, it)| Some((place, it?))));
         Self {
-            measures: Vec::from_iter(places.filter_map(|(place, it)| Some((place, it?)))),
+            indices: Vec::from_iter(measures.iter().map(|it| it.1.column.index)),
+            measures,
             recall: Recall::new(([CellCopy::NONE; N], [f64::NAN; N])),
         }
     }
@@ -63,10 +66,7 @@ impl<const N: usize> Numbers<N> {
     #[inline(always)]
     pub fn read(&mut self, row: &Row, vehicle: usize) -> Result<&[f64; N]> {
         let (cells, numbers) = self.recall.of(vehicle);
-        let mut changed = 0u32;
-        for ((_, measure), cell) in self.measures.iter().zip(&*cells).rev() {
-            changed = 2 * changed + u32::from(!row.has(&measure.column, cell));
-        }
+        let mut changed = row.changes(&self.indices, cells);
         while changed != 0 {
             let at = changed.trailing_zeros() as usize;
             let (place, Measure { column, scale }) = &self.measures[at];

@@ -113,10 +113,30 @@ impl Names {
     }
 }
 
+/// Calls `read` on each record until it gives false or an error, and counts those before.
+#[inline(always)]
+pub(super) fn fill(
+    records: &mut [Record],
+    mut read: impl FnMut(&mut Record) -> Result<bool>,
+) -> (usize, Result<()>) {
+    for (count, record) in records.iter_mut().enumerate() {
+        match read(record) {
+            Ok(true) => {}
+            ending => return (count, ending.map(drop)),
+        }
+    }
+    (records.len(), Ok(()))
+}
+
 /// A format's reader.
 pub(super) trait Source: Send {
     /// Replaces `record` with the next; false at the end. Returning one would copy it at each call.
     fn read(&mut self, names: &mut Names, record: &mut Record) -> Result<bool>;
+
+    /// Fills `records`, and says how many. They are fewer only at the end, or before an error.
+    fn read_some(&mut self, names: &mut Names, records: &mut [Record]) -> (usize, Result<()>) {
+        fill(records, |record| self.read(names, record))
+    }
 
     /// What the user should know about the rows so far.
     fn warnings(&self, file: &str, outlines_are_used: bool) -> Vec<String>;
