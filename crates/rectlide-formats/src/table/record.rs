@@ -18,7 +18,7 @@ pub(super) enum Spacing {
     Parsed,
     /// The row is as it was in the file.
     Plain,
-    /// And it has no white space, so that no cell needs trimming.
+    /// Plain, and with no white space, so that no cell needs trimming.
     Bare,
 }
 

@@ -1,6 +1,6 @@
 //! Finds the cells and the rows of text that has no quotes.
 //!
-//! An audit takes half as long again with the parser alone, which goes byte by byte.
+//! An audit takes over a sixth longer with the parser alone, which goes byte by byte.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};

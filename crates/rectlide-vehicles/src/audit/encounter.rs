@@ -185,8 +185,9 @@ impl<'a, F: Form> Encounter<'a, F> {
             let overlap =
                 overlap.map(|spell| self.overlap(spell, least, std::mem::take(&mut threat)));
             let (begins, clearance) = (self.time(start), least.gap.max(0.0));
-            let is_placed = (self.so_far).is_some_and(|it| it.is_as_near(begins, clearance));
-            let place = (!is_placed).then(|| self.place(least.at));
+            let keeps_earlier_place =
+                (self.so_far).is_some_and(|it| it.keeps_its_place(begins, clearance));
+            let place = (!keeps_earlier_place).then(|| self.place(least.at));
             report(Episode {
                 start: begins,
                 end: self.time(end),

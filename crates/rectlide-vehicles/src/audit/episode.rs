@@ -60,7 +60,8 @@ pub(super) struct SoFar {
 }
 
 impl SoFar {
-    pub fn is_as_near(&self, start: f64, clearance: f64) -> bool {
+    /// Whether a part joins on, and comes no nearer.
+    pub fn keeps_its_place(&self, start: f64, clearance: f64) -> bool {
         start <= self.end && !is_clearly_less(clearance, self.clearance)
     }
 

@@ -13,7 +13,8 @@ use super::{BreakKind, Sample, Subject};
 use crate::Error;
 
 /// Time is worked through in slabs of about this many samples a vehicle. Longer slabs search
-/// for neighbours less often and find more of them. The result is the same for any length.
+/// for neighbours less often and find more of them. The findings are the same for any length, but
+/// those neighbours count against `max_events`, so more than 8 could refuse a log that a release took.
 const SLAB_SAMPLES: usize = 6;
 /// A slab also ends once this many more vehicles have appeared in it than were carried over, so
 /// that vehicles which follow one another in time are not all searched together.

@@ -16,7 +16,7 @@ const KEPT: usize = 2 * NEIGHBOURS + 2;
 
 pub(super) type OnJump<'a> = dyn FnMut(usize, BreakKind, [f64; 2]) + 'a;
 
-/// A vehicle that is present.
+/// A vehicle that is present. The order of the fields keeps those that every sample needs together.
 #[derive(Debug)]
 #[repr(C)]
 pub(super) struct Track {
@@ -35,7 +35,7 @@ pub(super) struct Track {
     axis: (f64, Vec2),
     /// The motion of the stride before the first that is kept.
     forgotten: (Vec2, f64),
-    /// A ring.
+    /// The latest samples, in a ring.
     samples: [Sample; KEPT],
 }
 

@@ -15,7 +15,7 @@ use crate::ordered::Ordered;
 use crate::pair::faces::Hit;
 use crate::response::bounce;
 use crate::response::planes::Plane;
-use crate::shape::Shape;
+use crate::shape::{Aabb, Shape};
 
 const MAX_LEGS: u32 = 64;
 
@@ -203,6 +203,8 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
         let now = replace(&mut self.at, earlier);
         let ground = self.find_ground();
         self.at = now;
+        // What follows a hit counts on having the obstacles around it.
+        self.nearby.cover(Aabb::point(now));
         ground
     }
 
@@ -222,7 +224,7 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
     }
 
     /// Returns whether the time `end` was reached.
-    fn run_legs(&mut self, end: f64, mut lacks_ground: bool) -> bool {
+    fn run_legs(&mut self, end: f64, mut ground_is_put_off: bool) -> bool {
         let (mut velocity, start) = (self.carried(), self.at);
         // The face that the last leg ran along. Its next tile is no new contact.
         let mut followed = None;
@@ -230,7 +232,7 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
             let first = self.advance(velocity, end, &mut followed);
             let slides = first.is_some_and(|it| it.0.response == Response::Slide);
             let is_ground = first.is_some_and(|it| self.nearby.rules.is_ground(it.1.face.normal));
-            if take(&mut lacks_ground) && !(slides && is_ground) {
+            if take(&mut ground_is_put_off) && !(slides && is_ground) {
                 self.ground = self.find_ground_at(start);
             }
             let Some((obstacle, hit)) = first else {

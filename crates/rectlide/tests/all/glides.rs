@@ -1,4 +1,4 @@
-//! The mover's short cut along flat surfaces, against its general path.
+//! The mover's short cuts, against its general path.
 
 use rectlide::*;
 
@@ -152,4 +152,30 @@ fn gliding_over_the_corners_of_slopes_gives_the_same_bits_as_sliding() {
             both_paths_agree_on_hills::<f64>(height, place);
         }
     }
+}
+
+#[test]
+fn a_long_move_climbs_and_rounds_what_it_meets_far_from_its_start() {
+    let end = |solids: &[[f32; 4]], way: [f32; 2], options: &MoveOptions<f32>| {
+        let mut world = World::<f32>::new();
+        for &[x, y, width, height] in solids {
+            let solid = Body::new(Aabb::from_corner_size([x, y], [width, height]).unwrap());
+            world.insert(solid.with_kind(BodyKind::Static), ()).unwrap();
+        }
+        let hero = Body::new(Aabb::new([-0.5, 0.0], [0.5, 1.0]).unwrap());
+        let hero = world.insert(hero, ()).unwrap();
+        let end = world.move_and_slide(hero, way, options).unwrap().position;
+        [end.x, end.y].map(|it| (it * 100.0).round() / 100.0)
+    };
+    let mut options = MoveOptions::default();
+    options.step_height = 0.3;
+    let mut floor = Vec::from_iter((-1..103).map(|x| [x as f32, -1.0, 1.0, 1.0]));
+    floor.push([100.0, 0.0, 3.0, 0.2]);
+    assert_eq!(end(&floor, [101.0, 0.0], &options), [101.0, 0.7]);
+
+    (options.up, options.corner_correction) = (Vec2::ZERO, 0.2);
+    assert_eq!(
+        end(&[[20.0, 0.9, 1.0, 5.0]], [30.0, 0.0], &options),
+        [30.0, 0.4]
+    );
 }
