@@ -1,7 +1,7 @@
 //! Rounds the end of a move to a pose that the exact test finds free.
 
 use super::nearby::{Nearby, Obstacle};
-use crate::bodies::{BodyKind, widen_outline, widen_shape};
+use crate::bodies::{widen_outline, widen_shape};
 use crate::error::Error;
 use crate::math::{Bound, Scalar, Vec2, widen};
 use crate::pair::faces::TOUCH;
@@ -27,7 +27,7 @@ impl<T: Scalar> Nearby<'_, T> {
     fn stored_at(&self, obstacle: &Obstacle, time: f64) -> Result<Option<Rect<T>>, Error> {
         let (index, time) = (obstacle.index, time.at_most(self.clock.stop));
         let (body, turn) = (self.bodies.get(index), self.turn_of(index));
-        if body.kind != BodyKind::Kinematic || self.rules.dt == 0.0 {
+        if !self.is_foreseen(index) {
             return Ok(Some(self.stored(index)));
         }
         let travel = widen(body.velocity) * self.rules.dt;
@@ -39,21 +39,27 @@ impl<T: Scalar> Nearby<'_, T> {
 
     /// How deep the body is in another, if the exact test finds that it is.
     #[inline]
-    fn overlap(&self, shape: Rect<T>, (index, other): (u32, Rect<T>)) -> Option<f64> {
+    fn overlap(&self, shape: Rect<T>, obstacle: &Obstacle, other: Rect<T>) -> Option<f64> {
+        let index = obstacle.index;
         if self.bodies.is_outlined(index) || self.bodies.is_outlined(self.index) {
             return self.outlined_overlap(shape, (index, other));
         }
-        let (a, b) = (widen_shape(shape), widen_shape(other));
+        let a = widen_shape(shape);
         // Flush `f32` boxes are always a close call in `f32`, and seldom in `f64`.
         let is_narrow = T::EPSILON.to_f64() > f64::EPSILON;
         let is_turned = matches!(other, Rect::Oriented(obb) if !obb.is_aligned());
+        let widened = || match self.is_foreseen(index) {
+            true => widen_shape(other),
+            false => obstacle.frame.into(),
+        };
         if is_narrow
             && is_turned
-            && let Some(depth) = clear_depth(a, b)
+            && let Some(depth) = clear_depth(a, widened())
         {
             return (depth > 0.0).then_some(depth);
         }
-        overlaps(&shape, &other).then(|| contact(&a, &b).map_or(0.0, |it| it.depth))
+        overlaps(&shape, &other)
+            .then(|| contact(&a, &widen_shape(other)).map_or(0.0, |it| it.depth))
     }
 
     #[inline(never)]
@@ -95,8 +101,7 @@ impl<T: Scalar> Nearby<'_, T> {
                     continue;
                 }
                 let other = self.stored_at(obstacle, time)?;
-                let Some(depth) = other.and_then(|it| self.overlap(shape, (obstacle.index, it)))
-                else {
+                let Some(depth) = other.and_then(|it| self.overlap(shape, obstacle, it)) else {
                     continue;
                 };
                 if face.depth > 4.0 * TOUCH * face.skin {

@@ -57,7 +57,9 @@ impl<T: Scalar> Nearby<'_, T> {
             return Ok(false);
         }
         let mut glide = self.along_x(way, touched, |v| v);
-        if glide.is_none() {
+        // Among slopes it seldom glides along a wall, and trying takes time.
+        let is_turned = |it: &(u32, _)| bodies.shape(it.0).axis() != Vec2::X;
+        if glide.is_none() && !(rules.up.x == 0.0 && self.lists.found.iter().any(is_turned)) {
             glide = self.along_x(way, touched, Vec2::swapped);
         }
         let Some(Glide { offset, support }) = glide else {

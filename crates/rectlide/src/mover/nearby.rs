@@ -237,8 +237,7 @@ impl<'a, T: Scalar> Nearby<'a, T> {
         self.obstacles_keep = true;
         for at in 0..self.lists.found.len() {
             let (index, response) = self.lists.found[at];
-            let (other, start) = (self.bodies.get(index), widen_shape(self.stored(index)));
-            let is_platform = other.kind == BodyKind::Kinematic && self.rules.dt > 0.0;
+            let (is_platform, start) = (self.is_foreseen(index), widen_shape(self.stored(index)));
             let shape = if is_platform {
                 self.platform_shape(index, start)
             } else {

@@ -34,6 +34,12 @@ impl Clock {
 }
 
 impl<T: Scalar> Nearby<'_, T> {
+    /// Whether a body is taken to go on during the move.
+    #[inline(always)]
+    pub fn is_foreseen(&self, index: u32) -> bool {
+        self.rules.dt > 0.0 && self.bodies.get(index).kind == BodyKind::Kinematic
+    }
+
     /// The radians that a body turns in the whole move.
     #[inline]
     pub fn turn_of(&self, index: u32) -> f64 {

@@ -130,7 +130,7 @@ fn both_paths_agree_on_hills<T: Scalar>(height: f64, place: fn([f64; 2]) -> [f64
             (sometimes(0.3), sometimes(0.3), sometimes(0.1));
         let pace = random.pick(&[0.1, -0.1, 0.125, -0.013]);
         for _ in 0..50 {
-            let way = placed(pace, -random.pick(&[1e-3, 0.02, 0.5]));
+            let way = placed(pace, random.pick(&[-1e-3, -0.02, -0.5, -0.5, -0.5, 0.01]));
             let [p, q] = [&mut short, &mut long]
                 .map(|world| world.move_and_slide(hero, way, &options).unwrap());
             assert_eq!(format!("{p:?}"), format!("{q:?}"), "{way:?} {options:?}");
