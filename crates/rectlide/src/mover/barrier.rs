@@ -47,6 +47,12 @@ impl Barrier<'_> {
         matches!(self, Self::Outlines(it) if it.envelope.is_round_at(it.offset - at))
     }
 
+    /// Whether a box lies on another's face with this normal, with no gap and not at a corner.
+    #[inline(always)]
+    pub fn is_flush(self, at: Vec2, normal: Vec2) -> bool {
+        matches!(self, Self::Boxes(faces) if faces.is_flush(at, normal))
+    }
+
     /// Whether the body is still against the face with this normal.
     pub fn touches(self, at: Vec2, normal: Vec2) -> bool {
         let face = self.nearest(at);

@@ -153,14 +153,14 @@ impl<'s, 'a, T: Scalar> Slide<'s, 'a, T> {
         let Some(support) = self.faced.supports.last().filter(|it| it.is_ground) else {
             return false;
         };
+        let down = self.nearby.rules.up * -self.nearby.rules.snap_distance;
         let mut own = (self.nearby.barriers()).filter(|it| it.0.index == support.index);
         own.any(|(obstacle, barrier)| {
             let at = obstacle.relative(self.at, self.time);
-            let face = barrier.nearest(at);
-            face.normal == support.normal
-                && face.depth >= -face.skin
-                && !barrier.is_corner(at, face.normal)
-                && obstacle.blocks(&face)
+            let hit = || barrier.hit(at, down, down.taxicab());
+            (obstacle.one_way.is_none() && barrier.is_flush(at, support.normal))
+                || hit()
+                    .is_some_and(|it| it.time == 0.0 && !it.at_corner && obstacle.blocks(&it.face))
         })
     }
 

@@ -201,6 +201,16 @@ impl Faces {
         self.face(first(depths.at_most(depths.least())), leads, depths)
     }
 
+    /// Whether the one face that is touched has this normal, and no more of a gap than rounding.
+    #[inline(always)]
+    pub fn is_flush(&self, at: Vec2, normal: Vec2) -> bool {
+        let [leads, depths] = self.leads_and_depths(at);
+        let shallow = depths.at_most(self.touches());
+        let (k, bits) = (first(shallow), Row::bits(shallow));
+        let face = self.face(k, leads, depths);
+        bits == 1 << k && face.normal == normal && face.depth >= -self.roundings[k]
+    }
+
     /// The faces that are touched, or have a gap.
     pub fn shallow_faces(&self, at: Vec2) -> impl Iterator<Item = Nearest> {
         let [leads, depths] = self.leads_and_depths(at);
